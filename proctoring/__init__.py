@@ -1,0 +1,1 @@
+"""Everything about proctoring that holds for any LMS."""
