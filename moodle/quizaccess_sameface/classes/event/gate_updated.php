@@ -1,0 +1,54 @@
+<?php
+// This file is part of Moodle - http://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <http://www.gnu.org/licenses/>.
+
+namespace quizaccess_sameface\event;
+
+/**
+ * A teacher has opened a proctored quiz to everyone, or required Sameface again.
+ *
+ * @package   quizaccess_sameface
+ * @copyright 2027 The Sameface contributors
+ * @license   http://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
+ */
+class gate_updated extends \core\event\base {
+    #[\Override]
+    protected function init() {
+        $this->data['crud'] = 'u';
+        $this->data['edulevel'] = self::LEVEL_TEACHING;
+    }
+
+    #[\Override]
+    public static function get_name() {
+        return get_string('eventgateupdated', 'quizaccess_sameface');
+    }
+
+    #[\Override]
+    public function get_description() {
+        $change = $this->other['opentoall'] ? 'lifted' : 'restored';
+        return "The user with id '$this->userid' $change Sameface's gate on the quiz with course module id " .
+            "'$this->contextinstanceid'.";
+    }
+
+    #[\Override]
+    public function get_url() {
+        return new \core\url('/mod/quiz/view.php', ['id' => $this->contextinstanceid]);
+    }
+
+    #[\Override]
+    public static function get_other_mapping() {
+        return false;
+    }
+}

@@ -1,0 +1,75 @@
+<?php
+// This file is part of Moodle - http://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <http://www.gnu.org/licenses/>.
+
+/**
+ * English strings.
+ *
+ * @package   quizaccess_sameface
+ * @copyright 2027 The Sameface contributors
+ * @license   http://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
+ */
+
+$string['browserneeded'] = 'This quiz needs a camera check that the app cannot do. Open it in a web browser.';
+$string['cachedef_tool'] = 'Sameface’s public keys, and whether it answers';
+$string['checkearly'] = 'Do the identity check now';
+$string['checkfrom'] = 'You can do the identity check from {$a}. It does not count towards any time limit.';
+$string['checkneeded'] = 'This quiz opens after an identity check, and stays open while your camera is on.';
+$string['description'] = 'This quiz uses your camera to check that it is you, from start to finish. No video is recorded.';
+$string['descriptionopen'] = 'A teacher has opened this quiz to everyone, so there is no identity check for now. Attempts made without the camera are listed as unmonitored.';
+$string['eventgateupdated'] = 'Sameface gate lifted or restored';
+$string['leaseneeded'] = 'Do the identity check first.';
+$string['leave'] = 'Leave';
+$string['loggedinas'] = 'You are logged in as somebody else, so you cannot do their identity check or sit this quiz for them.';
+$string['notconnected'] = 'Sameface is not connected to this site. An administrator must register it under Manage tools, and activate it.';
+$string['notneeded'] = 'You need no identity check for this quiz.';
+$string['opentoall'] = 'Open to everyone';
+$string['opentoallconfirm'] = 'Students will get into this quiz with no identity check, and Sameface will list their attempts as unmonitored. The password, dates and other restrictions still apply. Use this when Sameface is down.';
+$string['pluginname'] = 'Sameface identity check';
+$string['privacy:metadata:attemptnumber'] = 'The number of the attempt.';
+$string['privacy:metadata:attempts'] = 'Each proctored attempt, and which login may sit it.';
+$string['privacy:metadata:camera'] = 'Pictures from the camera. They go from the browser to Sameface and never pass through Moodle.';
+$string['privacy:metadata:email'] = 'The user’s email address, unless the tool is set not to share it.';
+$string['privacy:metadata:event'] = 'What happened to the attempt, such as its start or its end, and when.';
+$string['privacy:metadata:fullname'] = 'The user’s name.';
+$string['privacy:metadata:idnumber'] = 'The user’s ID number.';
+$string['privacy:metadata:reports'] = 'Reports about attempts, kept until Sameface has received them.';
+$string['privacy:metadata:role'] = 'Whether the user is a student or a teacher in the course.';
+$string['privacy:metadata:sameface'] = 'The institution’s Sameface server checks who is sitting the quiz. It has its own export and erasure.';
+$string['privacy:metadata:sessionhash'] = 'A one-way hash that tells one login from another.';
+$string['privacy:metadata:timeended'] = 'When the attempt ended.';
+$string['privacy:metadata:timestarted'] = 'When the attempt started.';
+$string['privacy:metadata:userid'] = 'The ID of the user.';
+$string['reconnect'] = 'Reconnect';
+$string['requireagain'] = 'Require Sameface again';
+$string['requireagainconfirm'] = 'Students will need the identity check again. Any who are sitting the quiz without the camera must do the check before they can go on. Their answers are kept.';
+$string['results'] = 'Sameface results';
+$string['sameface:manage'] = 'Switch Sameface on or off for a quiz, and change its settings';
+$string['sameface:opentoall'] = 'Open a proctored quiz to everyone';
+$string['sameface:viewresults'] = 'View Sameface results';
+$string['sebcamera'] = 'Safe Exam Browser would block the camera. In its settings, allow browser access to the camera.';
+$string['sebfilter'] = 'Safe Exam Browser’s URL filter would block Sameface. Allow {$a} in its settings.';
+$string['sebignore'] = 'Save even if Safe Exam Browser seems to block Sameface';
+$string['setting'] = 'Check identity with Sameface';
+$string['setting_help'] = 'Students pass a face check before the quiz opens, and their camera confirms that it is still them until they submit. Sameface never ends an attempt or changes a grade: it lists the moments that a person should look at. Teachers preview the quiz without a check.';
+$string['startcheck'] = 'Start the identity check';
+$string['statedown'] = 'The identity check is not available just now, through no fault of yours. This page keeps trying. If it lasts, tell your teacher, who can open the quiz without it.';
+$string['stateexcused'] = 'The identity check is not available just now. Carry on with the quiz: this does not count against you.';
+$string['statelifted'] = 'Your teacher has opened this quiz to everyone. You can go on without the camera.';
+$string['statemoved'] = 'This attempt has moved to another device or browser. To go on here, reconnect and do the check again.';
+$string['staterefused'] = 'Moodle could not accept the identity check ({$a}). Reconnect, and tell your teacher if it happens again.';
+$string['stateshut'] = 'The quiz is hidden until your camera is connected again. Your answers are kept.';
+$string['statewaiting'] = 'You are ready. The quiz opens here in {$a}. Keep this page open.';
+$string['tasksendreports'] = 'Send waiting reports to Sameface';

@@ -1,0 +1,165 @@
+"""Sets a Moodle site up through its own pages, as an administrator or a teacher would. It needs no access to the server."""
+
+import re
+import secrets
+from dataclasses import dataclass
+from urllib.parse import parse_qs, urlsplit
+
+ROLES = {"editingteacher": 3, "teacher": 4, "student": 5}
+
+FILL_AND_SUBMIT = """(button, values) => {
+    for (const [name, value] of Object.entries(values)) {
+        const field = [...button.form.elements].findLast((element) => element.name === name);
+        if (!field) throw new Error(`The form has no field ${name}`);
+        field.disabled = false;
+        field[field.type === "checkbox" ? "checked" : "value"] = value;
+    }
+    button.form.noValidate = true;
+    button.click();
+}"""
+
+
+@dataclass(frozen=True)
+class User:
+    id: int
+    username: str
+    password: str
+    name: str
+
+
+def parameter(url, name):
+    return parse_qs(urlsplit(url).query)[name][0]
+
+
+def date_fields(name, moment):
+    parts = {part: getattr(moment, part) for part in ("year", "month", "day", "hour", "minute")}
+    return {f"{name}[{part}]": value for part, value in (parts | {"enabled": True}).items()}
+
+
+class Login:
+    """One Moodle login, in one browser."""
+
+    def __init__(self, context, url, username, password):
+        self.context, self.url = context, url
+        self.page = context.new_page()
+        form = context.request.get(f"{url}/login/index.php").text()
+        token = re.search(r'name="logintoken" value="(\w+)"', form)[1]
+        fields = {"username": username, "password": password, "logintoken": token}
+        context.request.post(f"{url}/login/index.php", form=fields, max_redirects=0)
+        home = context.request.get(f"{url}/user/preferences.php")
+        assert "/login/" not in home.url, f"Moodle refused the login of {username}"
+        self.sesskey = re.search(r'"sesskey":"(\w+)"', home.text())[1]
+
+    def visit(self, path):
+        self.page.goto(self.url + path)
+        return self.page
+
+    def get(self, path, **params):
+        return self.context.request.get(self.url + path, params=params | {"sesskey": self.sesskey})
+
+    def post(self, path, **fields):
+        return self.context.request.post(self.url + path, form=fields | {"sesskey": self.sesskey})
+
+    def submit(self, path, values, button="#id_submitbutton"):
+        """Fill the form at `path` by field names, and return the errors that Moodle shows on it."""
+        self.visit(path)
+        with self.page.expect_navigation():
+            self.page.locator(button).first.evaluate(FILL_AND_SUBMIT, values)
+        errors = self.page.locator(".invalid-feedback, .errormessage, .form-error").all_text_contents()
+        return [error.strip() for error in errors if error.strip()]
+
+    def save(self, path, values, button="#id_submitbutton"):
+        assert self.submit(path, values, button) == []
+
+    def call(self, method, **args):
+        answer = self.context.request.post(
+            f"{self.url}/lib/ajax/service.php?sesskey={self.sesskey}", data=[{"methodname": method, "args": args}]
+        ).json()[0]
+        assert not answer["error"], answer
+        return answer["data"]
+
+
+class Administrator(Login):
+    """Needs no JavaScript, and is several times quicker in a context without it."""
+
+    def configure(self, section, **settings):
+        """Change site settings, and return what they were."""
+        path = f"/admin/settings.php?section={section}"
+        self.visit(path)
+        fields = {name: self.page.locator(f"[name={name}]").last for name in settings}
+        before = {
+            name: field.is_checked() if field.get_attribute("type") == "checkbox" else field.input_value()
+            for name, field in fields.items()
+        }
+        self.save(path, settings, "#adminsettings button[type=submit]")
+        return before
+
+    def add_course(self, title):
+        self.save(
+            "/course/edit.php?category=1", {"fullname": title, "shortname": secrets.token_hex(6)}, "#id_saveanddisplay"
+        )
+        return int(parameter(self.page.url, "id"))
+
+    def add_user(self, course, role, first_name):
+        username, password, surname = (
+            f"sameface-{secrets.token_hex(5)}",
+            f"Aa1-{secrets.token_hex(8)}",
+            secrets.token_hex(3),
+        )
+        details = {"username": username, "newpassword": password, "email": f"{username}@example.com"}
+        self.save(
+            "/user/editadvanced.php?id=-1",
+            details | {"firstname": first_name, "lastname": surname, "idnumber": username},
+        )
+        found = self.call("core_user_get_users_by_field", field="username", values=[username])
+        user = User(found[0]["id"], username, password, f"{first_name} {surname}")
+        self.enrol(course, user, role)
+        return user
+
+    def enrol(self, course, user, role):
+        instance = re.search(r"manual/manage\.php\?enrolid=(\d+)", self.get("/enrol/instances.php", id=course).text())[
+            1
+        ]
+        fields = {
+            "id": course,
+            "action": "enrol",
+            "enrolid": instance,
+            "roletoassign": ROLES[role],
+            "userlist[]": user.id,
+        }
+        assert self.post("/enrol/manual/ajax.php", **fields).json()["success"]
+
+    def add_quiz(self, course, name, pages=3, **settings):
+        """A quiz with one short-answer question on each page. Returns its course module id."""
+        defaults = {"name": name, "questionsperpage": 1, "samefaceenabled": True}
+        self.save(f"/course/modedit.php?add=quiz&course={course}&section=0", defaults | settings)
+        quiz = int(parameter(self.page.url, "id"))
+        add = self.visit(f"/mod/quiz/edit.php?cmid={quiz}").locator("a.addquestion").first.get_attribute("href")
+        for number in range(1, pages + 1):
+            self.save(
+                f"/question/bank/editquestion/question.php?qtype=shortanswer&cmid={quiz}&appendqnumstring=addquestion"
+                f"&category={parameter(add, 'category')}&returnurl=/mod/quiz/edit.php%3Fcmid%3D{quiz}",
+                {
+                    "name": f"Q{number}",
+                    "questiontext[text]": f"Secret question {number}",
+                    "answer[0]": "*",
+                    "fraction[0]": "1.0",
+                },
+            )
+        return quiz
+
+    def change_quiz(self, quiz, **settings):
+        return self.submit(f"/course/modedit.php?update={quiz}", settings)
+
+    def attempts(self, quiz):
+        """The ids of a quiz's attempts, oldest first."""
+        report = self.get("/mod/quiz/report.php", id=quiz, mode="overview", attempts="enrolled_with", onlygraded=0)
+        return sorted({int(found) for found in re.findall(r"review\.php\?attempt=(\d+)", report.text())})
+
+    def answers(self, attempt):
+        """What Moodle holds for each question, submitted or autosaved."""
+        self.visit(f"/mod/quiz/review.php?attempt={attempt}&showall=1")
+        return [field.input_value() for field in self.page.locator(".que input[name$=_answer]").all()]
+
+    def run_cron(self):
+        return self.get("/admin/cron.php").text()
