@@ -1,4 +1,4 @@
-"""Sets a Moodle site up through its own pages, as an administrator or a teacher would. It needs no access to the server."""
+"""Sets a Moodle site up through its own pages, as an administrator would, with no access to its server."""
 
 import re
 import secrets
