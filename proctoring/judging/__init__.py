@@ -1,0 +1,1 @@
+"""What observations add up to over time: outcomes and incidents."""

@@ -1,0 +1,99 @@
+"""Bytes to pixels and back, within the stated limits."""
+
+import io
+import warnings
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, JpegImagePlugin
+from pillow_heif import register_heif_opener
+
+MAX_FRAME_BYTES = 512 * 1024
+MAX_FRAME_SIZE = (1920, 1080)
+MAX_FRAME_SCANS = 32  # each scan of a progressive JPEG costs a pass over the whole picture; encoders write about ten
+MAX_PHOTO_BYTES = 30 * 1024 * 1024
+MAX_PHOTO_PIXELS = 64_000_000
+PHOTO_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "HEIF")
+LIVE_SIZE = (320, 240)
+LIVE_QUALITY = 60
+CAPTURE_SIZE = (640, 480)
+
+register_heif_opener()
+
+
+class BadImage(ValueError):
+    """The bytes are not an image that Sameface takes. The message says why."""
+
+
+def check_frame(data: bytes) -> None:
+    """Refuse a frame that is past a limit or is not a whole JPEG, without decoding it."""
+    if len(data) > MAX_FRAME_BYTES:
+        raise BadImage(f"The frame is larger than {MAX_FRAME_BYTES // 1024} KB.")
+    try:
+        header = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
+    except Exception as error:  # Pillow's parsers fail on damaged input in many ways
+        raise BadImage("The frame is not a JPEG image.") from error
+    if max(header.size) > max(MAX_FRAME_SIZE) or min(header.size) > min(MAX_FRAME_SIZE):
+        raise BadImage("The frame is larger than {}×{} pixels.".format(*MAX_FRAME_SIZE))
+    if not data.endswith(b"\xff\xd9"):
+        raise BadImage("The frame is cut short.")
+    if data.count(b"\xff\xda") > MAX_FRAME_SCANS:
+        raise BadImage(f"The frame has more than {MAX_FRAME_SCANS} scans.")
+
+
+def decode_frame(data: bytes, size: tuple[int, int] = LIVE_SIZE) -> np.ndarray:
+    """A camera frame's pixels, reduced to fit inside `size`."""
+    check_frame(data)
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    if image is None:
+        raise BadImage("The frame is damaged.")
+    return fit_inside(image, *size)
+
+
+def read_photo(data: bytes) -> np.ndarray:
+    """A photo as a viewer would show it: upright, and on white where it is transparent."""
+    if len(data) > MAX_PHOTO_BYTES:
+        raise BadImage(f"The photo is larger than {MAX_PHOTO_BYTES >> 20} MB.")
+    too_large = f"The photo has more than {MAX_PHOTO_PIXELS // 1_000_000} megapixels."
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            photo = Image.open(io.BytesIO(data), formats=PHOTO_FORMATS)
+    except Image.DecompressionBombError as error:
+        raise BadImage(too_large) from error
+    except Exception as error:
+        raise BadImage("The file is not a JPEG, PNG, GIF, BMP, WebP, TIFF or HEIC image.") from error
+    if photo.width * photo.height > MAX_PHOTO_PIXELS:
+        raise BadImage(too_large)
+    try:
+        ImageOps.exif_transpose(photo, in_place=True)
+        return _to_bgr(photo)
+    except Exception as error:
+        raise BadImage("The photo is damaged or cut short.") from error
+
+
+def _to_bgr(photo: Image.Image) -> np.ndarray:
+    if photo.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
+        return cv2.cvtColor(cv2.convertScaleAbs(np.asarray(photo).astype(np.uint16), alpha=1 / 257), cv2.COLOR_GRAY2BGR)
+    if photo.has_transparency_data:
+        layer, photo = photo.convert("RGBA"), Image.new("RGB", photo.size, "white")
+        photo.paste(layer, mask=layer)
+    return cv2.cvtColor(np.asarray(photo if photo.mode == "RGB" else photo.convert("RGB")), cv2.COLOR_RGB2BGR)
+
+
+def fit_inside(image: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Reduce an image, keeping its shape. One that already fits is returned as it is."""
+    scale = min(width / image.shape[1], height / image.shape[0])
+    if scale >= 1:
+        return image
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+
+
+def encode_jpeg(image: np.ndarray, longest_side: int, quality: int) -> bytes:
+    reduced = fit_inside(image, longest_side, longest_side)
+    return cv2.imencode(".jpg", reduced, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def as_live_frame(image: np.ndarray) -> bytes:
+    """An image as the browser would send it during a quiz."""
+    return encode_jpeg(fit_inside(image, *LIVE_SIZE), max(LIVE_SIZE), LIVE_QUALITY)

@@ -1,0 +1,48 @@
+"""OpenVINO, on one thread and without its telemetry."""
+
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+# The package reports each import to its maker. With this module missing, it takes its own silent stub.
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+
+import openvino  # noqa: E402
+import openvino.opset13 as ops  # noqa: E402
+
+__all__ = ["Network", "compile_network", "core", "openvino", "ops"]
+
+Network = Callable[[np.ndarray], list[np.ndarray]]
+
+
+@cache
+def core() -> Any:
+    return openvino.Core()
+
+
+def compile_network(model: Any, height: int, width: int) -> Network:
+    """Make a model into a function of one 8-bit image."""
+    # SFace lists its weights as further inputs, which nothing reads.
+    model = openvino.Model(model.get_results(), model.get_parameters()[:1]).clone()
+    model.reshape([1, 3, height, width])
+    steps = openvino.preprocess.PrePostProcessor(model)
+    steps.input().tensor().set_element_type(openvino.Type.u8).set_layout(openvino.Layout("NHWC"))
+    steps.input().model().set_layout(openvino.Layout("NCHW"))
+    # FP32 even where BF16 is on offer, so that every machine reaches the same verdict.
+    options = {"INFERENCE_NUM_THREADS": 1, "INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
+    request = core().compile_model(steps.build(), "CPU", options).create_infer_request()
+    pixels = request.get_input_tensor().data[0]
+    outputs = [tensor.data for tensor in request.output_tensors]
+    lock = threading.Lock()
+
+    def run(image: np.ndarray) -> list[np.ndarray]:
+        with lock:
+            pixels[:] = image
+            request.infer(share_outputs=True)
+            return [output.copy() for output in outputs]
+
+    return run
