@@ -24,10 +24,7 @@ class Comparison:
 
 def compare(policy: Policy, references: References, state: State, seen: Recognition) -> Comparison:
     rules, face = policy.identity, seen.face
-    scores = [
-        policy.score(seen.engine, gallery.cosine(seen.template, face.yaw, face.pitch))
-        for gallery in references.galleries
-    ]
+    scores = [seen.score(policy, gallery) for gallery in references.galleries]
     familiar = scores[-1]
     if state.own_faces:
         familiar = max(familiar, policy.score(seen.engine, (from_stored(state.own_faces) @ seen.template).max()))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proctoring.judging.gallery import View, to_stored
+from proctoring.judging.gallery import Gallery, View, to_stored
+from proctoring.judging.policy import Policy
 from proctoring.vision.faces import Box, Face
 from proctoring.vision.quality import Quality
 
@@ -27,6 +28,9 @@ class Recognition:
     quality: Quality
     thumbnail: bytes
     template: np.ndarray
+
+    def score(self, policy: Policy, gallery: Gallery) -> float:
+        return policy.score(self.engine, gallery.cosine(self.template, self.face.yaw, self.face.pitch))
 
     def view(self) -> View:
         return View(to_stored(self.template), round(self.face.yaw), round(self.face.pitch), self.thumbnail)

@@ -119,13 +119,10 @@ class _Frame:
         if capture.failed_tries >= self.rules.tries:
             capture.refusal = refusal
 
-    def score(self, gallery: Gallery, seen: Recognition) -> float:
-        return self.policy.score(self.engine.name, gallery.cosine(seen.template, seen.face.yaw, seen.face.pitch))
-
     def is_same_person(self, seen: Recognition) -> bool:
         """Every view is compared with the first, so that no series of small changes leads to someone else."""
         first = self.capture.views[:1]
-        return not first or self.score(Gallery(self.engine.name, first), seen) >= self.rules.same_person_score
+        return not first or seen.score(self.policy, Gallery(self.engine.name, first)) >= self.rules.same_person_score
 
     def centre(self, face: Face, held: int) -> Advice:
         capture, rules = self.capture, self.rules
@@ -153,7 +150,7 @@ class _Frame:
             return
         # Whoever is refused is pictured too, for the staff who look into it.
         capture.best_portrait = max(capture.best_portrait, int(seen.face.confidence * 1000 - abs(seen.face.yaw)))
-        if self.enrolment and not capture.views and self.score(self.enrolment, seen) < needed:
+        if self.enrolment and not capture.views and seen.score(self.policy, self.enrolment) < needed:
             self.fail_try(Refusal.NOT_RECOGNISED)
             return
         if seen.quality.light >= self.policy.liveness.least_light and not capture.covered:
