@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+MANAGE := $(BIN)/python manage.py
+FACES ?= ../shared/faces
+
+.PHONY: setup demo test lint lock servers stop-servers moodle-plugin accuracy
+
+setup: $(VENV)/installed
+
+$(VENV)/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sameface needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --no-deps -r requirements.txt
+	@touch $@
+
+demo: setup
+	@$(MANAGE) demo $(if $(PORT),--port $(PORT))
+
+test: setup
+	$(BIN)/pytest -n 4 --dist loadgroup $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(MANAGE) makemigrations --check --dry-run
+
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \
+		--group dev pyproject.toml packaging/dlib.txt -o requirements.txt
+
+servers: setup stop-servers
+	@mkdir -p .var && { $(MANAGE) servers > .var/servers.env & echo $$! > .var/servers.pid; }
+	@until [ -s .var/servers.env ]; do kill -0 $$(cat .var/servers.pid) || exit 1; sleep 1; done
+	@echo "PostgreSQL and Redis are running. To use them: . .var/servers.env"
+
+stop-servers:
+	@if [ -f .var/servers.pid ]; then kill $$(cat .var/servers.pid) 2>/dev/null; rm -f .var/servers.pid .var/servers.env; fi
+
+moodle-plugin:
+	$(PYTHON) moodle/build.py
+
+accuracy: setup
+	$(BIN)/python -m benchmarks.accuracy

@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+
+
+class LtiConfig(AppConfig):
+    name = "lti"
+
+    def ready(self) -> None:
+        from lti.gates import standard
+
+        standard.register()

@@ -1,0 +1,86 @@
+"""The names of claims, and typed access to a verified message."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from proctoring.people.models import Role
+
+LTI = "https://purl.imsglobal.org/spec/lti/claim/"
+PROCTORING = "https://purl.imsglobal.org/spec/lti-ap/claim/"
+MESSAGE_TYPE = LTI + "message_type"
+VERSION = LTI + "version"
+DEPLOYMENT = LTI + "deployment_id"
+CONTEXT = LTI + "context"
+RESOURCE_LINK = LTI + "resource_link"
+ROLES = LTI + "roles"
+CUSTOM = LTI + "custom"
+ATTEMPT_NUMBER = PROCTORING + "attempt_number"
+SESSION_DATA = PROCTORING + "session_data"
+START_URL = PROCTORING + "start_assessment_url"
+MEMBERSHIPS = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
+SHELL = "urn:sameface:shell"
+
+MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
+
+
+class Refused(Exception):
+    """A message that is not accepted. Its text names the cause, for the person who sees it."""
+
+
+def course_role(roles: object) -> Role | None:
+    """An institution's or a system's role is not a role in the course. The bare names are LTI's older spelling."""
+    held = {str(role) for role in roles} if isinstance(roles, list) else set()
+    if any(role.startswith(f"{MEMBERSHIP}/Instructor#TeachingAssistant") for role in held):
+        return Role.ASSISTANT
+    if held & {f"{MEMBERSHIP}#Instructor", "Instructor"}:
+        return Role.INSTRUCTOR
+    return Role.STUDENT if held & {f"{MEMBERSHIP}#Learner", "Learner"} else None
+
+
+@dataclass(frozen=True)
+class Claims:
+    raw: Mapping[str, Any]
+
+    def text(self, *path: str) -> str:
+        """Empty if absent."""
+        value: Any = self.raw
+        for name in path:
+            value = value.get(name) if isinstance(value, Mapping) else None
+        if isinstance(value, bool):
+            return str(value).lower()
+        return str(value).replace("\0", "") if isinstance(value, str | int | float) else ""
+
+    def required(self, *path: str, longest: int = 255) -> str:
+        value = self.text(*path)
+        if not 0 < len(value) <= longest:
+            raise Refused(_("The claim %(claim)s is missing or too long.") % {"claim": " ".join(path)})
+        return value
+
+    def number(self, name: str, most: int = 2**31 - 1) -> int:
+        whole = self.required(name).partition(".")[0]
+        if not (whole.isascii() and whole.isdigit() and int(whole) <= most):
+            raise Refused(_("The claim %(claim)s is not a whole number.") % {"claim": name})
+        return int(whole)
+
+    def time(self, name: str) -> int:
+        return self.number(name, most=2**33)
+
+    def named(self, dotted: str) -> str:
+        """A claim as an administrator names it: `sub`, `email`, `lis.person_sourcedid` or `custom.student_id`."""
+        group, _, name = dotted.partition(".")
+        value = self.text(LTI + group, name) if name else self.text(group)
+        # An LMS leaves a variable that it cannot fill as it stands.
+        return "" if value.startswith("$") else value
+
+    @property
+    def name(self) -> str:
+        return self.text("name") or f"{self.text('given_name')} {self.text('family_name')}".strip()
+
+    @property
+    def course_id(self) -> str:
+        """A proctoring message may have no context. Its deployment then stands for the course."""
+        return self.required(CONTEXT, "id") if CONTEXT in self.raw else self.required(DEPLOYMENT)

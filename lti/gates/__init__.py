@@ -1,0 +1,1 @@
+"""How a quiz is held shut."""

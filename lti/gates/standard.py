@@ -1,0 +1,139 @@
+"""1EdTech Proctoring Services, and the shell and leases that `docs/gate-protocol.md` adds to it."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lti import claims as names
+from lti.claims import Claims, Refused
+from lti.keys import tool_signer
+from lti.launching import LANDINGS
+from lti.models import Registration, origin_of
+from lti.products import Launch
+from proctoring.attempts.arrivals import Arrival, remember_arrival
+from proctoring.attempts.gates import GATES
+from proctoring.attempts.models import Attempt
+from proctoring.attempts.news import attempt_to_sit, confirm, note_exam
+
+LEASE_SECONDS = 60
+START_SECONDS = 600
+
+
+def sign_lease(client_id: str, issuer: str, attempt: Attempt, lms_session: str) -> str:
+    lease = {names.MESSAGE_TYPE: "SamefaceLease", "session": lms_session}
+    return tool_signer().sign(_about(client_id, issuer, attempt) | lease, LEASE_SECONDS)
+
+
+class StandardGate:
+    """Gates the start alone. The quiz opens in a window of its own."""
+
+    script = "js/gates/standard.js"
+    template = "lti/gates/standard.html"
+
+    def page_settings(self, arrival: Arrival) -> Mapping[str, Any]:
+        return {"url": arrival.launch["start_url"]}
+
+    def admit(self, attempt: Attempt, arrival: Arrival) -> Mapping[str, Any]:
+        if attempt.started_at is None:
+            # The standard has no report of the start, but the platform cannot start before it has this message.
+            confirm(attempt, started_at=timezone.now())
+        return {"jwt": _sign_start(attempt, arrival.launch)}
+
+    def lease(self, attempt: Attempt, arrival: Arrival) -> str | None:
+        return None
+
+
+class ShellGate:
+    """Sits beside the quiz in the LMS's shell, and keeps it open on leases."""
+
+    script = "js/gates/shell.js"
+    template = ""
+
+    def page_settings(self, arrival: Arrival) -> Mapping[str, Any]:
+        return {"origin": arrival.launch["shell_origin"]}
+
+    def admit(self, attempt: Attempt, arrival: Arrival) -> Mapping[str, Any]:
+        return {"jwt": _sign_start(attempt, arrival.launch)}
+
+    def lease(self, attempt: Attempt, arrival: Arrival) -> str | None:
+        return sign_lease(arrival.launch["client_id"], arrival.launch["issuer"], attempt, arrival.lms_session)
+
+
+def register() -> None:
+    GATES.update(standard=StandardGate(), shell=ShellGate())
+    LANDINGS.update(LtiStartProctoring=_start_proctoring, LtiEndAssessment=_end_assessment)
+
+
+def _start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
+    claims, shell = launch.claims, names.SHELL in launch.claims.raw
+    if launch.acting:
+        return redirect("attempts:practise")  # which explains why not
+    details = {
+        "issuer": launch.registration.issuer,
+        "client_id": launch.registration.client_id,
+        "deployment": claims.text(names.DEPLOYMENT),
+        "number": claims.raw[names.ATTEMPT_NUMBER],
+        "session_data": claims.required(names.SESSION_DATA, longest=4000),
+        "start_url": _web_address(claims.required(names.START_URL, longest=2000)),
+        "shell_origin": _shell_origin(launch.registration, claims) if shell else "",
+    }
+    lms_session = claims.required(names.SHELL, "session") if shell else ""
+    link = claims.required(names.RESOURCE_LINK, "id"), claims.text(names.RESOURCE_LINK, "title")
+    attempt = attempt_to_sit(note_exam(launch.course, *link), launch.person, claims.number(names.ATTEMPT_NUMBER))
+    remember_arrival(request.session, attempt, "shell" if shell else "standard", lms_session, details)
+    return redirect("attempts:sit", attempt.pk)
+
+
+def _end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
+    claims = launch.claims
+    attempts = launch.person.attempts.filter(number=claims.number(names.ATTEMPT_NUMBER))
+    if exam_id := claims.text(names.RESOURCE_LINK, "id"):
+        attempts = attempts.filter(exam__lms_id=exam_id)
+    attempt = attempts.order_by("created_at").last()
+    if attempt and attempt.ended_at is None:
+        attempt = confirm(attempt, ended_at=timezone.now())
+    back = claims.text(names.LTI + "launch_presentation", "return_url")
+    leaves = names.SHELL not in claims.raw and urlsplit(back).scheme in {"http", "https"}
+    return render(request, "attempts/ended.html", {"attempt": attempt, "return_url": back if leaves else ""})
+
+
+def _about(client_id: str, issuer: str, attempt: Attempt) -> dict[str, Any]:
+    return {
+        "iss": client_id,
+        "aud": issuer,
+        "sub": attempt.person.subject,
+        names.RESOURCE_LINK: {"id": attempt.exam.lms_id},
+        names.ATTEMPT_NUMBER: attempt.number,
+    }
+
+
+def _sign_start(attempt: Attempt, launch: Mapping[str, Any]) -> str:
+    start = {
+        "nonce": secrets.token_hex(16),
+        names.MESSAGE_TYPE: "LtiStartAssessment",
+        names.VERSION: "1.3.0",
+        names.DEPLOYMENT: launch["deployment"],
+        names.ATTEMPT_NUMBER: launch["number"],
+        names.SESSION_DATA: launch["session_data"],
+        names.PROCTORING + "end_assessment_return": True,
+    }
+    return tool_signer().sign(_about(launch["client_id"], launch["issuer"], attempt) | start, START_SECONDS)
+
+
+def _web_address(url: str) -> str:
+    if urlsplit(url).scheme not in {"http", "https"}:
+        raise Refused(_("The address at which to start the quiz is not a web address."))
+    return url
+
+
+def _shell_origin(registration: Registration, claims: Claims) -> str:
+    origin = origin_of(claims.required(names.SHELL, "origin"))
+    if origin not in registration.platform.origins:
+        raise Refused(_("The page round Sameface is not at this platform's registered address."))
+    return origin

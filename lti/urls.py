@@ -1,0 +1,12 @@
+from django.urls import path
+
+from lti import views
+
+app_name = "lti"
+
+urlpatterns = [
+    path("login/", views.login, name="login"),
+    path("launch/", views.launch, name="launch"),
+    path("keys/", views.keys, name="keys"),
+    path("reports/", views.reports, name="reports"),
+]

@@ -1,0 +1,61 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from lti.claims import Refused
+from lti.handshake import accept_launch, begin_login, forget_state
+from lti.keys import published_signers
+from lti.launching import land
+from lti.reports import take_report
+from lti.signing import key_set
+from lti.verifying import KeysUnavailable
+from proctoring.people.pages import with_policy
+
+
+@csrf_exempt
+@require_http_methods(["GET", "POST"])
+def login(request: HttpRequest) -> HttpResponse:
+    try:
+        return begin_login(request)
+    except Refused as refusal:
+        return _refusal_page(request, refusal)
+
+
+@csrf_exempt
+@require_POST
+def launch(request: HttpRequest) -> HttpResponse:
+    try:
+        registration, claims = accept_launch(request)
+    except Refused as refusal:
+        return _refusal_page(request, refusal)
+    try:
+        response = land(request, registration, claims)
+    except Refused as refusal:
+        request.session.flush()
+        response = _refusal_page(request, refusal)
+    forget_state(request, response)
+    return response
+
+
+@require_GET
+@cache_control(max_age=300)
+def keys(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(key_set(published_signers()))
+
+
+@csrf_exempt
+@require_POST
+def reports(request: HttpRequest) -> HttpResponse:
+    try:
+        return JsonResponse(take_report(request.POST.get("JWT", "")))
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=503 if isinstance(refusal, KeysUnavailable) else 400)
+
+
+def _refusal_page(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    """Anyone may frame it: an unregistered platform's users must be able to read why."""
+    page = render(request, "lti/refused.html", {"cause": str(refusal)}, status=400)
+    response: HttpResponse = with_policy(page, frame_ancestors="*")
+    return response

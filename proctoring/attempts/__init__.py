@@ -1,0 +1,1 @@
+"""Exams, attempts, sittings, the socket, the frame task and the Gate protocol."""

@@ -1,0 +1,42 @@
+"""Storing what judging found: incidents, and the few frames that show them."""
+
+import hashlib
+import logging
+from collections.abc import Iterable
+from uuid import UUID
+
+from proctoring.attempts.models import Evidence, Incident
+from proctoring.judging.verdicts import Finding
+from proctoring.vault import files
+
+log = logging.getLogger(__name__)
+
+
+def save_findings(attempt_id: UUID, findings: Iterable[Finding], late: bool = False) -> list[Incident]:
+    """Returns the incidents that are new."""
+    new = []
+    for finding in findings:
+        known = {"raised": finding.raised, "end": finding.end + 1, "figures": dict(finding.figures)}
+        same = {"attempt_id": attempt_id, "kind": finding.kind.value, "start": finding.start}
+        if not Incident.objects.filter(**same).update(**known):
+            new.append(Incident.objects.create(**same, **known, late=late))
+    return new
+
+
+def keep_frame(
+    attempt_id: UUID, moment: Evidence.Moment, second: int, jpeg: bytes, incident_id: int | None = None
+) -> None:
+    if image := try_to_store(jpeg):
+        digest = hashlib.sha256(jpeg).hexdigest()
+        Evidence.objects.create(
+            attempt_id=attempt_id, incident_id=incident_id, moment=moment, second=second, image=image, sha256=digest
+        )
+
+
+def try_to_store(jpeg: bytes) -> str:
+    """A full or unreachable store costs the picture, and never the verdict or the exam."""
+    try:
+        return files.save(jpeg)
+    except Exception:
+        log.exception("A picture could not be stored")
+        return ""

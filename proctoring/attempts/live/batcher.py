@@ -1,0 +1,48 @@
+"""Gathers the frames of all of a web process's sittings into batches."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from itertools import islice
+
+from proctoring.attempts.frames import Frame, Raised, Verdict
+from proctoring.attempts.live.switchboard import Lane
+
+BATCH_FRAMES = 40
+"""Large enough to spread a task's cost, and small enough that several workers share a busy moment."""
+BATCHES_A_TICK = 8
+BACKLOG_SECONDS = 1.0
+"""While workers are further behind than this, frames wait here, where a newer one replaces an older."""
+
+Receiver = Callable[[Frame, Verdict | None], Awaitable[None]]
+
+
+class Batcher:
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
+        self._waiting: dict[int, tuple[Frame, Receiver]] = {}
+        self._in_flight: set[int] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.skipped = 0
+
+    def submit(self, frame: Frame, receiver: Receiver) -> None:
+        """A replaced frame keeps its place in line, so under overload everyone is looked at equally seldom."""
+        self.skipped += frame.sitting_id in self._waiting
+        self._waiting[frame.sitting_id] = frame, receiver
+
+    async def tick(self) -> None:
+        if self._lane.backlog_seconds > BACKLOG_SECONDS:
+            return
+        ready = iter([sitting for sitting in self._waiting if sitting not in self._in_flight])
+        for _ in range(BATCHES_A_TICK):
+            if sittings := list(islice(ready, BATCH_FRAMES)):
+                self._in_flight.update(sittings)
+                task = asyncio.create_task(self._judge([self._waiting.pop(sitting) for sitting in sittings]))
+                self._tasks.add(task)
+                task.add_done_callback(self._tasks.discard)
+
+    async def _judge(self, batch: list[tuple[Frame, Receiver]]) -> None:
+        answer = await self._lane.ask([frame for frame, _ in batch])
+        self._in_flight.difference_update(frame.sitting_id for frame, _ in batch)
+        verdicts = {row[0]: Verdict(*row)._replace(raised=[Raised(*new) for new in row[3]]) for row in answer or []}
+        for frame, receiver in batch:
+            await receiver(frame, verdicts.get(frame.sitting_id))

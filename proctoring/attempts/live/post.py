@@ -1,0 +1,83 @@
+"""Messages into the channel layer from any thread, and the sealed envelopes that carry frames and verdicts."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+import msgpack
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+from proctoring.vault.sealing import seal, unseal
+
+log = logging.getLogger(__name__)
+
+WEB_PROCESSES = "web"
+"""The group that every web process's switchboard is in."""
+
+_loop: asyncio.AbstractEventLoop | None = None
+_starting = threading.Lock()
+
+
+def pack(value: Any) -> bytes:
+    """Sealed, so that Redis never holds a frame or a template in the clear."""
+    return seal(msgpack.packb(value))
+
+
+def unpack(envelope: bytes) -> Any:
+    return msgpack.unpackb(unseal(envelope))
+
+
+def send_from(loop: asyncio.AbstractEventLoop | None) -> None:
+    """A web process names its own loop, because the in-memory layer is not thread-safe."""
+    global _loop
+    _loop = loop
+
+
+def send_to_group(group: str, message: dict[str, Any]) -> None:
+    """Sent once the current transaction commits. It may be lost, so it must only hasten what happens anyway."""
+    transaction.on_commit(lambda: _dispatch(get_channel_layer().group_send(group, message)))
+
+
+def tell_sockets(attempt_id: UUID) -> None:
+    """Has every socket of this attempt look up where its student now stands."""
+    send_to_group(WEB_PROCESSES, {"type": "changed", "attempt": str(attempt_id)})
+
+
+def answering(work: Callable[[Any, float], Any]) -> Callable[[bytes], None]:
+    """Turns a function of a question and its deadline into the task that a `Lane` asks."""
+
+    @wraps(work, assigned=("__module__", "__name__", "__doc__"))
+    def task(envelope: bytes) -> None:
+        channel, number, deadline, question = unpack(envelope)
+        if time.time() < deadline:
+            answer = None
+            try:
+                answer = work(question, deadline)
+            finally:
+                # Answering after a failure too saves the students the wait for the deadline.
+                _dispatch(get_channel_layer().send(channel, {"type": "answer", "number": number, "body": pack(answer)}))
+
+    del task.__wrapped__  # or Celery would check calls against the signature of `work`
+    return task
+
+
+def _dispatch(sending: Coroutine[Any, Any, None]) -> None:
+    """On one long-lived loop. `async_to_sync` would connect to Redis anew for each message."""
+    global _loop
+    with _starting:
+        if _loop is None:
+            _loop = asyncio.new_event_loop()
+            threading.Thread(target=_loop.run_forever, name="post", daemon=True).start()
+    asyncio.run_coroutine_threadsafe(sending, _loop).add_done_callback(_log_failure)
+
+
+def _log_failure(sent: Future[None]) -> None:
+    if not sent.cancelled() and sent.exception():
+        log.warning("A message to a web process was lost: %r", sent.exception())

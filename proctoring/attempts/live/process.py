@@ -1,0 +1,67 @@
+"""The parts that all of a web process's sockets share."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from channels.layers import get_channel_layer
+
+from proctoring.attempts import tasks
+from proctoring.attempts.live import post
+from proctoring.attempts.live.batcher import Batcher
+from proctoring.attempts.live.check_queue import CheckQueue
+from proctoring.attempts.live.hearing import Hearing
+from proctoring.attempts.live.switchboard import Lane, Switchboard
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.25
+HEARTBEAT_SECONDS = 5
+
+
+class Process:
+    def __init__(self, channel: str) -> None:
+        self.switchboard = Switchboard(channel)
+        self.batcher = Batcher(Lane(self.switchboard, tasks.judge_frames, timeout_seconds=10))
+        self.checks = Lane(self.switchboard, tasks.judge_capture, timeout_seconds=20)
+        self.check_queue = CheckQueue(self.checks)
+        self.hearing = Hearing()
+
+
+current: Process
+
+
+@asynccontextmanager
+async def running() -> AsyncIterator[None]:
+    global current
+    current = Process(await get_channel_layer().new_channel())
+    post.send_from(asyncio.get_running_loop())
+    jobs = {
+        current.switchboard.listen: 1.0,
+        current.switchboard.join: HEARTBEAT_SECONDS,
+        current.hearing.save: HEARTBEAT_SECONDS,
+        current.batcher.tick: TICK_SECONDS,
+        current.check_queue.tick: TICK_SECONDS,
+    }
+    loops = [asyncio.create_task(_repeat(job, pause)) for job, pause in jobs.items()]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.cancel()
+        await _try(current.hearing.save)
+        post.send_from(None)
+
+
+async def _repeat(job: Callable[[], Awaitable[None]], pause_seconds: float) -> None:
+    while True:
+        await _try(job)
+        await asyncio.sleep(pause_seconds)
+
+
+async def _try(job: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await job()
+    except Exception as error:
+        log.warning("%s failed: %r", job.__qualname__, error)

@@ -1,0 +1,60 @@
+"""One socket's share of a sitting: gives each frame its second, hands it on, and passes the advice back."""
+
+import time
+
+from proctoring.attempts.frames import Frame, Verdict
+from proctoring.attempts.live import process
+from proctoring.attempts.live.socket import CameraSocket
+from proctoring.attempts.live.threads import in_thread
+from proctoring.attempts.models import Sitting
+from proctoring.attempts.reel import Reel
+from proctoring.attempts.rules import RULES
+from proctoring.attempts.wording import advice_text
+from proctoring.judging.verdicts import Advice
+
+JITTER_SECONDS = 3
+"""A frame this late still takes the next second, so that an uneven network leaves no gap."""
+
+
+def second_for(now: float, last: int | None) -> int | None:
+    """By the server's clock. None for a frame that comes too soon: each second is claimed once, and never early."""
+    if last is None or now - (last + 1) >= JITTER_SECONDS:
+        return int(now)
+    return last + 1 if last + 1 <= now + 0.5 else None
+
+
+class Watching:
+    def __init__(self, socket: CameraSocket, sitting: Sitting) -> None:
+        self._socket, self.sitting = socket, sitting
+        self._attempt_id = str(sitting.attempt_id)
+        self._run_start = 0
+        self._reel = Reel()
+        self.closed = False
+
+    @property
+    def just_heard(self) -> bool:
+        return time.time() - (self._reel.last_second or 0) < RULES.lease_silence_seconds
+
+    def take(self, jpeg: bytes) -> None:
+        second = second_for(time.time(), self._reel.last_second)
+        if second is None:
+            return
+        if second - 1 != self._reel.last_second:
+            self._run_start = second
+        frame = Frame(self.sitting.pk, self._attempt_id, second, jpeg)
+        self._reel.add(frame)
+        process.current.hearing.note(self.sitting.pk, self._run_start, second + 1)
+        process.current.batcher.submit(frame, self._judged)
+
+    async def _judged(self, frame: Frame, verdict: Verdict | None) -> None:
+        """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
+        if verdict is None or verdict.closed:
+            self.closed = verdict is not None
+            await self._socket.say("status", second=frame.second, judged=False, advice="")
+        elif verdict.unreadable:
+            await self._socket.refuse("The frame does not decode.")
+        else:
+            for keeper in self._reel.keepers(frame, verdict):
+                self._socket.spawn(in_thread(keeper.store))
+            advice = advice_text(Advice(verdict.advice)) if verdict.advice else ""
+            await self._socket.say("status", second=frame.second, judged=True, advice=advice)

@@ -1,0 +1,46 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.people.models import Course, Person
+
+
+class Allowance(models.TextChoices):
+    BREAKS = "breaks", _("May leave the desk")
+    COMPANY = "company", _("May have a carer or other company")
+    COVERED_FACE = "covered_face", _("May cover their face")
+    NO_TURNS = "no_turns", _("No head turns")
+    NO_FLASH = "no_flash", _("No screen flash")
+    ON_CAMPUS = "on_campus", _("Invigilated on campus")
+    NO_BIOMETRICS = "no_biometrics", _("No biometrics")
+
+
+class Exam(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="exams")
+    lms_id = models.CharField(max_length=255)
+    title = models.CharField(max_length=255)
+    enabled = models.BooleanField(default=True)
+    start_only = models.BooleanField(default=False, help_text="Check identity at the start, then turn the camera off.")
+    allows_breaks = models.BooleanField(default=False)
+    allows_company = models.BooleanField(default=False)
+
+    SETTINGS = ("start_only", "allows_breaks", "allows_company")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "lms_id"], name="one_exam_per_lms_id")]
+
+    def __str__(self) -> str:
+        return self.title or self.lms_id
+
+
+class Accommodation(models.Model):
+    """For one exam, for one course, or with neither for the person's whole platform. It holds no reason."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="accommodations")
+    course = models.ForeignKey(Course, models.CASCADE, null=True, blank=True, related_name="accommodations")
+    exam = models.ForeignKey(Exam, models.CASCADE, null=True, blank=True, related_name="accommodations")
+    allowance = models.CharField(max_length=20, choices=Allowance)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.get_allowance_display()

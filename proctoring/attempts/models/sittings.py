@@ -1,0 +1,170 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.attempts.models.exams import Exam
+from proctoring.attempts.wording import refusal_text
+from proctoring.enrolment.models import Consent, Enrolment
+from proctoring.people.models import Person
+from proctoring.pipeline.capture import Refusal
+from proctoring.vault.fields import SealedField, SealedFileField
+
+
+class Result(models.TextChoices):
+    NOT_STARTED = "not_started", _("Not started")
+    RUNNING = "running", _("In progress")
+    CLEAR = "clear", _("Clear")
+    FLAGGED = "flagged", _("Flagged")
+    CONFIRMED = "confirmed", _("Confirmed by staff")
+    INCOMPLETE = "incomplete", _("Incomplete")
+
+
+class Basis(models.TextChoices):
+    """What opened a sitting."""
+
+    CHECKED = "checked", _("Passed the check")
+    STAFF = "staff", _("Admitted by staff")
+    CHECKS_FAILED = "checks_failed", _("Went on after three failed tries")
+    DECLINED = "declined", _("Went on without consenting to face checks")
+    NO_CAMERA = "no_camera", _("Went on without a working camera")
+    SERVICE_FAILED = "service_failed", _("Went on because Sameface could not run the check")
+    ARRANGED = "arranged", _("No face check, by arrangement")
+
+
+class Cause(models.TextChoices):
+    """Why an attempt is incomplete. None of these is an accusation."""
+
+    CHECKS_FAILED = "checks_failed", _("The student went on after three failed tries at enrolment or the check.")
+    DECLINED = "declined", _("The student declined face checks. Staff have yet to confirm who sat.")
+    NO_CAMERA = "no_camera", _("The student went on without a working camera.")
+    SERVICE_FAILED = "service_failed", _("Sameface failed to run the check. This is our failure, not the student's.")
+    ARRANGED = "arranged", _("No face check was to be made. Staff have yet to confirm who sat.")
+    NO_CHECK = "no_check", _("The student never reached Sameface's check.")
+    OPENED_TO_ALL = "opened_to_all", _("Unmonitored, because an instructor had opened the quiz to everyone.")
+    SAVED_ELSEWHERE = "saved_elsewhere", _("The LMS saved answers from a login other than the one being watched.")
+    START_UNKNOWN = "start_unknown", _("The LMS has not confirmed when the attempt started.")
+    END_UNKNOWN = "end_unknown", _("The LMS has not confirmed that the attempt ended.")
+    ENROLMENT_REJECTED = "enrolment_rejected", _("Staff rejected the enrolment that this attempt was compared with.")
+    OURS = "ours", _("Sameface failed to judge much of the attempt. This is our failure, not the student's.")
+    GAPS = "gaps", _("Pictures stopped arriving too often, as on a poor connection.")
+    SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")
+
+
+class Attempt(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    exam = models.ForeignKey(Exam, models.PROTECT, related_name="attempts")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="attempts")
+    number = models.PositiveIntegerField()
+    lms_id = models.CharField(max_length=255, blank=True)
+    staged = models.BooleanField(default=False, help_text="A sample made from portraits.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # What the LMS confirmed
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    opened_to_all = models.BooleanField(default=False)
+    saved_elsewhere = models.BooleanField(default=False)
+    abandoned = models.BooleanField(default=False, help_text="The student never submitted, and the LMS ended it.")
+
+    # What was in force
+    start_only = models.BooleanField(default=False)
+    allowances = models.JSONField(default=list)
+    consent = models.ForeignKey(Consent, models.SET_NULL, null=True, related_name="+")
+    enrolment = models.ForeignKey(Enrolment, models.SET_NULL, null=True, related_name="attempts")
+    engine = models.CharField(max_length=20, blank=True)
+    policy = models.CharField(max_length=40, blank=True)
+
+    # For the live board
+    arrived_at = models.DateTimeField(null=True, help_text="Since when the student has been trying to get in.")
+    stuck = models.CharField(max_length=20, choices=Basis, blank=True, help_text="What is keeping them out.")
+
+    vouched_at = models.DateTimeField(null=True)
+    vouched_by = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    vouched_how = models.CharField(max_length=255, blank=True)
+
+    # Derived by `results.refresh_result`, and by nothing else
+    result = models.CharField(max_length=20, choices=Result, default=Result.NOT_STARTED)
+    cause = models.CharField(max_length=20, choices=Cause, blank=True)
+    severity = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["result", "-severity"]), models.Index(fields=["exam", "person"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["exam", "person", "lms_id"], condition=~models.Q(lms_id=""), name="one_attempt_per_lms_id"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"attempt {self.pk}"
+
+    @property
+    def qualification(self) -> str:
+        """What must be read beside the result, on every page and in every export."""
+        if self.result != Result.CLEAR:
+            return self.get_cause_display() if self.cause else ""
+        confirmed = self.enrolment is not None and self.enrolment.status == Enrolment.Status.CONFIRMED
+        return {
+            (False, False): gettext("Same person throughout; identity not confirmed"),
+            (False, True): gettext("Same person throughout"),
+            (True, False): gettext("Checked at the start only; identity not confirmed"),
+            (True, True): gettext("Checked at the start only"),
+        }[self.start_only, confirmed]
+
+
+class Check(models.Model):
+    """One try at the check or at enrolment. It is recorded as it begins, so that walking away is no free retry."""
+
+    INTERRUPTED = "interrupted"
+    OURS = "ours"
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="checks")
+    at = models.DateTimeField(default=timezone.now)
+    enrolling = models.BooleanField(default=False)
+    passed = models.BooleanField(default=False)
+    refusal = models.CharField(max_length=40, blank=True, default=INTERRUPTED, help_text="A `Refusal`, or as above.")
+    faces = SealedField(null=True, help_text="A passed check's gallery, kept while its sitting is open.")
+    portrait = SealedFileField()
+
+    def __str__(self) -> str:
+        return f"check {self.pk}"
+
+    @property
+    def refusal_sentence(self) -> str:
+        if self.refusal == self.INTERRUPTED:
+            return gettext("The try was not finished.")
+        if self.refusal == self.OURS:
+            return gettext("Sameface did not answer in time. This is our failure.")
+        return refusal_text(Refusal(self.refusal)) if self.refusal else ""
+
+
+class Sitting(models.Model):
+    class Closure(models.TextChoices):
+        ENDED = "ended", _("The attempt ended")
+        REPLACED = "replaced", _("Replaced by a newer sitting")
+        ABANDONED = "abandoned", _("The browser fell silent")
+        TOO_LONG = "too_long", _("Reached the 12-hour limit")
+        WITHDRAWN = "withdrawn", _("Consent was withdrawn")
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="sittings")
+    basis = models.CharField(max_length=20, choices=Basis)
+    watched = models.BooleanField(help_text="Whether frames are expected.")
+    device = models.CharField(max_length=32)
+    lms_session = models.CharField(max_length=255, blank=True)
+    waited_seconds = models.PositiveIntegerField(default=0, help_text="From arriving to getting in.")
+    opened_at = models.DateTimeField(default=timezone.now)
+    excused_at = models.DateTimeField(null=True, help_text="When the student went on after losing the camera.")
+    closed_at = models.DateTimeField(null=True)
+    closure = models.CharField(max_length=20, choices=Closure, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["attempt"], condition=models.Q(closed_at=None), name="one_open_sitting")
+        ]
+
+    def __str__(self) -> str:
+        return f"sitting {self.pk}"

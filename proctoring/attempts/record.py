@@ -1,0 +1,35 @@
+"""Reads an attempt's timeline from the record, in a fixed number of queries."""
+
+from django.utils import timezone
+
+from proctoring.attempts.models import Attempt, Chunk, Heard, Watch
+from proctoring.attempts.outages import outages_between
+from proctoring.attempts.timeline import Mark, Run, Timeline, flatten, read_marks, second_of
+
+
+def timeline_of(attempt: Attempt) -> Timeline:
+    """From the start to the end that the LMS confirmed, or as much of that as is known."""
+    now, sittings = timezone.now(), list(attempt.sittings.all())
+    own = {"sitting__attempt": attempt}
+    # One statement, so that marks which move from the watch to a chunk meanwhile are still read once.
+    stored = Chunk.objects.filter(**own).values_list("start", "marks")
+    stored = stored.union(Watch.objects.filter(**own).values_list("start", "marks"), all=True)
+    judged = [run for start, marks in stored for run in read_marks(start, marks)]
+    ours = [Run(start, end, Mark.ERROR) for start, end in Heard.objects.filter(**own).values_list("start", "end")]
+
+    start = second_of(attempt.started_at or (sittings[0].opened_at if sittings else attempt.ended_at or now))
+    if attempt.ended_at:
+        end = second_of(attempt.ended_at)
+    elif attempt.lms_id:
+        end = max((second_of(sitting.closed_at or now) for sitting in sittings), default=start)
+    else:
+        # This LMS may never report the end, so silence after the last frame is not known to be part of the attempt.
+        end = max((run.end for run in judged + ours), default=start)
+
+    unwatched = [
+        Run(second_of(sitting.opened_at), second_of(sitting.closed_at or now), Mark.UNWATCHED)
+        for sitting in sittings
+        if not sitting.watched
+    ]
+    ours += outages_between(attempt.person.platform_id, start, end)
+    return flatten([judged, unwatched, ours], start, max(start, end))

@@ -1,0 +1,157 @@
+"""An attempt's result is derived from the record, here alone, and again whenever news arrives."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.dispatch import Signal
+
+from proctoring.attempts.models import Allowance, Attempt, Basis, Cause, Incident, Result, Sitting
+from proctoring.attempts.record import timeline_of
+from proctoring.attempts.rules import RULES
+from proctoring.attempts.timeline import Mark, Timeline
+from proctoring.enrolment.models import Enrolment
+from proctoring.judging.verdicts import IncidentKind
+
+attempt_changed = Signal()
+"""Sent with `attempt`, after the commit, when its result or its place on the live board may have changed."""
+
+ALLOWED_BY = {
+    IncidentKind.ABSENT.value: Allowance.BREAKS,
+    IncidentKind.EXTRA_FACE.value: Allowance.COMPANY,
+    IncidentKind.UNVERIFIED.value: Allowance.COVERED_FACE,
+}
+ABOUT_IDENTITY = {IncidentKind.DIFFERENT_PERSON, IncidentKind.SPOOF}
+
+
+@transaction.atomic
+def refresh_result(attempt_id: UUID) -> Attempt:
+    attempt = lock(attempt_id)
+    sittings, timeline = list(attempt.sittings.all()), timeline_of(attempt)
+    _note_unmonitored(attempt, sittings, timeline)
+    incidents = list(attempt.incidents.all())
+    for incident in incidents:
+        standing = _standing(incident, attempt, timeline)
+        if standing != incident.standing:
+            incident.standing = standing
+            incident.save(update_fields=["standing"])
+
+    counted = [incident for incident in incidents if incident.standing == Incident.Standing.COUNTS]
+    attempt.result, attempt.cause = _result(attempt, sittings, timeline, incidents)
+    attempt.severity = max(map(_severity, counted), default=0)
+    attempt.save(update_fields=["result", "cause", "severity"])
+    announce(attempt)
+    return attempt
+
+
+def lock(attempt_id: UUID) -> Attempt:
+    """Every change to an attempt or its sittings takes this lock first."""
+    rows = Attempt.objects.select_for_update(of=["self"], no_key=True)
+    return rows.select_related("person__platform", "exam", "enrolment").defer("enrolment__gallery").get(pk=attempt_id)
+
+
+def announce(attempt: Attempt) -> None:
+    transaction.on_commit(lambda: attempt_changed.send_robust(Attempt, attempt=attempt))
+
+
+def is_allowed(kind: str, allowances: Sequence[str]) -> bool:
+    return ALLOWED_BY.get(kind) in allowances
+
+
+def _note_unmonitored(attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline) -> None:
+    """Late news can shorten a gap or show it to be ours, so these incidents also go away."""
+    never_watched = not sittings and attempt.vouched_at is None
+    expected = attempt.started_at is not None and (never_watched or any(sitting.watched for sitting in sittings))
+    gaps = [run for run in timeline.runs if run.mark is Mark.GAP] if expected else []
+    if attempt.abandoned and sittings:
+        # Nobody was sitting between leaving and the deadline at which the LMS closed the attempt.
+        gaps = [gap for gap in gaps if gap.end < timeline.end]
+    if sittings:
+        gaps = [gap for gap in gaps if gap.seconds >= RULES.unmonitored_seconds]
+    noted = attempt.incidents.filter(kind=IncidentKind.UNMONITORED)
+    if {(gap.start, gap.end) for gap in gaps} != set(noted.values_list("start", "end")):
+        noted.exclude(start__in=[gap.start for gap in gaps]).delete()
+        for gap in gaps:
+            times = {"end": gap.end, "raised": min(gap.end, gap.start + RULES.unmonitored_seconds)}
+            attempt.incidents.update_or_create(kind=IncidentKind.UNMONITORED, start=gap.start, defaults=times)
+
+
+def _standing(incident: Incident, attempt: Attempt, timeline: Timeline) -> Incident.Standing:
+    """The camera is on a little before the quiz and a little after, when a student may do as they please."""
+    end = min(incident.end, timeline.end) if attempt.ended_at else incident.end
+    inside = end - max(incident.start, timeline.start)
+    if incident.kind in ABOUT_IDENTITY:
+        counts = inside > 0
+    else:
+        counts = attempt.started_at is not None and inside >= max(1, incident.raised - incident.start)
+    if not counts:
+        return Incident.Standing.OUTSIDE
+    lifted = attempt.opened_to_all and incident.kind == IncidentKind.UNMONITORED
+    allowed = lifted or is_allowed(incident.kind, attempt.allowances)
+    return Incident.Standing.ALLOWED if allowed else Incident.Standing.COUNTS
+
+
+def _severity(incident: Incident) -> int:
+    """By kind, then by length."""
+    rank = len(Incident.KINDS) - list(Incident.KINDS).index(incident.kind)
+    return rank * 100_000 + min(incident.seconds, 99_999)
+
+
+def _result(
+    attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline, incidents: Sequence[Incident]
+) -> tuple[Result, str]:
+    unchecked = _why_unchecked(attempt, sittings)
+    if any(incident.standing == Incident.Standing.COUNTS for incident in incidents):
+        return Result.FLAGGED, unchecked
+    if not sittings and not attempt.started_at and not attempt.ended_at:
+        return Result.NOT_STARTED, ""
+    if not attempt.ended_at and (not sittings or sittings[-1].closed_at is None):
+        return Result.RUNNING, unchecked
+    if attempt.vouched_at and not unchecked:
+        return Result.CONFIRMED, ""
+    cause = unchecked or _why_unsure(attempt, timeline, incidents)
+    return (Result.INCOMPLETE, cause) if cause else (Result.CLEAR, "")
+
+
+def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
+    """Staff vouch for what has happened so far, and for the sitting that they admit a student to."""
+    if not sittings and not attempt.vouched_at:
+        return Cause.OPENED_TO_ALL if attempt.opened_to_all else Cause.NO_CHECK
+    for sitting in sittings:
+        if sitting.basis == Basis.STAFF or (attempt.vouched_at and sitting.opened_at <= attempt.vouched_at):
+            continue
+        if sitting.basis != Basis.CHECKED:
+            return Cause(sitting.basis)
+        if sitting.excused_at:
+            return Cause.NO_CAMERA
+    if attempt.saved_elsewhere:
+        return Cause.SAVED_ELSEWHERE
+    if not attempt.vouched_at and attempt.enrolment and attempt.enrolment.status == Enrolment.Status.REJECTED:
+        return Cause.ENROLMENT_REJECTED
+    return ""
+
+
+def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incident]) -> str:
+    if not attempt.started_at:
+        return Cause.START_UNKNOWN
+    if not attempt.ended_at:
+        return Cause.END_UNKNOWN
+    if attempt.start_only:
+        began_unchecked = timeline.runs and timeline.runs[0].mark is Mark.GAP
+        return Cause.GAPS if began_unchecked and timeline.runs[0].seconds > RULES.slack_seconds else ""
+    totals = timeline.totals()
+    if any(incident.kind == IncidentKind.UNMONITORED for incident in incidents):
+        return Cause.OPENED_TO_ALL
+    if totals[Mark.GAP] > RULES.clear_gap_share * timeline.seconds + RULES.slack_seconds:
+        return Cause.GAPS
+    breaks = sum(
+        min(incident.end, timeline.end) - max(incident.start, timeline.start)
+        for incident in incidents
+        if (incident.kind, incident.standing) == (IncidentKind.ABSENT, Incident.Standing.ALLOWED)
+    )
+    needed = max(1, RULES.clear_matched_share * (timeline.seconds - breaks))
+    if totals[Mark.MATCH] >= needed:
+        return ""
+    if totals[Mark.MATCH] + totals[Mark.ERROR] >= needed:
+        return Cause.OURS
+    return Cause.GAPS if totals[Mark.GAP] > totals[Mark.UNCLEAR] + totals[Mark.NO_FACE] else Cause.SELDOM_SEEN

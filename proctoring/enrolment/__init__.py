@@ -1,0 +1,1 @@
+"""Consent, galleries and official photos."""

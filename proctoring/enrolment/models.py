@@ -1,0 +1,78 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.people.models import Person, Platform
+from proctoring.vault.fields import SealedField, SealedFileField
+
+
+class Notice(models.Model):
+    """One version of what a platform tells students before they consent. Never edited; the newest is in force."""
+
+    platform = models.ForeignKey(Platform, models.CASCADE, related_name="notices")
+    version = models.PositiveIntegerField()
+    text = models.TextField()
+    published_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["platform", "version"], name="one_notice_per_version")]
+
+    def __str__(self) -> str:
+        return f"notice {self.version}"
+
+
+class Consent(models.Model):
+    """One answer to a notice. Never edited; a person's newest is in force."""
+
+    class Answer(models.TextChoices):
+        GIVEN = "given", _("Given")
+        DECLINED = "declined", _("Declined")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="consents")
+    notice = models.ForeignKey(Notice, models.RESTRICT, related_name="+")
+    answer = models.CharField(max_length=20, choices=Answer)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.get_answer_display()
+
+
+class Enrolment(models.Model):
+    """A person's gallery. A replaced one stays, as the reference of the attempts that it judged."""
+
+    class Status(models.TextChoices):
+        UNCONFIRMED = "unconfirmed", _("Not confirmed")
+        CONFIRMED = "confirmed", _("Confirmed")
+        REJECTED = "rejected", _("Rejected")
+
+    class Follows(models.TextChoices):
+        """Why this is not the person's first enrolment, for staff."""
+
+        RENEWAL = "renewal", _("Staff approved enrolling again")
+        REJECTION = "rejection", _("The one before was rejected")
+        WITHDRAWAL = "withdrawal", _("Consent was withdrawn, then given again")
+        ENGINE = "engine", _("The recognition engine changed")
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="enrolments")
+    engine = models.CharField(max_length=20)
+    gallery = SealedField(null=True, help_text="Null once erased.")
+    portrait = SealedFileField()
+    current = models.BooleanField(default=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.UNCONFIRMED)
+    follows = models.CharField(max_length=20, choices=Follows, blank=True)
+    ruled_by = models.ForeignKey(
+        Person, models.SET_NULL, null=True, related_name="+", help_text="Null if an official photo confirmed it."
+    )
+    ruled_at = models.DateTimeField(null=True)
+    renewal_asked_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    last_used_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["person"], condition=models.Q(current=True), name="one_current_enrolment")
+        ]
+
+    def __str__(self) -> str:
+        return f"enrolment {self.pk}"

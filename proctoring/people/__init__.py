@@ -1,0 +1,1 @@
+"""Platforms, courses, persons, grants, and who may do what."""

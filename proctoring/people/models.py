@@ -1,0 +1,84 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Platform(models.Model):
+    """One LMS site."""
+
+    name = models.CharField(_("name"), max_length=200)
+    origins = models.JSONField(default=list, help_text=_("The origins that may frame Sameface's pages."))
+    presence_only = models.BooleanField(_("presence only"), default=False)
+    student_number_claim = models.CharField(_("student number claim"), max_length=200, default="lis.person_sourcedid")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Course(models.Model):
+    platform = models.ForeignKey(Platform, models.CASCADE, related_name="courses")
+    lms_id = models.CharField(max_length=255)
+    title = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["platform", "lms_id"], name="one_course_per_lms_id")]
+
+    def __str__(self) -> str:
+        return self.title or self.lms_id
+
+
+class Person(models.Model):
+    platform = models.ForeignKey(Platform, models.CASCADE, related_name="persons")
+    subject = models.CharField(max_length=255)
+    name = models.CharField(max_length=255, blank=True)
+    email = models.CharField(max_length=255, blank=True)
+    student_number = models.CharField(max_length=255, blank=True, db_index=True)
+    same_as = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="other_accounts",
+        help_text=_("The same human's main account, whose enrolment this one uses."),
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["platform", "subject"], name="one_person_per_subject")]
+
+    def __str__(self) -> str:
+        return self.name or self.student_number or self.subject
+
+
+class Role(models.TextChoices):
+    STUDENT = "student", _("Student")
+    ASSISTANT = "assistant", _("Teaching assistant")
+    INSTRUCTOR = "instructor", _("Instructor")
+
+
+class Membership(models.Model):
+    """The roster as last heard. Rights come from this session's launches, never from here."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="memberships")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "person"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.role} in course {self.course_id}"
+
+
+class Grant(models.Model):
+    class Kind(models.TextChoices):
+        OFFICER = "officer", _("Integrity officer")
+        INVIGILATOR = "invigilator", _("Invigilator")
+        FACES = "faces", _("May see face images")
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="grants")
+    kind = models.CharField(max_length=20, choices=Kind)
+    course = models.ForeignKey(
+        Course, models.CASCADE, null=True, blank=True, help_text=_("Empty for the person's whole platform.")
+    )
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

@@ -1,0 +1,97 @@
+"""Who is behind a request, and what they may do."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from proctoring.people.models import Course, Grant, Person, Role
+
+
+class Right(Enum):
+    CHANGE_SETTINGS = auto()
+    ADMIT = auto()
+    SEE_RESULTS = auto()
+    SEE_FACES = auto()
+    DECIDE = auto()
+
+
+ROLE_RIGHTS: Mapping[str, set[Right]] = {
+    Role.STUDENT: set(),
+    Role.ASSISTANT: {Right.ADMIT, Right.SEE_RESULTS},
+    Role.INSTRUCTOR: {Right.CHANGE_SETTINGS, Right.ADMIT, Right.SEE_RESULTS},
+}
+GRANT_RIGHTS: Mapping[str, set[Right]] = {
+    Grant.Kind.INVIGILATOR: {Right.ADMIT},
+    Grant.Kind.FACES: {Right.SEE_FACES},
+    Grant.Kind.OFFICER: set(Right),
+}
+
+
+@dataclass(frozen=True)
+class Visitor:
+    person: Person | None = None
+    roles: Mapping[int, str] = field(default_factory=dict)
+    """By course id, for the courses launched in this session."""
+    device: str = ""
+    """Names this browser for as long as this person uses it."""
+    acting: bool = False
+    """Somebody else is logged in as this person: no grant applies, and no face may be enrolled or shown."""
+
+    @cached_property
+    def grants(self) -> list[Grant]:
+        return list(self.person.grants.all()) if self.person and not self.acting else []
+
+    def has(self, right: Right) -> bool:
+        """In any course."""
+        return bool(self._course_ids(right))
+
+    def may(self, right: Right, course: Course) -> bool:
+        at_home = self.person is not None and course.platform_id == self.person.platform_id
+        return at_home and bool({None, course.pk} & self._course_ids(right))
+
+    def courses(self, right: Right) -> QuerySet[Course]:
+        if self.person is None:
+            return Course.objects.none()
+        ids, courses = self._course_ids(right), Course.objects.filter(platform=self.person.platform_id)
+        return courses if None in ids else courses.filter(pk__in=filter(None, ids))
+
+    def is_really(self, person: Person) -> bool:
+        return self.person == person and not self.acting
+
+    def _course_ids(self, right: Right) -> set[int | None]:
+        """None stands for the whole platform."""
+        by_role = {course for course, role in self.roles.items() if right in ROLE_RIGHTS[role]}
+        return by_role | {grant.course_id for grant in self.grants if right in GRANT_RIGHTS[grant.kind]}
+
+
+def sign_in(session: SessionBase, person: Person, course: Course | None, role: Role | None, acting: bool) -> None:
+    """Whoever used this browser before is gone. The same person keeps their other courses and their sitting."""
+    if (session.get("person"), session.get("acting")) != (person.pk, acting):
+        session.flush()
+        session.update({"person": person.pk, "acting": acting, "device": secrets.token_hex(16), "roles": {}})
+    if course:
+        others = {key: value for key, value in session["roles"].items() if key != str(course.pk)}
+        session["roles"] = others | ({str(course.pk): role.value} if role else {})
+
+
+def visitor_in(session: SessionBase) -> Visitor:
+    if "person" not in session:
+        return Visitor()
+    person = Person.objects.select_related("platform").filter(pk=session["person"]).first()
+    if person is None:
+        return Visitor()
+    roles = {int(course): role for course, role in session["roles"].items()}
+    return Visitor(person, roles, session["device"], session["acting"])
+
+
+def visitor_of(request: HttpRequest) -> Visitor:
+    if "visitor" not in request.__dict__:
+        request.__dict__["visitor"] = visitor_in(request.session)
+    visitor: Visitor = request.__dict__["visitor"]
+    return visitor

@@ -1,0 +1,1 @@
+"""Encryption at rest, with a key id on every value."""

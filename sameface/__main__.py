@@ -1,0 +1,3 @@
+from sameface.command import main
+
+main()

@@ -1,0 +1,55 @@
+"""Living in an LMS's frame: who may frame a page, what it may load, and cookies that survive there."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from proctoring.people.models import Platform
+from proctoring.people.visitors import visitor_of
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def partition_cookies(get_response: Handler) -> Handler:
+    """Browsers that block third-party cookies still keep partitioned ones."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        for cookie in response.cookies.values():
+            if cookie["samesite"] == "None":
+                # `http.cookies` has no such attribute before Python 3.14.
+                cookie["samesite"] = "None; Partitioned"
+        return response
+
+    return middleware
+
+
+def restrict_content(get_response: Handler) -> Handler:
+    """A view replaces single directives with `proctoring.people.pages.with_policy`."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.setdefault("Cache-Control", "no-store")
+        if response.get("Content-Type", "").startswith("text/html") and not 300 <= response.status_code < 400:
+            directives = {
+                "default-src": "'self'",
+                "img-src": "'self' data: blob:",
+                "connect-src": f"'self' {settings.SAMEFACE_URL.replace('http', 'ws', 1)}",
+                "object-src": "'none'",
+                "base-uri": "'none'",
+                "form-action": "'self'",
+                **getattr(response, "policy_directives", {}),
+            }
+            if "frame-ancestors" not in directives:
+                directives["frame-ancestors"] = " ".join(["'self'", *_framing_origins(request)])
+            response["Content-Security-Policy"] = "; ".join(f"{name} {value}" for name, value in directives.items())
+        return response
+
+    return middleware
+
+
+def _framing_origins(request: HttpRequest) -> list[str]:
+    person = visitor_of(request).person
+    platforms = [person.platform] if person else Platform.objects.all()
+    return sorted({origin for platform in platforms for origin in platform.origins})

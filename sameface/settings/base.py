@@ -1,0 +1,127 @@
+"""What holds for both ways to run. `docs/configuration.md` lists the variables."""
+
+from pathlib import Path
+from typing import Any
+
+import environ
+import platformdirs
+
+env = environ.Env()
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# The wheel carries templates and static files inside the package. A checkout has them beside it.
+_INSTALLED = (_PACKAGE / "templates").is_dir()
+_ASSETS = _PACKAGE if _INSTALLED else _PACKAGE.parent
+
+SAMEFACE_HOME = Path(
+    env.str("SAMEFACE_HOME", str(platformdirs.user_data_path("sameface") if _INSTALLED else _ASSETS / ".var"))
+).resolve()
+SAMEFACE_MODELS = Path(env.str("SAMEFACE_MODELS", str(SAMEFACE_HOME / "models"))).resolve()
+SAMEFACE_ENGINE = env.str("SAMEFACE_ENGINE", "sface")
+
+INSTALLED_APPS = [
+    "sameface",
+    "lti",
+    "proctoring.attempts",
+    "proctoring.enrolment",
+    "proctoring.audit",
+    "proctoring.people",
+    "proctoring.vault",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "sameface.framing.partition_cookies",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "sameface.framing.restrict_content",
+]
+
+ROOT_URLCONF = "sameface.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TEMPLATES: list[dict[str, Any]] = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "proctoring.people.navigation.page_context",
+            ],
+        },
+    }
+]
+
+# There is no build step, so static files are served from where they lie.
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {
+            "location": SAMEFACE_HOME / "evidence",
+            "file_permissions_mode": 0o600,
+            "directory_permissions_mode": 0o700,
+        },
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en-gb", "English")]
+TIME_ZONE = env.str("SAMEFACE_TIME_ZONE", "UTC")
+
+LOGIN_URL = "/manage/login/"
+SESSION_COOKIE_NAME = "sameface_session"
+SESSION_COOKIE_AGE = 13 * 3600  # outlasts the longest sitting
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True
+CSRF_COOKIE_NAME = "sameface_csrf"
+CSRF_FAILURE_VIEW = "sameface.errors.csrf_failure"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+# Pages sit in an LMS's frames, so their cookies must travel across sites. `framing` also partitions them.
+SESSION_COOKIE_SAMESITE = CSRF_COOKIE_SAMESITE = "None"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+# A sitting's window opens the quiz's, and a registration window answers the LMS that opened it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+# Other origins learn no path. "same-origin" would blank the Origin header of our posts to an LMS.
+SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
+
+CELERY_TASK_SERIALIZER = "msgpack"
+CELERY_ACCEPT_CONTENT = ["msgpack"]
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "jobs"
+CELERY_TASK_ROUTES = {
+    "proctoring.attempts.tasks.judge_frames": {"queue": "frames"},
+    "proctoring.attempts.tasks.judge_capture": {"queue": "checks"},
+}
+CELERY_DB_REUSE_MAX = 10_000  # or a worker would connect to the database anew for every batch
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
+    "sweep": {"task": "proctoring.attempts.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
+}
+
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # A worker says when it is ready, and not each time it takes a task.
+    "loggers": {"celery.apps.worker": {"level": "INFO"}},
+}

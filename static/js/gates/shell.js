@@ -1,0 +1,18 @@
+// Sameface's side of the shell in docs/gate-protocol.md. Every gate's module exports a `connect` of this shape.
+
+export function connect({ origin }, { onEnd }) {
+  const tell = (subject, fields) => parent.postMessage({ subject: `sameface.${subject}`, ...fields }, origin);
+  addEventListener("message", (event) => {
+    if (event.origin === origin && event.source === parent && event.data?.subject === "sameface.end") onEnd();
+  });
+  return {
+    /** The quiz is under way, or is not (or no longer). */
+    layout(sitting) {
+      document.body.classList.toggle("compact", sitting);
+      tell("layout", { size: sitting ? "compact" : "full" });
+    },
+    /** A sitting has opened or resumed. */
+    open: ({ jwt }, lease) => tell("start", { jwt, lease }),
+    renew: (lease) => tell("lease", { lease }),
+  };
+}

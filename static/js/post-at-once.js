@@ -1,0 +1,2 @@
+// LTI messages travel as forms that the browser posts for the user.
+document.querySelector("form").submit();

@@ -1,0 +1,63 @@
+const PROBLEMS = { NotAllowedError: "denied", SecurityError: "denied", NotReadableError: "busy", AbortError: "busy" };
+
+/** Enrolment and the check need detail. During the quiz, small frames score as well. */
+export const LARGE = { side: 640, quality: 0.8 };
+export const SMALL = { side: 320, quality: 0.6 };
+
+export class Camera {
+  #track = null;
+  #starting = null;
+  #canvas = document.createElement("canvas");
+
+  constructor(video) {
+    this.video = video;
+  }
+
+  get on() {
+    return this.#track?.readyState === "live";
+  }
+
+  /** A camera that the browser has paused repeats its last picture, which must be a gap and not a frozen face. */
+  get filming() {
+    return this.on && !this.#track.muted && !this.video.paused && this.video.videoWidth > 0;
+  }
+
+  /** Resolves to null, or to the problem: "denied", "missing" or "busy". */
+  start() {
+    this.#starting ??= this.#start().finally(() => (this.#starting = null));
+    return this.#starting;
+  }
+
+  async #start() {
+    try {
+      if (!this.on) {
+        const video = { facingMode: "user", width: { ideal: 640 }, height: { ideal: 480 }, frameRate: { ideal: 15 } };
+        this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video });
+        [this.#track] = this.video.srcObject.getVideoTracks();
+      }
+      await this.video.play();
+      return null;
+    } catch (error) {
+      return PROBLEMS[error.name] ?? "missing";
+    }
+  }
+
+  stop() {
+    this.#track?.stop();
+    this.#starting?.then(() => this.#track?.stop());
+  }
+
+  /** Unmirrored, with about as many pixels as a 4:3 picture of that width. */
+  frame({ side, quality }) {
+    const { videoWidth, videoHeight } = this.video;
+    const scale = Math.min(1, Math.sqrt((side * side * 0.75) / (videoWidth * videoHeight)));
+    this.#canvas.width = Math.round(videoWidth * scale);
+    this.#canvas.height = Math.round(videoHeight * scale);
+    const context = this.#canvas.getContext("2d");
+    context.imageSmoothingQuality = "high";
+    context.drawImage(this.video, 0, 0, this.#canvas.width, this.#canvas.height);
+    // `toBlob` waits for an idle moment, which a hidden or busy tab may not have for seconds.
+    const [, base64] = this.#canvas.toDataURL("image/jpeg", quality).split(",");
+    return Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  }
+}

@@ -1,0 +1,68 @@
+const FINAL = { 4401: "expired", 4409: "replaced" };
+const SILENCE_MS = 25_000;
+const BACKLOG_BYTES = 100_000;
+
+/** A socket that reconnects by itself. `handlers` has one function per type of message, and `offline` and `final`. */
+export class Socket {
+  #socket = null;
+  #failures = 0;
+  #awaitingSince = null;
+  #ready = false;
+  #stopped = false;
+
+  constructor(path, token, handlers) {
+    this.url = new URL(path, location.href.replace(/^http/, "ws"));
+    this.token = token;
+    this.handlers = handlers;
+    this.#connect();
+  }
+
+  /** Connected, greeted and keeping up. */
+  get ready() {
+    return this.#ready && this.#socket.bufferedAmount < BACKLOG_BYTES;
+  }
+
+  say(type, fields = {}) {
+    if (this.#ready) this.#socket.send(JSON.stringify({ type, ...fields }));
+  }
+
+  /** A dead connection can look open for minutes, so frames that go unanswered end it. */
+  sendFrame(bytes) {
+    this.#awaitingSince ??= Date.now();
+    if (this.#ready && Date.now() - this.#awaitingSince > SILENCE_MS) this.#drop();
+    if (!this.ready) return false;
+    this.#socket.send(bytes);
+    return true;
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#drop();
+  }
+
+  #connect() {
+    if (this.#stopped) return;
+    const socket = (this.#socket = new WebSocket(this.url));
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: this.token }));
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      [this.#ready, this.#failures, this.#awaitingSince] = [true, 0, null];
+      this.handlers[message.type]?.(message);
+    };
+    socket.onclose = ({ code }) => {
+      this.#stopped ||= code in FINAL;
+      this.#drop();
+      if (code in FINAL) this.handlers.final(FINAL[code]);
+    };
+  }
+
+  #drop() {
+    this.#ready = false;
+    this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    if (this.#stopped) return;
+    this.handlers.offline();
+    // Spread out, so that a restarted server does not meet everybody in the same instant.
+    setTimeout(() => this.#connect(), Math.min(4000, 400 * 2 ** this.#failures++) * (0.5 + Math.random()));
+  }
+}

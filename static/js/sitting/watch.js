@@ -1,0 +1,83 @@
+// During the quiz: one frame a second, a lease every twenty, and a calm status.
+
+import { SMALL } from "./camera.js";
+import { byId, explainCamera, write } from "./panels.js";
+
+const LEASE_SECONDS = 20;
+const RETRY_CAMERA_SECONDS = 5;
+/** A moment's trouble is not worth a student's attention. */
+const PATIENCE_SECONDS = 3;
+
+export class Watch {
+  #timer = null;
+  #ticks = 0;
+  #blindSince = null;
+  #unjudged = 0;
+  #offline = 0;
+  #problem = null;
+  #advice = "";
+
+  constructor(camera, socket, cameraLostSeconds) {
+    Object.assign(this, { camera, socket, cameraLostSeconds });
+  }
+
+  get running() {
+    return this.#timer !== null;
+  }
+
+  async start({ watched, excused }) {
+    Object.assign(this, { watched, excused });
+    // Timers keep their pace in a hidden tab, where animation frames stop.
+    this.#timer ??= setInterval(() => this.#tick(), 1000);
+    this.#paint();
+    if (watched) await this.retryCamera();
+    else this.camera.stop();
+  }
+
+  stop() {
+    clearInterval(this.#timer);
+    this.#timer = this.#blindSince = null;
+  }
+
+  async retryCamera() {
+    this.#problem = await this.camera.start();
+    if (this.running) this.#paint();
+  }
+
+  status({ judged, advice }) {
+    this.#unjudged = judged ? 0 : this.#unjudged + 1;
+    this.#advice = advice;
+  }
+
+  #tick() {
+    this.#ticks += 1;
+    this.#offline = this.socket.ready ? 0 : this.#offline + 1;
+    if (this.watched && this.camera.filming) {
+      this.socket.sendFrame(this.camera.frame(SMALL));
+      // The lease may have lapsed while the camera was away.
+      if (this.#blindSince) this.#ticks = LEASE_SECONDS - 1;
+      this.#blindSince = null;
+    } else if (this.watched) {
+      this.#blindSince ??= Date.now();
+      if (this.#problem !== "denied" && this.#ticks % RETRY_CAMERA_SECONDS === 0) this.retryCamera();
+    }
+    if (this.#ticks % LEASE_SECONDS === 0) this.socket.say("lease");
+    this.#paint();
+  }
+
+  #paint() {
+    const blindSeconds = this.#blindSince ? (Date.now() - this.#blindSince) / 1000 : 0;
+    const lost = this.watched && !this.camera.filming && (this.#problem !== null || blindSeconds >= PATIENCE_SECONDS);
+    let status = this.watched ? "watching" : "unwatched";
+    if (this.#unjudged >= PATIENCE_SECONDS) status = "ours";
+    if (this.#offline >= PATIENCE_SECONDS) status = "offline";
+    if (lost) status = this.excused ? "excused" : "lost";
+    byId("status").dataset.status = status;
+    write(byId("status"), byId("status").dataset[status]);
+    write(byId("quiz-advice"), status === "watching" ? this.#advice : "");
+    byId("viewer").hidden = !this.watched || lost;
+    byId("camera-trouble").hidden = !lost;
+    byId("without-camera").hidden = this.excused || blindSeconds < this.cameraLostSeconds;
+    explainCamera(lost && !this.excused ? (this.#problem ?? "missing") : null);
+  }
+}
