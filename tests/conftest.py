@@ -1,0 +1,24 @@
+import hypothesis
+import pytest
+
+from proctoring.vision.engines import load_engine
+from tests import needs
+
+pytest_plugins = ["tests.kit.servers", "tests.kit.browser"]
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(hypothesis.HealthCheck)
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return load_engine("sface", needs.model_folder())
+
+
+@pytest.fixture(autouse=True)
+def _own_storage(settings, tmp_path):
+    settings.STORAGES = settings.STORAGES | {
+        "default": {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "evidence"}}
+    }
