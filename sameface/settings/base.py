@@ -6,6 +6,11 @@ from typing import Any
 import environ
 import platformdirs
 
+from sameface.settings.accounts import *  # noqa: F403
+from sameface.settings.api import *  # noqa: F403
+from sameface.settings.logs import *  # noqa: F403
+from sameface.settings.mail import *  # noqa: F403
+
 env = environ.Env()
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -21,8 +26,14 @@ SAMEFACE_ENGINE = env.str("SAMEFACE_ENGINE", "sface")
 
 INSTALLED_APPS = [
     "sameface",
+    "sameface.administration",
     "lti",
+    "lti.canvas",
+    "proctoring.privacy",
+    "proctoring.review",
+    "proctoring.rooms",
     "proctoring.attempts",
+    "proctoring.attempts.desk",
     "proctoring.enrolment",
     "proctoring.audit",
     "proctoring.people",
@@ -32,6 +43,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -115,13 +129,4 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "proctoring.attempts.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
-}
-
-LOGGING: dict[str, Any] = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    # A worker says when it is ready, and not each time it takes a task.
-    "loggers": {"celery.apps.worker": {"level": "INFO"}},
 }

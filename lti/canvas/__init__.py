@@ -1,0 +1,1 @@
+"""Canvas's REST API: access codes, and reconciling its attempts with what was watched."""

@@ -1,0 +1,1 @@
+"""What staff do before and during an exam: settings, accommodations and the live board."""

@@ -1,0 +1,1 @@
+"""Runs the retention, export and erasure rules that each app declares."""

@@ -1,0 +1,1 @@
+"""The queue, evidence, decisions, replies and exports."""

@@ -1,0 +1,1 @@
+"""In-person attendance and check-in."""

@@ -1,0 +1,1 @@
+"""An administrator's account and pages, and the health of the service."""

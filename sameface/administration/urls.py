@@ -1,0 +1,5 @@
+from typing import Any
+
+app_name = "administration"
+
+urlpatterns: list[Any] = []
