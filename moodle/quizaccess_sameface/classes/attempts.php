@@ -68,7 +68,7 @@ final class attempts {
         }
         // A course reset deletes attempts without an event.
         if ($row->attemptid && !$DB->record_exists('quiz_attempts', ['id' => $row->attemptid])) {
-            $this->end($row, time());
+            $this->end($row, time(), true);
             return null;
         }
         return $row;
@@ -109,7 +109,7 @@ final class attempts {
             $DB->update_record(self::TABLE, ['id' => $row->id, 'attemptid' => $attempt->id, 'timestarted' => $row->timestarted]);
             outbox::add($row->quizid, 'started', [
                 'at' => $row->timestarted,
-                'attempt_id' => (string) $attempt->id,
+                'attempt_id' => $this->reported_id($row),
                 'opened_to_all' => !proctored_quiz::is_gated($row->quizid) && !gate::holds_lease($row),
             ], $row);
         }
@@ -132,15 +132,29 @@ final class attempts {
      *
      * @param \stdClass $row The attempt's row.
      * @param int $time When it ended.
+     * @param bool $abandoned Whether Moodle closed it with the student away.
      */
-    public function end(\stdClass $row, int $time): void {
+    public function end(\stdClass $row, int $time, bool $abandoned): void {
         global $DB;
         $time = max($time, (int) $row->timestarted);
         $DB->update_record(self::TABLE, ['id' => $row->id, 'timeended' => $time, 'leaseexpires' => 0]);
         outbox::add($row->quizid, 'ended', [
             'at' => $time,
-            'attempt_id' => (string) $row->attemptid,
+            'attempt_id' => $this->reported_id($row),
             'started_at' => (int) $row->timestarted,
+            'abandoned' => $abandoned,
         ], $row);
+    }
+
+    /**
+     * Moodle's id for an attempt, with a suffix each time that it was reopened.
+     *
+     * @param \stdClass $row The attempt's row.
+     * @return string
+     */
+    private function reported_id(\stdClass $row): string {
+        global $DB;
+        $count = $DB->count_records(self::TABLE, $this->owner + ['attemptid' => $row->attemptid]);
+        return $count > 1 ? "$row->attemptid-$count" : (string) $row->attemptid;
     }
 }

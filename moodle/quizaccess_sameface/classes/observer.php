@@ -78,12 +78,12 @@ final class observer {
         }
         if ($SCRIPT === '/mod/quiz/processattempt.php') {
             self::saved($event);
-            $attempts->end($row, time());
+            $attempts->end($row, time(), false);
             return;
         }
         // Cron may notice a deadline long after it has passed.
         $deadline = quiz_attempt::create($attempt->id)->get_access_manager(time())->get_end_time($attempt);
-        $attempts->end($row, min(time(), $deadline ?: time()));
+        $attempts->end($row, min(time(), $deadline ?: time()), true);
     }
 
     /**

@@ -58,7 +58,7 @@ M.quizaccess_sameface = {
             part.tool.contentWindow.location.replace(url);
         };
 
-        const withoutTool = () => ['excused', 'lifted', 'down'].includes(status.state);
+        const withoutTool = ({state} = status) => ['excused', 'lifted', 'down'].includes(state);
 
         const render = () => {
             const showQuiz = status.open && quizLoaded;
@@ -115,7 +115,12 @@ M.quizaccess_sameface = {
                 // The other device changes the answers, so the page that is loaded here is out of date.
                 quizLoaded = false;
             }
-            if (!toolLayout && ['excused', 'down'].includes(before.state) && !withoutTool()) {
+            if (status.state === 'lifted' && toolLayout === 'full') {
+                // The check goes out of sight, and a camera must never run unseen.
+                part.tool.contentWindow.location.replace('about:blank');
+                toolLayout = null;
+            }
+            if (!toolLayout && withoutTool(before) && !withoutTool()) {
                 launch(config.startUrl);
             }
             if (status.open && !status.wait && !quizLoaded && (admitted || withoutTool())) {
@@ -151,7 +156,7 @@ M.quizaccess_sameface = {
             }
             follow(before);
             render();
-            const calm = toolLayout && (status.state === 'watched' || !admitted);
+            const calm = status.state === 'lifted' || (toolLayout && (status.state === 'watched' || !admitted));
             timer = setTimeout(sync, Math.min(calm ? SLOW_POLL_MS : FAST_POLL_MS, status.wait * 1000 || Infinity));
         };
 
