@@ -1,0 +1,36 @@
+"""Which of a course's students are ready for a proctored quiz."""
+
+from django.conf import settings
+from django.db.models import Case, Exists, IntegerChoices, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Lower
+from django.db.models.lookups import In
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.enrolment.models import Consent, Enrolment
+from proctoring.people.models import Course, Person, Role
+
+
+class Readiness(IntegerChoices):
+    """Those who need a word from the instructor come first."""
+
+    NOT_ENROLLED = 1, _("Not enrolled")
+    DECLINED = 2, _("Declined face recognition")
+    ENROLLED = 3, _("Enrolled")
+
+
+def students_of(course: Course) -> QuerySet[Person]:
+    """Each with its `readiness`."""
+    holder = Coalesce(OuterRef("same_as_id"), OuterRef("pk"))
+    usable = Enrolment.objects.filter(
+        person=holder, current=True, engine=settings.SAMEFACE_ENGINE, gallery__isnull=False
+    )
+    answer = Subquery(Consent.objects.filter(person=OuterRef("pk")).order_by("-pk").values("answer")[:1])
+    readiness = Case(
+        When(
+            In(answer, [Consent.Answer.DECLINED.value, Consent.Answer.WITHDRAWN.value]), then=Readiness.DECLINED.value
+        ),
+        When(Exists(usable.exclude(status=Enrolment.Status.REJECTED)), then=Readiness.ENROLLED.value),
+        default=Readiness.NOT_ENROLLED.value,
+    )
+    students = Person.objects.filter(memberships__course=course, memberships__role=Role.STUDENT)
+    return students.annotate(readiness=readiness).order_by("readiness", Lower("name"), "pk")

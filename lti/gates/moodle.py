@@ -1,0 +1,92 @@
+"""What is particular to Moodle. The plugin in `moodle/` speaks the shell gate, so there is no gate of its own here."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import requests
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from lti import outbound
+from lti.claims import CUSTOM, Claims
+from lti.models import Registration
+from lti.products import PRODUCTS, Product
+from lti.registration.addresses import our_url
+from lti.registration.profiles import PROFILES, Profile, Step
+
+PLUGIN = "/mod/quiz/accessrule/sameface"
+CLOCK_TOLERANCE_SECONDS = 20
+"""A lease has 40 s to spare when it is renewed, and the plugin refuses one dated over 30 s ahead."""
+
+
+class Moodle(Product):
+    """Moodle's own launches hide both "Log in as" and non-editing teachers, so only the plugin's are believed."""
+
+    def may_manage(self, claims: Claims) -> bool:
+        return claims.text(CUSTOM, "sameface_manage") == "true"
+
+    def is_acting(self, claims: Claims) -> bool:
+        return claims.text(CUSTOM, "sameface_acting") != "false"
+
+
+class MoodleProfile(Profile):
+    def recognises(self, auth_url: str) -> bool:
+        return auth_url.endswith("/mod/lti/auth.php")
+
+    def tool_configuration(self) -> dict[str, Any]:
+        # The plugin knows Sameface among the site's tools by this parameter.
+        return super().tool_configuration() | {"custom_parameters": {"sameface_reports": our_url("lti:reports")}}
+
+    def complete(self, registration: Registration) -> None:
+        registration.gate_auth_url = f"{registration.issuer}{PLUGIN}/auth.php"
+
+    def steps(self, registration: Registration) -> Iterator[Step]:
+        status = _plugin_status(registration)
+        yield Step(
+            _("The quiz access plugin is installed"),
+            "active" in status,
+            _("In Moodle, install quizaccess_sameface.zip under Site administration › Plugins › Install plugins."),
+        )
+        yield Step(
+            _("The tool is active in Moodle"),
+            status.get("active") is True,
+            _(
+                "Under Site administration › Plugins › Activity modules › External tool › Manage tools, press Activate "
+                "on Sameface. A tool that was added by hand needs the custom parameter sameface_reports=%(url)s."
+            )
+            % {"url": our_url("lti:reports")},
+        )
+        yield Step(
+            _("Moodle's server can reach Sameface"),
+            status.get("reachable") is True,
+            _(
+                "Under Site administration › General › Security › HTTP security, take the address of %(url)s off the "
+                "cURL blocked hosts, and allow its port. Then check the firewall and the certificate."
+            )
+            % {"url": settings.SAMEFACE_URL},
+        )
+        yield Step(
+            _("The two servers' clocks agree"),
+            isinstance(status.get("time"), int) and abs(status["time"] - time.time()) <= CLOCK_TOLERANCE_SECONDS,
+            _("Keep both on network time. If they differ by much, leases are out of date when they arrive."),
+        )
+        yield Step(
+            _("Moodle's cron is running"),
+            status.get("cron") is True,
+            _("Run Moodle's cron every minute. It delivers the reports that Sameface missed while it was down."),
+        )
+
+
+def register() -> None:
+    PRODUCTS["moodle"], PROFILES["moodle"] = Moodle(), MoodleProfile()
+
+
+def _plugin_status(registration: Registration) -> dict[str, Any]:
+    """Empty if no plugin answers."""
+    try:
+        with outbound.Session() as session:
+            url = f"{registration.issuer}{PLUGIN}/status.php"
+            return {**session.get(url, params={"client_id": registration.client_id}).json()}
+    except (requests.RequestException, TypeError):
+        return {}

@@ -1,0 +1,1 @@
+"""How an administrator connects a platform, and learns which step is missing."""

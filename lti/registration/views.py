@@ -1,0 +1,76 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_POST
+
+from lti.claims import Refused
+from lti.models import Registration
+from lti.registration import dynamic, invitations
+from lti.registration.addresses import our_url
+from lti.registration.forms import ManualForm
+from lti.registration.status import steps_of
+from proctoring.people.models import Platform
+from proctoring.people.pages import administrator_required, with_policy
+
+
+@administrator_required
+def platforms(request: HttpRequest) -> HttpResponse:
+    listed = Platform.objects.order_by("name").prefetch_related("registrations")
+    return render(request, "lti/registration/platforms.html", {"platforms": listed})
+
+
+@administrator_required
+def status(request: HttpRequest, platform_id: int) -> HttpResponse:
+    platform = get_object_or_404(Platform, pk=platform_id)
+    steps = steps_of(platform)
+    registrations = platform.registrations.order_by("-pk").prefetch_related("deployments")
+    context = {"platform": platform, "steps": steps, "ready": steps[-1].done, "registrations": registrations}
+    return render(request, "lti/registration/status.html", context)
+
+
+@administrator_required
+@require_POST
+def invite(request: HttpRequest, platform_id: int | None = None) -> HttpResponse:
+    url, expires_at = invitations.invite(_platform_if_named(platform_id))
+    return render(request, "lti/registration/invitation.html", {"url": url, "expires_at": expires_at})
+
+
+@administrator_required
+def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse:
+    platform = _platform_if_named(platform_id)
+    form = ManualForm(request.POST or None, initial={"name": platform})
+    form.fields["name"].disabled = platform is not None
+    if form.is_valid():
+        try:
+            return redirect("registration:status", form.save(platform).platform_id)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    ours = {name: our_url(f"lti:{name}") for name in ("launch", "login", "keys", "reports")}
+    return render(request, "lti/registration/manual.html", {"form": form, "ours": ours})
+
+
+@administrator_required
+@require_POST
+def remove(request: HttpRequest, registration_id: int) -> HttpResponse:
+    registration = get_object_or_404(Registration, pk=registration_id)
+    registration.delete()
+    return redirect("registration:status", registration.platform_id)
+
+
+@require_GET
+def register(request: HttpRequest, secret: str) -> HttpResponse:
+    """The LMS opens this in a frame of its own page, whose origin we learn only now."""
+    said = request.GET
+    try:
+        registration = dynamic.register(
+            secret, said.get("openid_configuration", ""), said.get("registration_token", "")
+        )
+    except Refused as refusal:
+        page = render(request, "lti/registration/outcome.html", {"cause": str(refusal)}, status=400)
+    else:
+        page = render(request, "lti/registration/outcome.html", {"platform": registration.platform})
+    response: HttpResponse = with_policy(page, frame_ancestors="*")
+    return response
+
+
+def _platform_if_named(platform_id: int | None) -> Platform | None:
+    return None if platform_id is None else get_object_or_404(Platform, pk=platform_id)
