@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import parse_qs, urlsplit
 
@@ -39,9 +40,9 @@ def date_fields(name, moment):
 class Login:
     """One Moodle login, in one browser."""
 
-    def __init__(self, context, url, username, password):
-        self.context, self.url = context, url
-        self.page = context.new_page()
+    def __init__(self, page, url, username, password):
+        self.page, self.url = page, url
+        context = self.context = page.context
         form = context.request.get(f"{url}/login/index.php").text()
         token = re.search(r'name="logintoken" value="(\w+)"', form)[1]
         fields = {"username": username, "password": password, "logintoken": token}
@@ -82,23 +83,27 @@ class Login:
 class Administrator(Login):
     """Needs no JavaScript, and is several times quicker in a context without it."""
 
-    def configure(self, section, **settings):
-        """Change site settings, and return what they were."""
-        path = f"/admin/settings.php?section={section}"
+    @contextmanager
+    def configured(self, section, **changes):
+        """Changes site settings for a while. Each change is a function of the setting's value."""
+        path, button = f"/admin/settings.php?section={section}", "#adminsettings button[type=submit]"
         self.visit(path)
-        fields = {name: self.page.locator(f"[name={name}]").last for name in settings}
-        before = {
-            name: field.is_checked() if field.get_attribute("type") == "checkbox" else field.input_value()
-            for name, field in fields.items()
-        }
-        self.save(path, settings, "#adminsettings button[type=submit]")
-        return before
+        read = "field => field.type === 'checkbox' ? field.checked : field.value"
+        before = {name: self.page.locator(f"[name={name}]").last.evaluate(read) for name in changes}
+        self.save(path, {name: change(before[name]) for name, change in changes.items()}, button)
+        try:
+            yield
+        finally:
+            self.save(path, before, button)
 
     def add_course(self, title):
         self.save(
             "/course/edit.php?category=1", {"fullname": title, "shortname": secrets.token_hex(6)}, "#id_saveanddisplay"
         )
         return int(parameter(self.page.url, "id"))
+
+    def delete_course(self, course):
+        self.submit(f"/course/delete.php?id={course}", {}, "form[action*='delete.php'] [type=submit]")
 
     def add_user(self, course, role, first_name):
         username, password, surname = (
@@ -160,6 +165,3 @@ class Administrator(Login):
         """What Moodle holds for each question, submitted or autosaved."""
         self.visit(f"/mod/quiz/review.php?attempt={attempt}&showall=1")
         return [field.input_value() for field in self.page.locator(".que input[name$=_answer]").all()]
-
-    def run_cron(self):
-        return self.get("/admin/cron.php").text()
