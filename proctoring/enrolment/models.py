@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -38,6 +39,21 @@ class Consent(models.Model):
         return self.get_answer_display()
 
 
+class OfficialPhoto(models.Model):
+    """Kept by student number, because it may arrive before its student has ever launched."""
+
+    platform = models.ForeignKey(Platform, models.CASCADE, related_name="official_photos")
+    student_number = models.CharField(max_length=255, help_text="In lower case.")
+    image = SealedFileField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["platform", "student_number"], name="one_photo_per_number")]
+
+    def __str__(self) -> str:
+        return f"official photo {self.pk}"
+
+
 class Enrolment(models.Model):
     """A person's gallery. A replaced one stays, as the reference of the attempts that it judged."""
 
@@ -65,7 +81,9 @@ class Enrolment(models.Model):
         Person, models.SET_NULL, null=True, related_name="+", help_text="Null if an official photo confirmed it."
     )
     ruled_at = models.DateTimeField(null=True)
+    compared_with = models.ForeignKey(OfficialPhoto, models.SET_NULL, null=True, related_name="+")
     renewal_asked_at = models.DateTimeField(null=True)
+    renewal_declined_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     last_used_at = models.DateTimeField(default=timezone.now)
 
@@ -76,3 +94,46 @@ class Enrolment(models.Model):
 
     def __str__(self) -> str:
         return f"enrolment {self.pk}"
+
+
+class PhotoImport(models.Model):
+    """One archive or folder of official photos. It is finished when it has no parcel left."""
+
+    platform = models.ForeignKey(Platform, models.CASCADE, related_name="photo_imports")
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    advanced_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"photo import {self.pk}"
+
+
+class Parcel(models.Model):
+    """A few of an import's files, sealed, until a worker has looked at them."""
+
+    job = models.ForeignKey(PhotoImport, models.CASCADE, related_name="parcels")
+    file = SealedFileField()
+
+    def __str__(self) -> str:
+        return f"parcel {self.pk}"
+
+
+class ImportRow(models.Model):
+    """What became of one file, or of one line of the roster."""
+
+    class Outcome(models.TextChoices):
+        PENDING = "pending", _("Not yet read")
+        REFUSED = "refused", _("Not imported")
+        STORED = "stored", _("Stored")
+        CONFIRMED = "confirmed", _("Stored, and confirms the enrolment")
+        FOR_STAFF = "for_staff", _("Stored; staff must compare it with the enrolment")
+
+    job = models.ForeignKey(PhotoImport, models.CASCADE, related_name="rows")
+    line = models.PositiveIntegerField(null=True, help_text="In the roster.")
+    file_name = models.CharField(max_length=255, blank=True)
+    student_number = models.CharField(max_length=255, blank=True, db_index=True, help_text="In lower case.")
+    outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.PENDING)
+    remark = models.CharField(max_length=255, blank=True)
+
+    def __str__(self) -> str:
+        return f"import row {self.pk}"

@@ -1,0 +1,1 @@
+"""Who may open what: every URL and socket, called as every role."""

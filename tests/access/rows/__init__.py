@@ -1,0 +1,1 @@
+"""Each module here has `ROWS`, a list of `Row` and `Socket`."""

@@ -1,0 +1,56 @@
+"""axe-core on every page in the access table, as served: scripts are left to the browser tests."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.contrib.staticfiles import finders
+from django.db import transaction
+
+from tests.access.table import PLATFORM_OFFICER, STUDENT, Row, tables
+from tests.access.world import JPEG, World
+from tests.kit.browser import LAPTOP, PHONE, chromium, shot
+
+
+def pages_of(rows):
+    """As the student sees each, and as the one who sees most."""
+    world, pages = World(), {}
+    for number, row in enumerate(row for row in rows if isinstance(row, Row)):
+        for caller in sorted(row.allowed & (STUDENT | PLATFORM_OFFICER)) or sorted(row.allowed)[:1]:
+            with transaction.atomic():
+                response = world.call(row, caller)
+                transaction.set_rollback(True)
+            if b"<html" in (html := response.getvalue()) and response["Content-Type"].startswith("text/html"):
+                pages.setdefault(html, f"{row.route}-{number}-{caller.split()[0]}".replace(":", "-"))
+    return {name: html for html, name in pages.items()}
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("rows", [pytest.param(rows, id=name) for name, rows in tables().items()])
+def test_axe_finds_no_violation_and_no_page_is_wider_than_a_phone(rows):
+    pages, axe, found = pages_of(rows), Axe(), []
+
+    def serve(route):
+        path, kind = urlsplit(route.request.url).path[1:], route.request.resource_type
+        if path in pages:
+            route.fulfill(body=pages[path], content_type="text/html")
+        elif kind != "script" and path.startswith("static/") and (file := finders.find(path.removeprefix("static/"))):
+            route.fulfill(path=Path(file))
+        else:
+            route.fulfill(body=JPEG) if kind == "image" else route.fulfill(status=204)
+
+    with chromium() as browser:
+        page = browser.new_page(viewport=LAPTOP)
+        page.route("**/*", serve)
+        for name in pages:
+            page.goto(f"http://localhost/{name}", timeout=120_000)
+            for violation in axe.run(page).response["violations"]:
+                found.append(f"{name}: {violation['help']}: {[node['html'][:120] for node in violation['nodes'][:3]]}")
+            shot(page, name)
+            page.set_viewport_size(PHONE)
+            if page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
+                found.append(f"{name}: scrolls sideways on a phone")
+            shot(page, name)
+            page.set_viewport_size(LAPTOP)
+    assert not found, "\n".join(found)
