@@ -1,8 +1,9 @@
 """Launches, the student's page, courses and the practice LMS."""
 
+from django.conf import settings
 from django.http import HttpResponse
 
-from lti.practice.identity import User
+from lti.practice.identity import CLIENT_ID, User
 from lti.practice.models import Quiz
 from lti.practice.visits import COOKIE, log_in
 from proctoring.attempts.arrivals import remember_arrival, socket_token
@@ -31,14 +32,14 @@ def submission(world):
     return [Quiz.objects.create(title="Quiz").submissions.create(subject="student-1", number=1).pk]
 
 
-def practice(name, user, args=lambda world: [], method="get", status=None):
+def practice(name, user, args=lambda world: [], method="get", status=None, **fields):
     """The practice LMS has a login of its own, and lets anybody on this computer be anybody."""
 
     def call(world, client, url):
         log_in(response := HttpResponse(), User.named(user))
         client.cookies[COOKIE] = response.cookies[COOKIE].value
         assert getattr(client, method)(url, REMOTE_ADDR="192.0.2.1").status_code == 404
-        return getattr(client, method)(url)
+        return getattr(client, method)(url, fields)
 
     return Row(f"practice:{name}", EVERYONE, args, call=call, status=status)
 
@@ -72,7 +73,16 @@ ROWS = [
     practice("keys", "student-1"),
     practice("course", "instructor"),
     practice("sameface", "instructor"),
-    practice("authorise", "instructor", status=400),
+    practice(
+        "authorise",
+        "instructor",
+        client_id=CLIENT_ID,
+        redirect_uri=f"{settings.SAMEFACE_URL}/lti/launch/",
+        login_hint="instructor",
+        lti_message_hint="course",
+        nonce="1",
+        state="1",
+    ),
     practice("add-quiz", "instructor", method="post"),
     practice("switch", "instructor", quiz, "post"),
     practice("results", "instructor", quiz),
