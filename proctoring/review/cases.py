@@ -1,0 +1,151 @@
+"""Every change to a case. Each takes the attempt's lock, so that it is ordered with other officers and with news."""
+
+import hashlib
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from proctoring.attempts.models import Attempt, Incident, Result
+from proctoring.attempts.results import lock
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.people.models import Person
+from proctoring.people.visitors import Right, Visitor
+from proctoring.review.access import is_being_sat, is_own
+from proctoring.review.models import CLOSED, Case, Decision, Reply, State
+
+NEEDS_A_LOOK = (Result.FLAGGED, Result.INCOMPLETE)
+MOST_EXPLANATIONS = 50
+
+decided = Signal()
+"""Sent with `decision`, after the commit."""
+
+
+class Conflict(Exception):
+    """The case is not as its sender saw it. Nothing was changed, and the message says why."""
+
+
+class Ground(NamedTuple):
+    """An incident that counts, or with no times the cause of an incomplete result."""
+
+    kind: str
+    start: int = 0
+    end: int = 0
+
+    def covers(self, other: "Ground") -> bool:
+        return self.kind == other.kind and self.start <= other.start and other.end <= self.end
+
+
+def case_of(attempt: Attempt) -> Case:
+    return getattr(attempt, "case", None) or Case(attempt=attempt)
+
+
+def grounds_of(attempt: Attempt) -> list[Ground]:
+    counted = [incident for incident in attempt.incidents.all() if incident.standing == Incident.Standing.COUNTS]
+    cause = [Ground(attempt.cause)] if attempt.cause else []
+    return [Ground(incident.kind, incident.start, incident.end) for incident in counted] + cause
+
+
+def version_of(attempt: Attempt) -> str:
+    """Changes with the history and the evidence. A decision names the version that it was made on."""
+    seen = [case_of(attempt).revision, *map(tuple, grounds_of(attempt))]
+    return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
+
+
+def is_under_review(attempt: Attempt) -> bool:
+    state = case_of(attempt).state
+    return attempt.result in NEEDS_A_LOOK if state == State.NEW else state not in CLOSED
+
+
+def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]:
+    """An instructor who has a doubt may hand an attempt to the officers, and nothing more."""
+    kind, case, course = Decision.Kind, case_of(attempt), attempt.exam.course
+    if visitor.person is None or visitor.acting or is_own(attempt, visitor.person) or is_being_sat(attempt):
+        return []
+    if not is_under_review(attempt):
+        right = Right.CHANGE_SETTINGS if case.state == State.NEW else Right.DECIDE
+        return [kind.OPENED] if visitor.may(right, course) else []
+    if not visitor.may(Right.DECIDE, course):
+        return []
+    if case.state == State.REFERRED:
+        return [kind.UPHELD, kind.DISMISSED, kind.CLEARED]
+    ever_referred = Decision.objects.filter(case=attempt.pk, kind=kind.REFERRED).exists()
+    return [kind.CLEARED, kind.ASKED, kind.REFERRED, *([kind.UPHELD, kind.DISMISSED] if ever_referred else [])]
+
+
+@transaction.atomic
+def decide(visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: str) -> Decision:
+    attempt = lock(attempt_id)
+    if version != version_of(attempt):
+        raise Conflict(_("This case changed while you had it open. Read what is new, then decide again."))
+    if kind not in decisions_open_to(visitor, attempt):
+        raise Conflict(_("That decision cannot be made on this case as it stands."))
+    decision = _append_decision(attempt, kind, reason, visitor.person)
+    record(visitor.person, Action.DECIDED, attempt, subject=attempt.person, detail=kind)
+    transaction.on_commit(lambda: decided.send_robust(Decision, decision=decision))
+    return decision
+
+
+@transaction.atomic
+def assign(attempt_id: UUID, officer: Person | None, in_place_of: int | None) -> None:
+    case = case_of(lock(attempt_id))
+    if case.assignee_id != in_place_of and case.assignee != officer:
+        raise Conflict(_("Somebody else changed this case's assignment first, so yours was not made."))
+    case.assignee = officer
+    case.save()
+
+
+def replies_open_on(attempt: Attempt) -> list[Reply.Kind]:
+    explained = Reply.objects.filter(case=attempt.pk, kind=Reply.Kind.EXPLANATION)
+    state = case_of(attempt).state
+    offered = {
+        Reply.Kind.EXPLANATION: is_under_review(attempt)
+        and (state == State.ASKED or explained.count() < MOST_EXPLANATIONS),
+        Reply.Kind.CONTEST: state in (State.REFERRED, *CLOSED),
+    }
+    return [kind for kind, is_open in offered.items() if is_open]
+
+
+@transaction.atomic
+def reply(attempt_id: UUID, kind: str, text: str, incident: Incident | None = None, by_link: bool = False) -> Reply:
+    attempt = lock(attempt_id)
+    if kind not in replies_open_on(attempt):
+        raise Conflict(_("This case changed while you were writing. Read what is new, then send your words again."))
+    case = case_of(attempt)
+    answered = State.ANSWERED if case.state == State.ASKED else case.state
+    _advance(case, State.CONTESTED if kind == Reply.Kind.CONTEST else answered)
+    return Reply.objects.create(case=case, kind=kind, text=text, incident=incident, by_link=by_link)
+
+
+def note_news(attempt: Attempt) -> None:
+    """Dates a new flag, and brings a decided case back if it now has grounds that nobody weighed."""
+    if attempt.result not in NEEDS_A_LOOK:
+        return
+    with transaction.atomic():
+        attempt = lock(attempt.pk)
+        case = case_of(attempt)
+        if case._state.adding and attempt.result == Result.FLAGGED:
+            case.save()
+        elif case.state in (State.ASKED, State.REFERRED, *CLOSED):
+            weighed = [Ground(*ground) for ground in case.weighed]
+            if not all(any(old.covers(ground) for old in weighed) for ground in grounds_of(attempt)):
+                _append_decision(attempt, Decision.Kind.REOPENED, "", None)
+
+
+def _append_decision(attempt: Attempt, kind: str, reason: str, by: Person | None) -> Decision:
+    case = case_of(attempt)
+    case.weighed = grounds_of(attempt)
+    _advance(case, kind)
+    return Decision.objects.create(case=case, kind=kind, reason=reason, by=by)
+
+
+def _advance(case: Case, state: str) -> None:
+    if state != case.state:
+        case.state, case.changed_at = state, timezone.now()
+        case.closed_at = case.changed_at if state in CLOSED else None
+    case.revision += 1
+    case.save()

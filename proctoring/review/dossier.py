@@ -1,0 +1,223 @@
+"""All that is known of one attempt, read in a fixed number of queries, for its pages and its case file."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Prefetch, prefetch_related_objects
+from django.utils.translation import gettext as _
+
+from proctoring.attempts.models import Allowance, Attempt, Check, Incident, Sitting
+from proctoring.attempts.record import timeline_of
+from proctoring.attempts.timeline import Mark, Timeline, moment_of
+from proctoring.enrolment.models import Enrolment
+from proctoring.review.cases import case_of
+from proctoring.review.chart import Lane, lanes_of, share_through
+from proctoring.review.models import Case, Decision, Reply
+from proctoring.review.pictures import Picture, picture_of_check, picture_of_evidence, reference_of
+from proctoring.review.wording import moment
+
+
+@dataclass(frozen=True)
+class Episode:
+    """An incident with its pictures. Numbers follow the order in time."""
+
+    number: int
+    incident: Incident
+    pictures: list[Picture]
+    left: float
+    right: float
+    """Shares of the timeline."""
+
+    @property
+    def start(self) -> datetime:
+        return moment_of(self.incident.start)
+
+    @property
+    def end(self) -> datetime:
+        return moment_of(self.incident.end)
+
+    @property
+    def counts(self) -> bool:
+        return self.incident.standing == Incident.Standing.COUNTS
+
+    @property
+    def remark(self) -> str:
+        standings: dict[str, str] = {
+            Incident.Standing.ALLOWED: _("This was allowed, so it does not count."),
+            Incident.Standing.OUTSIDE: _("This fell before or after the attempt, so it does not count."),
+        }
+        late = _("It was found in pictures that the browser kept while offline and sent later.")
+        return " ".join(filter(None, [standings.get(self.incident.standing), late if self.incident.late else ""]))
+
+
+@dataclass(frozen=True)
+class Event:
+    """One line of a case's history."""
+
+    at: datetime
+    title: str
+    by: str
+    text: str
+    from_student: bool
+
+
+@dataclass(frozen=True)
+class Dossier:
+    attempt: Attempt
+    case: Case
+    timeline: Timeline
+    lanes: list[Lane]
+    episodes: list[Episode]
+    reference: Picture | None
+    checks: list[tuple[Check, Picture]]
+    sittings: list[Sitting]
+    routine: list[Picture]
+    history: list[Event]
+
+    @property
+    def start(self) -> datetime:
+        return moment_of(self.timeline.start)
+
+    @property
+    def end(self) -> datetime:
+        return moment_of(self.timeline.end)
+
+    @property
+    def counted(self) -> list[Episode]:
+        return sorted((e for e in self.episodes if e.counts), key=lambda episode: gravity(episode.incident))
+
+    @property
+    def uncounted(self) -> list[Episode]:
+        return [episode for episode in self.episodes if not episode.counts]
+
+    @property
+    def our_seconds(self) -> int:
+        return sum(lane.seconds for lane in self.lanes if lane.mark is Mark.ERROR)
+
+    @property
+    def check_pictures(self) -> list[Picture]:
+        """A try that never showed a face has no picture, which is not the same as a deleted one."""
+        return [picture for check, picture in self.checks if picture.file or (check.passed and not check.enrolling)]
+
+    @property
+    def comings_and_goings(self) -> list[tuple[datetime, str]]:
+        """Each failed try, and why each sitting opened and closed."""
+        lines = [
+            (check.at, f"{_('Enrolment failed.') if check.enrolling else _('Check failed.')} {check.refusal_sentence}")
+            for check, _picture in self.checks
+            if not check.passed
+        ]
+        for number, sitting in enumerate(self.sittings, 1):
+            known = {"n": number, "basis": sitting.get_basis_display(), "closure": sitting.get_closure_display()}
+            opened = _("Sitting %(n)d opened. %(basis)s.") % known
+            if number > 1 and sitting.device != self.sittings[number - 2].device:
+                opened += " " + _("This was another browser, or a new login.")
+            lines.append((sitting.opened_at, opened))
+            if sitting.excused_at:
+                lines.append((sitting.excused_at, _("The camera was lost, and the student went on without it.")))
+            if sitting.closed_at:
+                lines.append((sitting.closed_at, _("Sitting %(n)d closed. %(closure)s.") % known))
+        return sorted(lines, key=lambda line: line[0])
+
+    @property
+    def cautions(self) -> list[str]:
+        attempt, enrolment = self.attempt, self.attempt.enrolment
+        cautions = {
+            _("This is a staged sample, made from portraits. Nobody sat it."): attempt.staged,
+            _("The student never submitted. The LMS ended the attempt."): attempt.abandoned,
+            _("An instructor had opened this quiz to everyone."): attempt.opened_to_all,
+            _("The LMS saved answers from a login other than the one being watched."): attempt.saved_elsewhere,
+            _("The student enrolled again after withdrawing consent."): (
+                enrolment is not None and enrolment.follows == Enrolment.Follows.WITHDRAWAL
+            ),
+        }
+        return [text for text, applies in cautions.items() if applies and text != attempt.qualification]
+
+    @property
+    def facts(self) -> list[tuple[str, str]]:
+        """What was in force."""
+        attempt = self.attempt
+        facts = {
+            _("Started"): moment(attempt.started_at) or _("Not confirmed by the LMS"),
+            _("Ended"): moment(attempt.ended_at) or _("Not confirmed by the LMS"),
+            _("LMS attempt"): f"{attempt.number} (id {attempt.lms_id})" if attempt.lms_id else str(attempt.number),
+            _("Identity checked"): _("At the start only") if attempt.start_only else _("All the way through"),
+            _("Allowed"): "; ".join(str(Allowance(name).label) for name in attempt.allowances) or _("No exceptions"),
+            _("Consent"): _consent(attempt),
+            _("Enrolment"): _enrolment(attempt.enrolment),
+            _("Confirmed by staff"): _vouching(attempt),
+            _("Engine"): attempt.engine and _("%(engine)s, policy %(policy)s") % vars(attempt),
+        }
+        return [(name, value) for name, value in facts.items() if value]
+
+
+def gravity(incident: Incident) -> tuple[int, int]:
+    """Sorts the worst first."""
+    return list(Incident.KINDS).index(incident.kind), -incident.seconds
+
+
+def dossier_of(attempt: Attempt, with_replies: bool = True) -> Dossier:
+    """A reply may speak of health or family, so only officers and the student read those."""
+    checks = Prefetch("checks", Check.objects.defer("faces").order_by("at", "pk"))
+    prefetch_related_objects([attempt], "sittings", "incidents", "evidence", checks)
+    timeline = timeline_of(attempt)
+    frames: defaultdict[int | None, list[Picture]] = defaultdict(list)
+    for frame in attempt.evidence.all():
+        frames[frame.incident_id].append(picture_of_evidence(frame))
+    episodes = [
+        Episode(n, it, frames[it.pk], share_through(timeline, it.start), share_through(timeline, it.end))
+        for n, it in enumerate(attempt.incidents.all(), 1)
+    ]
+    return Dossier(
+        attempt=attempt,
+        case=case_of(attempt),
+        timeline=timeline,
+        lanes=lanes_of(timeline),
+        episodes=episodes,
+        reference=reference_of(attempt),
+        checks=[(check, picture_of_check(check)) for check in attempt.checks.all()],
+        sittings=list(attempt.sittings.all()),
+        routine=frames[None],
+        history=_history(attempt, episodes, with_replies),
+    )
+
+
+def _history(attempt: Attempt, episodes: list[Episode], with_replies: bool) -> list[Event]:
+    events = []
+    for decision in Decision.objects.filter(case=attempt.pk).select_related("by"):
+        nobody = "Sameface" if decision.kind == Decision.Kind.REOPENED else _("A former member of staff")
+        events.append(Event(decision.at, str(decision), str(decision.by or nobody), decision.reason, False))
+    numbers = {episode.incident.pk: episode.number for episode in episodes}
+    for reply in Reply.objects.filter(case=attempt.pk):
+        title = _("The student explained incident %d") % numbers[reply.incident_id] if reply.incident_id else str(reply)
+        by = _("%s, through a link") % attempt.person if reply.by_link else str(attempt.person)
+        events.append(Event(reply.at, title, by, reply.text if with_replies else "", True))
+    return sorted(events, key=lambda event: event.at)
+
+
+def _consent(attempt: Attempt) -> str:
+    if (consent := attempt.consent) is None:
+        return _("None on record")
+    known = {"answer": consent.get_answer_display(), "at": moment(consent.at), "version": consent.notice.version}
+    return _("%(answer)s on %(at)s, to version %(version)d of the notice") % known
+
+
+def _enrolment(enrolment: Enrolment | None) -> str:
+    if enrolment is None:
+        return _("None on record")
+    if enrolment.status == Enrolment.Status.UNCONFIRMED:
+        return _("Not confirmed: nobody has checked that the enrolled face is this student's")
+    known = {"status": enrolment.get_status_display(), "by": enrolment.ruled_by, "at": moment(enrolment.ruled_at)}
+    if enrolment.ruled_by:
+        return _("%(status)s by %(by)s on %(at)s") % known
+    if enrolment.status == Enrolment.Status.CONFIRMED:
+        return _("Confirmed by a match with the official photo on %(at)s") % known
+    return enrolment.get_status_display()
+
+
+def _vouching(attempt: Attempt) -> str:
+    if attempt.vouched_at is None:
+        return ""
+    known = {"by": attempt.vouched_by or _("A former member of staff"), "at": moment(attempt.vouched_at)}
+    return ": ".join(filter(None, [_("%(by)s on %(at)s") % known, attempt.vouched_how]))

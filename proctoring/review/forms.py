@@ -1,0 +1,62 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.attempts.models import Exam, Incident
+from proctoring.people.models import Person
+from proctoring.review.models import TEXT_LIMIT, Decision
+from proctoring.review.queue import Assigned, Search, Tray
+
+ACTIONS = {
+    Decision.Kind.CLEARED: _("Clear"),
+    Decision.Kind.ASKED: _("Ask the student"),
+    Decision.Kind.REFERRED: _("Refer to a hearing"),
+    Decision.Kind.UPHELD: _("The hearing upheld it"),
+    Decision.Kind.DISMISSED: _("The hearing dismissed it"),
+    Decision.Kind.OPENED: _("Open a case"),
+}
+
+
+class Words(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=TEXT_LIMIT, widget=forms.Textarea({"rows": 3}), **options)
+
+    def to_python(self, value: Any) -> str | None:
+        """A browser counts a line break as one character, and sends two."""
+        return super().to_python(value and value.replace("\r\n", "\n"))
+
+
+class SearchForm(forms.Form):
+    show = forms.ChoiceField(choices=Tray, required=False, widget=forms.HiddenInput)
+    student = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
+    q = forms.CharField(label=_("Student, course or exam"), required=False, max_length=100, widget=forms.SearchInput)
+    exam = forms.ModelChoiceField(Exam.objects.none(), required=False, widget=forms.HiddenInput)
+    kind = forms.ChoiceField(label=_("Incident"), choices=[("", _("Any")), *Incident.KINDS.items()], required=False)
+    assigned = forms.ChoiceField(label=_("Assigned to"), choices=[("", _("Anyone")), *Assigned.choices], required=False)
+
+    def __init__(self, data: Any, exams: QuerySet[Exam]) -> None:
+        super().__init__(data)
+        self.fields["exam"].queryset = exams  # type: ignore[attr-defined]
+
+    def search(self) -> Search:
+        """Of the fields that are valid."""
+        self.is_valid()
+        return Search(**self.cleaned_data)
+
+
+class DecisionForm(forms.Form):
+    version = forms.CharField(widget=forms.HiddenInput)
+    kind = forms.ChoiceField(choices=list(ACTIONS.items()))
+    reason = Words(label=_("Reason"), help_text=_("The student and the instructor can read this."))
+
+
+class AssignmentForm(forms.Form):
+    in_place_of = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, officers: QuerySet[Person], **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["officer"] = forms.ModelChoiceField(
+            officers, label=_("Assigned to"), required=False, empty_label=_("Nobody")
+        )
