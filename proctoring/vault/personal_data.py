@@ -1,0 +1,4 @@
+from proctoring.vault.models import KeyProof
+from proctoring.vault.rules import Impersonal
+
+RULES = [Impersonal((KeyProof,))]
