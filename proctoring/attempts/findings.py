@@ -11,6 +11,8 @@ from proctoring.vault import files
 
 log = logging.getLogger(__name__)
 
+SAME_EVENT_SECONDS = 10
+
 
 def save_findings(attempt_id: UUID, findings: Iterable[Finding], late: bool = False) -> list[Incident]:
     """Returns the incidents that are new."""
@@ -21,6 +23,18 @@ def save_findings(attempt_id: UUID, findings: Iterable[Finding], late: bool = Fa
         if not Incident.objects.filter(**same).update(**known):
             new.append(Incident.objects.create(**same, **known, late=late))
     return new
+
+
+def absorb_late_incidents(attempt_id: UUID) -> set[int]:
+    """An event that outlasts a lost connection is found twice. The live incident stays, with both's evidence."""
+    incidents, absorbed = Incident.objects.filter(attempt=attempt_id), set()
+    for late in incidents.filter(late=True):
+        near = {"start__lte": late.end + SAME_EVENT_SECONDS, "end__gte": late.start - SAME_EVENT_SECONDS}
+        if live := incidents.filter(late=False, kind=late.kind, **near).first():
+            absorbed.add(late.pk)
+            late.evidence.update(incident=live)
+            late.delete()
+    return absorbed
 
 
 def keep_frame(

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from proctoring.attempts.findings import keep_frame, save_findings
+from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
 from proctoring.attempts.models import Chunk, Evidence, Incident, Watch
 from proctoring.attempts.references import CHECKS, ENROLMENTS, thread_engine
 from proctoring.attempts.results import is_allowed, refresh_result
@@ -136,6 +136,7 @@ def _follow_up(item: _Judged) -> Verdict:
     # An incident that began before the quiz comes to count as it grows.
     growing = item.findings and item.frame.second % 10 == 0
     if item.new or growing:
+        absorb_late_incidents(attempt_id)
         attempt = refresh_result(attempt_id)
         for incident in item.new:
             if not is_allowed(incident.kind, attempt.allowances):

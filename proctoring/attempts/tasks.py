@@ -3,6 +3,7 @@ from typing import Any
 from celery import shared_task
 
 from proctoring.attempts.frames import Frame, judge_batch
+from proctoring.attempts.late_frames import judge_late
 from proctoring.attempts.live.post import answering
 from proctoring.attempts.references import ENROLMENTS, thread_engine
 from proctoring.attempts.sittings import sweep_sittings
@@ -30,6 +31,12 @@ def judge_capture(question: list[Any], deadline: float) -> Any:
     gallery = step.gallery.to_bytes() if step.gallery else None
     refusal = step.refusal.value if step.refusal else ""
     return [step.capture.to_bytes(), step.advice.value, step.verdict.value, refusal, gallery, bool(step.portrait)]
+
+
+@shared_task
+@answering
+def judge_late_frames(question: list[Any], deadline: float) -> Any:
+    return judge_late(*question)
 
 
 @shared_task

@@ -122,6 +122,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "jobs"
 CELERY_TASK_ROUTES = {
     "proctoring.attempts.tasks.judge_frames": {"queue": "frames"},
+    "proctoring.attempts.tasks.judge_late_frames": {"queue": "frames"},
     "proctoring.attempts.tasks.judge_capture": {"queue": "checks"},
 }
 CELERY_DB_REUSE_MAX = 10_000  # or a worker would connect to the database anew for every batch

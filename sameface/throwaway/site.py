@@ -56,6 +56,10 @@ class Site:
     def worker(self, *arguments: str) -> Process:
         return self._add("worker", [*SAMEFACE, "work", *arguments], says(" ready."))
 
+    def beat(self) -> Process:
+        command = [sys.executable, "-m", "celery", "--app=sameface.celery", "beat"]
+        return self._add("beat", command, lambda process: any(self.folder.glob("celerybeat-schedule*")))
+
     def _add(self, name: str, command: list[str], is_ready: Callable[[Process], bool]) -> Process:
         self.processes.append(Process(command, self.folder / f"{name}-{len(self.processes)}.log", is_ready, self.env))
         return self.processes[-1]

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from itertools import islice
 
 from proctoring.attempts.frames import Frame, Raised, Verdict
+from proctoring.attempts.live import metrics
 from proctoring.attempts.live.switchboard import Lane
 
 BATCH_FRAMES = 40
@@ -22,11 +23,11 @@ class Batcher:
         self._waiting: dict[int, tuple[Frame, Receiver]] = {}
         self._in_flight: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
-        self.skipped = 0
 
     def submit(self, frame: Frame, receiver: Receiver) -> None:
         """A replaced frame keeps its place in line, so under overload everyone is looked at equally seldom."""
-        self.skipped += frame.sitting_id in self._waiting
+        if frame.sitting_id in self._waiting:
+            metrics.SKIPPED.inc()
         self._waiting[frame.sitting_id] = frame, receiver
 
     async def tick(self) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
+from proctoring.attempts.live import metrics
 from proctoring.attempts.live.switchboard import Lane
 
 ADMITTED_A_TICK = 2
@@ -17,6 +18,7 @@ class CheckQueue:
         self._lane = lane
         self._waiting: dict[asyncio.Future[None], Callable[[int], Awaitable[None]]] = {}
         self._told_at = 0.0
+        metrics.CHECK_QUEUE.set_function(self._waiting.__len__)
 
     async def wait(self, tell_place: Callable[[int], Awaitable[None]]) -> None:
         turn = asyncio.get_running_loop().create_future()

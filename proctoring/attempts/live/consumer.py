@@ -9,7 +9,7 @@ from django.db import DatabaseError
 
 from proctoring.attempts.arrivals import Arrival, arrival_in, session_for
 from proctoring.attempts.gates import GATES
-from proctoring.attempts.live import process
+from proctoring.attempts.live import catching_up, process
 from proctoring.attempts.live.capturing import Capturing
 from proctoring.attempts.live.messages import Close, Rate
 from proctoring.attempts.live.socket import CameraSocket
@@ -39,7 +39,14 @@ class SittingConsumer(CameraSocket):
     async def disconnect(self, code: int) -> None:
         if hasattr(self, "arrival"):
             process.current.switchboard.stop_telling(str(self.arrival.attempt_id), self._changed)
+        self._watch(None)
         await super().disconnect(code)
+
+    async def receive_bytes(self, data: bytes) -> None:
+        if self._watching and data.startswith(catching_up.PREFIX):
+            await self._watching.catching_up.take(data)
+        else:
+            await super().receive_bytes(data)
 
     async def on_consent(self, given: bool, notice: int) -> None:
         if self.place and self.place.stage in {Stage.CONSENT, Stage.STAFF}:
@@ -104,16 +111,18 @@ class SittingConsumer(CameraSocket):
             if was and was.sitting and not place.sitting and await in_thread(_was_replaced, was.sitting):
                 await self.shut(Close.REPLACED)
             elif always_say or was is None or (was.stage, was.sitting) != (place.stage, place.sitting):
-                self._enter(place)
+                self._try = None
+                self._watch(place.sitting)
                 await self.say("stage", **await in_thread(self._describe, place, tried))
             return place
 
-    def _enter(self, place: Place) -> None:
-        self._try = None
-        if not (place.sitting and place.sitting.watched):
-            self._watching, self.frame_rate = None, Rate(10, 10)
-        elif self._watching is None or self._watching.sitting != place.sitting:
-            self._watching, self.frame_rate = Watching(self, place.sitting), Rate(2, 4)
+    def _watch(self, sitting: Sitting | None) -> None:
+        if self._watching and self._watching.sitting == sitting:
+            return
+        if self._watching:
+            self._watching.stop()
+        self._watching = Watching(self, sitting) if sitting and sitting.watched and self.open else None
+        self.frame_rate = Rate(2, 4) if self._watching else Rate(10, 10)
 
     def _describe(self, place: Place, tried: Check | None) -> Mapping[str, Any]:
         described: dict[str, Any] = {

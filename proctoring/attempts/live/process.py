@@ -26,6 +26,8 @@ class Process:
         self.batcher = Batcher(Lane(self.switchboard, tasks.judge_frames, timeout_seconds=10))
         self.checks = Lane(self.switchboard, tasks.judge_capture, timeout_seconds=20)
         self.check_queue = CheckQueue(self.checks)
+        self.late = Lane(self.switchboard, tasks.judge_late_frames, timeout_seconds=20)
+        self.one_late_batch = asyncio.Lock()
         self.hearing = Hearing()
 
 

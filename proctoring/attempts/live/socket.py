@@ -39,6 +39,8 @@ class CameraSocket(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self.open, self.greeted, self._saying_hello = True, False, False
         self.frame_rate, self._text_rate, self._refusals = Rate(10, 10), Rate(2, 20), Rate(1, 100)
+        self.received = 0
+        """Binary messages so far. A status names its frame by this number."""
         self._tasks: set[asyncio.Task[None]] = set()
         await self.accept()
         self.spawn(self._expect_hello())
@@ -56,6 +58,7 @@ class CameraSocket(AsyncWebsocketConsumer):
         elif not self.greeted:
             await self.shut(Close.BAD_TOKEN)
         else:
+            self.received += 1
             await self.receive_bytes(bytes_data or b"")
 
     async def receive_bytes(self, data: bytes) -> None:

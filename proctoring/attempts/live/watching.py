@@ -1,9 +1,11 @@
 """One socket's share of a sitting: gives each frame its second, hands it on, and passes the advice back."""
 
 import time
+from functools import partial
 
 from proctoring.attempts.frames import Frame, Verdict
-from proctoring.attempts.live import process
+from proctoring.attempts.live import metrics, process
+from proctoring.attempts.live.catching_up import CatchingUp
 from proctoring.attempts.live.socket import CameraSocket
 from proctoring.attempts.live.threads import in_thread
 from proctoring.attempts.models import Sitting
@@ -30,6 +32,11 @@ class Watching:
         self._run_start = 0
         self._reel = Reel()
         self.closed = False
+        self.catching_up = CatchingUp(socket, sitting)
+        metrics.STUDENTS.inc()
+
+    def stop(self) -> None:
+        metrics.STUDENTS.dec()
 
     @property
     def just_heard(self) -> bool:
@@ -44,17 +51,19 @@ class Watching:
         frame = Frame(self.sitting.pk, self._attempt_id, second, jpeg)
         self._reel.add(frame)
         process.current.hearing.note(self.sitting.pk, self._run_start, second + 1)
-        process.current.batcher.submit(frame, self._judged)
+        process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
 
-    async def _judged(self, frame: Frame, verdict: Verdict | None) -> None:
+    async def _judged(self, number: int, arrived: float, frame: Frame, verdict: Verdict | None) -> None:
         """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
         if verdict is None or verdict.closed:
             self.closed = verdict is not None
-            await self._socket.say("status", second=frame.second, judged=False, advice="")
+            metrics.ERRORS.inc(verdict is None)
+            await self._socket.say("status", frame=number, judged=False, advice="")
         elif verdict.unreadable:
             await self._socket.refuse("The frame does not decode.")
         else:
+            metrics.VERDICT_DELAY.observe(time.monotonic() - arrived)
             for keeper in self._reel.keepers(frame, verdict):
                 self._socket.spawn(in_thread(keeper.store))
             advice = advice_text(Advice(verdict.advice)) if verdict.advice else ""
-            await self._socket.say("status", second=frame.second, judged=True, advice=advice)
+            await self._socket.say("status", frame=number, judged=True, advice=advice)

@@ -157,6 +157,7 @@ class Sitting(models.Model):
     waited_seconds = models.PositiveIntegerField(default=0, help_text="From arriving to getting in.")
     opened_at = models.DateTimeField(default=timezone.now)
     excused_at = models.DateTimeField(null=True, help_text="When the student went on after losing the camera.")
+    late_to = models.BigIntegerField(default=0, help_text="The last second that was judged from a late frame.")
     closed_at = models.DateTimeField(null=True)
     closure = models.CharField(max_length=20, choices=Closure, blank=True)
 

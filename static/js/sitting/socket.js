@@ -22,6 +22,11 @@ export class Socket {
     return this.#ready && this.#socket.bufferedAmount < BACKLOG_BYTES;
   }
 
+  /** Has room for more than the live frames. */
+  get idle() {
+    return this.#ready && this.#socket.bufferedAmount < BACKLOG_BYTES * 0.8;
+  }
+
   say(type, fields = {}) {
     if (this.#ready) this.#socket.send(JSON.stringify({ type, ...fields }));
   }

@@ -7,6 +7,8 @@ const LEASE_SECONDS = 20;
 const RETRY_CAMERA_SECONDS = 5;
 /** A moment's trouble is not worth a student's attention. */
 const PATIENCE_SECONDS = 3;
+const KEPT_FRAMES = 120;
+const CAUGHT_UP_A_TICK = 10;
 
 export class Watch {
   #timer = null;
@@ -16,6 +18,9 @@ export class Watch {
   #offline = 0;
   #problem = null;
   #advice = "";
+  /** Frames that the server has not answered, in case the connection turns out to be gone. */
+  #unanswered = [];
+  #late = [];
 
   constructor(camera, socket, cameraLostSeconds) {
     Object.assign(this, { camera, socket, cameraLostSeconds });
@@ -27,6 +32,7 @@ export class Watch {
 
   async start({ watched, excused }) {
     Object.assign(this, { watched, excused });
+    this.#late = [...this.#late, ...this.#unanswered.splice(0)].slice(-KEPT_FRAMES);
     // Timers keep their pace in a hidden tab, where animation frames stop.
     this.#timer ??= setInterval(() => this.#tick(), 1000);
     this.#paint();
@@ -37,6 +43,7 @@ export class Watch {
   stop() {
     clearInterval(this.#timer);
     this.#timer = this.#blindSince = null;
+    [this.#unanswered, this.#late] = [[], []];
   }
 
   async retryCamera() {
@@ -47,13 +54,16 @@ export class Watch {
   status({ judged, advice }) {
     this.#unjudged = judged ? 0 : this.#unjudged + 1;
     this.#advice = advice;
+    this.#unanswered = [];
   }
 
   #tick() {
     this.#ticks += 1;
     this.#offline = this.socket.ready ? 0 : this.#offline + 1;
     if (this.watched && this.camera.filming) {
-      this.socket.sendFrame(this.camera.frame(SMALL));
+      const frame = this.camera.frame(SMALL);
+      this.#unanswered = [...this.#unanswered, { frame, at: Date.now() }].slice(-KEPT_FRAMES);
+      if (this.socket.sendFrame(frame)) this.#catchUp();
       // The lease may have lapsed while the camera was away.
       if (this.#blindSince) this.#ticks = LEASE_SECONDS - 1;
       this.#blindSince = null;
@@ -63,6 +73,15 @@ export class Watch {
     }
     if (this.#ticks % LEASE_SECONDS === 0) this.socket.say("lease");
     this.#paint();
+  }
+
+  /** Oldest first, as "L", the frame's age in seconds, and the JPEG. Only while the connection has room. */
+  #catchUp() {
+    for (let sent = 0; sent < CAUGHT_UP_A_TICK && this.#late.length && this.socket.idle; sent++) {
+      const { frame, at } = this.#late.shift();
+      const age = Math.round((Date.now() - at) / 1000);
+      if (age <= KEPT_FRAMES + 25) this.socket.sendFrame(new Blob(["L", Uint8Array.of(age), frame]));
+    }
   }
 
   #paint() {

@@ -1,0 +1,59 @@
+"""Frames that a browser kept while offline. They may raise an incident or help a reviewer, and do nothing else."""
+
+import random
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+
+from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
+from proctoring.attempts.models import Evidence, Sitting, Watch
+from proctoring.attempts.references import CHECKS, ENROLMENTS, thread_engine
+from proctoring.attempts.results import is_allowed, lock, refresh_result
+from proctoring.judging.policy import DEFAULT_POLICY
+from proctoring.judging.state import State
+from proctoring.pipeline.watch import References, Step, judge_frame
+from proctoring.vision.images import BadImage
+
+LATE_SECONDS = 150
+"""The browser keeps two minutes, and needs a little longer to send them."""
+SHOWN_EVERY_SECONDS = 15
+"""One frame is kept for a reviewer from each such stretch. A shorter break leaves none."""
+
+
+def judge_late(sitting_id: int, packed_state: bytes | None, frames: Sequence[tuple[int, bytes]]) -> bytes | None:
+    """They have a judging state of their own, which is returned for the frames that follow."""
+    watch = Watch.objects.select_related("sitting").filter(pk=sitting_id).first()
+    if watch is None:
+        return None
+    # Each second is judged late once at most, however often a browser reconnects.
+    frames = [frame for frame in frames if frame[0] > watch.sitting.late_to]
+    if frames:
+        Sitting.objects.filter(pk=sitting_id).update(late_to=frames[-1][0])
+    references = References(
+        ENROLMENTS.load([watch.enrolment_id]).get(watch.enrolment_id),
+        CHECKS.load([watch.passed_check_id]).get(watch.passed_check_id),
+    )
+    attempt_id, state = watch.sitting.attempt_id, State.from_bytes(packed_state) if packed_state else State()
+    for count, (second, jpeg) in enumerate(frames, 1):
+        try:
+            step = judge_frame(thread_engine(), DEFAULT_POLICY, references, state, jpeg, second, random.random())
+        except BadImage:
+            continue
+        state = step.state
+        if step.findings:
+            _note(attempt_id, step, second, jpeg)
+        elif count % SHOWN_EVERY_SECONDS == 0:
+            keep_frame(attempt_id, Evidence.Moment.LATE, second, jpeg)
+    return state.to_bytes()
+
+
+@transaction.atomic
+def _note(attempt_id: UUID, step: Step, second: int, jpeg: bytes) -> None:
+    attempt = lock(attempt_id)
+    new = save_findings(attempt_id, step.findings, late=True)
+    absorbed = absorb_late_incidents(attempt_id)
+    for incident in new:
+        if incident.pk not in absorbed and not is_allowed(incident.kind, attempt.allowances):
+            keep_frame(attempt_id, Evidence.Moment.AT, second, jpeg, incident.pk)
+    refresh_result(attempt_id)

@@ -1,0 +1,64 @@
+"""Webcam recordings, played as a browser would send them."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from proctoring.vision.images import LIVE_QUALITY, LIVE_SIZE, fit_inside, read_photo
+
+NOISE_LEVELS = 2
+"""The standard deviation of a sensor's noise, as in the yardstick."""
+
+
+class NoFootage(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Take:
+    frames: Sequence[Path]
+    enrolment: Sequence[Path]
+    """From another of the person's recordings, where there is one."""
+
+
+def takes_in(folder: Path) -> list[Take]:
+    takes = []
+    for person in sorted(folder.resolve().glob("*")):
+        own = [frames for take in sorted(person.glob("live_*")) if (frames := sorted(take.glob("*.[jJ][pP][gG]")))]
+        for frames, other in zip(own, own[1:] + own[:1], strict=True):
+            takes.append(Take(frames, other[:: max(1, len(other) // 10)][:10]))
+    if not takes:
+        raise NoFootage(f"There is no PERSON/live_*/*.jpg under {folder}.")
+    return takes
+
+
+def play(frames: Sequence[Path], seed: int) -> Iterator[bytes]:
+    """Forwards and backwards for ever, from a random place, with fresh noise on every frame."""
+    random = np.random.default_rng(seed)
+    for path in itertools.islice(itertools.cycle([*frames, *frames[-2:0:-1]]), random.integers(len(frames)), None):
+        image = _reduced(path)
+        start = random.integers(len(_noise()) - image.size)
+        noisy = cv2.add(image, _noise()[start : start + image.size].reshape(image.shape), dtype=cv2.CV_8U)
+        # Chromium too fits the Huffman tables to each picture.
+        yield cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, LIVE_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1])[
+            1
+        ].tobytes()
+
+
+def frame_width(take: Take) -> int:
+    return int(_reduced(take.frames[0]).shape[1])
+
+
+@cache
+def _reduced(path: Path) -> np.ndarray:
+    return fit_inside(read_photo(path.read_bytes()), *LIVE_SIZE)
+
+
+@cache
+def _noise() -> np.ndarray:
+    return np.random.default_rng(0).normal(0, NOISE_LEVELS, 4_000_000).round().astype(np.int16)

@@ -1,0 +1,62 @@
+"""Runs inside the throwaway site's settings, to put students straight into the quiz."""
+
+import json
+from functools import cache
+from pathlib import Path
+from uuid import UUID
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core.management import call_command
+from django.utils import timezone
+
+from lti.models import Registration
+from proctoring.attempts.arrivals import arrival_in
+from proctoring.attempts.models import Attempt
+from proctoring.attempts.references import thread_engine
+from proctoring.attempts.stages import begin_try, finish_try, locate
+from proctoring.enrolment.consent import answer_notice, notice_in_force
+from proctoring.enrolment.models import Enrolment
+from proctoring.judging.gallery import Gallery
+from proctoring.judging.policy import DEFAULT_POLICY
+from proctoring.people.models import Platform
+from proctoring.people.roster import note_person
+from proctoring.pipeline.photos import enrol_from_images
+from proctoring.vision.images import read_photo
+from sameface.loadtest.platform import CLIENT_ID, ISSUER
+
+PLAN = Path("plan.json")
+"""In the site's folder: the platform's `keys`, and by subject the `students`' `enrolment` and `check` pictures."""
+
+
+def enrol_students() -> None:
+    call_command("migrate", verbosity=0)
+    plan = json.loads(PLAN.read_text())
+    platform = Platform.objects.create(name="Load test", origins=[ISSUER])
+    keys = {"key_set": plan["keys"], "key_set_tried_at": timezone.now()}
+    Registration.objects.create(
+        platform=platform, issuer=ISSUER, client_id=CLIENT_ID, auth_url=ISSUER, any_deployment=True, **keys
+    )
+    for subject, pictures in plan["students"].items():
+        person, gallery = note_person(platform, subject), _gallery(*pictures["enrolment"])
+        answer_notice(person, notice_in_force(platform), given=True)
+        Enrolment.objects.create(person=person, engine=gallery.engine, gallery=gallery.to_bytes())
+
+
+def pass_checks() -> None:
+    """For everybody who has launched."""
+    students = json.loads(PLAN.read_text())["students"]
+    attempts: dict[int, tuple[UUID, str]] = {
+        person: (pk, subject) for pk, person, subject in Attempt.objects.values_list("pk", "person", "person__subject")
+    }
+    for session in map(SessionStore, Session.objects.values_list("pk", flat=True)):
+        attempt_id, subject = attempts[session["person"]]
+        arrival = arrival_in(session, attempt_id)
+        assert arrival
+        finish_try(arrival, begin_try(locate(arrival)), _gallery(*students[subject]["check"]), "", None)
+
+
+@cache
+def _gallery(*paths: str) -> Gallery:
+    images = [read_photo(Path(path).read_bytes()) for path in paths]
+    return enrol_from_images(thread_engine(), DEFAULT_POLICY, images)
