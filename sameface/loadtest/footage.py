@@ -40,7 +40,7 @@ def takes_in(folder: Path) -> list[Take]:
 def play(frames: Sequence[Path], seed: int) -> Iterator[bytes]:
     """Forwards and backwards for ever, from a random place, with fresh noise on every frame."""
     random = np.random.default_rng(seed)
-    for path in itertools.islice(itertools.cycle([*frames, *frames[-2:0:-1]]), random.integers(len(frames)), None):
+    for path in itertools.islice(itertools.cycle([*frames, *frames[-2:0:-1]]), int(random.integers(len(frames))), None):
         image = _reduced(path)
         start = random.integers(len(_noise()) - image.size)
         noisy = cv2.add(image, _noise()[start : start + image.size].reshape(image.shape), dtype=cv2.CV_8U)

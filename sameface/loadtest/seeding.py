@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from uuid import UUID
 
+from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
@@ -49,7 +50,8 @@ def pass_checks() -> None:
     attempts: dict[int, tuple[UUID, str]] = {
         person: (pk, subject) for pk, person, subject in Attempt.objects.values_list("pk", "person", "person__subject")
     }
-    for session in map(SessionStore, Session.objects.values_list("pk", flat=True)):
+    for key in Session.objects.values_list("pk", flat=True):
+        session: SessionBase = SessionStore(key)
         attempt_id, subject = attempts[session["person"]]
         arrival = arrival_in(session, attempt_id)
         assert arrival

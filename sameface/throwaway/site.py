@@ -27,6 +27,7 @@ class Site:
             "SAMEFACE_URL": f"http://localhost:{self.port}",
             "SAMEFACE_SECRET_KEY": secrets.token_urlsafe(50),
             "SAMEFACE_KEYS": new_key(),
+            "SAMEFACE_PRIVATE_HOSTS": "localhost,127.0.0.1",
             **env,
         }
 

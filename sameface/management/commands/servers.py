@@ -19,7 +19,11 @@ class Command(BaseCommand):
         secret = {"SAMEFACE_SECRET_KEY": secrets.token_urlsafe(50), "SAMEFACE_KEYS": new_key()}
         try:
             with databases() as running:
-                env = running.env | secret | {"SAMEFACE_URL": "http://localhost:8000"}
+                env = (
+                    running.env
+                    | secret
+                    | {"SAMEFACE_URL": "http://localhost:8000", "SAMEFACE_PRIVATE_HOSTS": "localhost,127.0.0.1"}
+                )
                 self.stdout.write("\n".join(f"export {name}={value}" for name, value in env.items()))
                 self.stdout.flush()
                 signal.pause()

@@ -11,6 +11,8 @@ from sameface.celery import app
 
 class Command(BaseCommand):
     help = "Run one Celery worker, which uses one core. Run one for each core that you can spare."
+    # The checks import every page, which would cost each worker memory.
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queues", default="frames,checks,jobs", help="Default: %(default)s.")
@@ -18,6 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, queues: str, **options: Any) -> None:
         if settings.SAMEFACE_EMBEDDED:
             raise CommandError("Without SAMEFACE_DATABASE_URL, the web process does the work itself.")
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
         # In one process, a batch is not copied to a child. Workers need not know of each other.
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         name = f"{os.getpid()}@{socket.gethostname()}"
