@@ -30,7 +30,9 @@ def course_for(request: HttpRequest, right: Right, course_id: int) -> Course:
 
 
 def is_administrator(request: HttpRequest) -> bool:
-    return request.user.is_active and request.user.is_staff
+    """A staff account whose second factor was verified in this session, and has not been reset since."""
+    user: Any = request.user
+    return bool(user.is_active and user.is_staff and user.is_verified())
 
 
 def administrator_required(view: View) -> View:

@@ -15,7 +15,7 @@ from proctoring.judging.gallery import Gallery, View
 from proctoring.people.models import Grant, Role
 from proctoring.vault import files
 from proctoring.vision.images import encode_jpeg
-from tests.access.administrator import administrator
+from tests.kit.administrator import administrator_client
 from tests.kit.rows import START, a_course, a_person, an_attempt, an_exam, signed_in
 
 JPEG = encode_jpeg(np.full((240, 320, 3), 160, np.uint8), 320, 60)
@@ -52,7 +52,7 @@ class World:
             image=files.save(JPEG),
             sha256=hashlib.sha256(JPEG).hexdigest(),
         )
-        self.persons, self._clients = {}, {"anonymous": Client(), "administrator": administrator()}
+        self.persons, self._clients = {}, {"anonymous": Client(), "administrator": administrator_client()}
         self._cast()
 
     def client(self, caller):
