@@ -1,0 +1,100 @@
+import time
+
+import jwt
+import pytest
+
+from lti import claims as names
+from proctoring.attempts.arrivals import arrival_in
+from proctoring.attempts.models import Attempt, Basis, Cause, Exam, Heard, Result, Sitting
+from proctoring.attempts.sittings import open_sitting
+from proctoring.attempts.timeline import moment_of, second_of
+from tests.kit.platform import SigningPlatform
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def lms():
+    return SigningPlatform()
+
+
+@pytest.fixture
+def sitting(lms, client):
+    lms.launch(client, lms.proctoring())
+    attempt = Attempt.objects.get()
+    return open_sitting(attempt, arrival_in(client.session, attempt.pk), Basis.CHECKED, watched=True)
+
+
+def test_reports_may_come_twice_and_out_of_order(lms, sitting):
+    now = int(time.time())
+    for _ in range(2):
+        lms.report("ended", at=now, started_at=now - 20)
+        lms.report("started", at=now - 20)
+    attempt = Attempt.objects.get()
+    assert (attempt.lms_id, second_of(attempt.started_at), second_of(attempt.ended_at)) == ("7", now - 20, now)
+    assert attempt.sittings.get().closure == Sitting.Closure.ENDED
+
+
+def test_an_attempt_that_never_reached_us_is_unmonitored_until_it_turns_out_that_we_were_down(lms):
+    now = int(time.time())
+    lms.report("ended", at=now, started_at=now - 600)
+    assert [(i.kind, i.seconds) for i in Attempt.objects.get(result=Result.FLAGGED).incidents.all()] == [
+        ("unmonitored", 600)
+    ]
+    lms.report("outage", at=now - 700, until=now + 1)
+    assert not Attempt.objects.get(result=Result.INCOMPLETE).incidents.exists()
+
+
+def test_a_quiz_opened_to_everyone_flags_nobody(lms):
+    now = int(time.time())
+    lms.report("started", at=now - 600, opened_to_all=True)
+    lms.report("ended", at=now)
+    assert Attempt.objects.values_list("result", "cause").get() == (Result.INCOMPLETE, Cause.OPENED_TO_ALL)
+
+
+def test_a_platforms_wrong_clock_is_corrected(lms):
+    now = int(time.time())
+    lms.report("started", at=now - 140, iat=now - 40, exp=now + 200)
+    assert second_of(Attempt.objects.get().started_at) == pytest.approx(now - 100, abs=10)
+
+
+def test_a_lease_is_for_one_student_quiz_and_login(lms, sitting, client):
+    lease = lms.report("lease", session="login-1").json()["lease"]
+    key = jwt.PyJWK(client.get("/lti/keys/").json()["keys"][0])
+    claims = jwt.decode(lease, key, ["RS256"], audience=lms.origin, issuer=lms.client_id)
+    assert (claims["sub"], claims["session"], claims["exp"] - claims["iat"]) == ("student-1", "login-1", 60)
+    for other in ({"session": "login-2"}, {"sub": "student-2"}, {names.RESOURCE_LINK: {"id": "quiz-2"}}):
+        assert lms.report("lease", {"session": "login-1"} | other).json() == {"lease": None}
+    assert SigningPlatform("https://other.example.org").report("lease", session="login-1").json() == {"lease": None}
+
+
+def test_a_lease_follows_frames_received_even_if_none_was_judged(lms, sitting):
+    now = int(time.time())
+    Sitting.objects.update(opened_at=moment_of(now - 300))
+    assert lms.report("lease", session="login-1").json() == {"lease": None}
+    Heard.objects.create(sitting=sitting, start=now - 5, end=now)
+    assert lms.report("lease", session="login-1").json()["lease"]
+
+
+def test_a_copied_quiz_keeps_its_settings(lms):
+    lms.report("switched", enabled=True)
+    Exam.objects.update(allows_breaks=True)
+    lms.report("switched", {names.RESOURCE_LINK: {"id": "quiz-2"}}, enabled=True, copied_from="quiz-1")
+    assert Exam.objects.get(lms_id="quiz-2").allows_breaks
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"aud": "another-tool"},
+        {names.MESSAGE_TYPE: "LtiResourceLinkRequest"},
+        {names.DEPLOYMENT: "2"},
+        {"exp": 2**32},
+        {"at": "yesterday"},
+        {"event": "unheard of"},
+    ],
+)
+def test_a_bad_report_is_refused_with_its_cause(lms, change):
+    response = lms.report("started", change)
+    assert (response.status_code, list(response.json())) == (400, ["error"])
+    assert not Attempt.objects.exclude(started_at=None).exists()
