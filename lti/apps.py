@@ -5,6 +5,7 @@ class LtiConfig(AppConfig):
     name = "lti"
 
     def ready(self) -> None:
-        from lti.gates import standard
+        from lti.gates import moodle, standard
 
         standard.register()
+        moodle.register()

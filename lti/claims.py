@@ -1,5 +1,6 @@
 """The names of claims, and typed access to a verified message."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -61,10 +62,10 @@ class Claims:
         return value
 
     def number(self, name: str, most: int = 2**31 - 1) -> int:
-        whole = self.required(name).partition(".")[0]
-        if not (whole.isascii() and whole.isdigit() and int(whole) <= most):
+        digits = re.fullmatch(r"([0-9]+)(\.[0-9]+)?", self.required(name))
+        if digits is None or int(digits[1]) > most:
             raise Refused(_("The claim %(claim)s is not a whole number.") % {"claim": name})
-        return int(whole)
+        return int(digits[1])
 
     def time(self, name: str) -> int:
         return self.number(name, most=2**33)

@@ -1,9 +1,17 @@
 """Error pages that say what to do next."""
 
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from proctoring.people.pages import notice
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Without the request, which may have been refused before it had a session."""
+    advice = _("It was too large, incomplete or sent to the wrong address. Nothing was changed.")
+    page = render_to_string("notice.html", {"title": _("That request could not be taken"), "text": advice})
+    return HttpResponse(page, status=400)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

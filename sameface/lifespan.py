@@ -39,7 +39,7 @@ async def _repeat(task: str, seconds: float) -> None:
     await asyncio.sleep(min(seconds, 60))
     while True:
         try:
-            await database_sync_to_async(current_app.tasks[task], thread_sensitive=False)()
+            await database_sync_to_async(current_app.tasks[task].apply, thread_sensitive=False)(throw=True)
         except Exception:
             log.exception("The periodic job %s failed", task)
         await asyncio.sleep(seconds)

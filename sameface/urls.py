@@ -7,6 +7,7 @@ from proctoring.attempts.desk.urls import socket_patterns as desk_sockets
 from proctoring.attempts.urls import socket_patterns as attempt_sockets
 from proctoring.rooms.urls import socket_patterns as room_sockets
 
+handler400 = "sameface.errors.bad_request"
 handler403 = "sameface.errors.forbidden"
 handler404 = "sameface.errors.not_found"
 
@@ -21,6 +22,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("proctoring.privacy.urls")),
     path("", include("sameface.administration.urls")),
     path("", include("lti.canvas.urls")),
+    path("", include("lti.registration.urls")),
+    path("", include("lti.course_link.urls")),
     path("lti/", include("lti.urls")),
 ]
 if apps.is_installed("lti.practice"):

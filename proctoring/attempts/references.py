@@ -36,14 +36,14 @@ class GalleryCache:
         if missing := wanted - cached.keys():
             if not cached:
                 # A timer, not a test on reading, so that an idle worker forgets too.
-                expiry = threading.Timer(CACHE_SECONDS, self._forget)
+                expiry = threading.Timer(CACHE_SECONDS, self.forget)
                 expiry.daemon = True
                 expiry.start()
             rows = self._model._default_manager.filter(pk__in=missing).values_list("pk", self._field)
             cached.update({pk: Gallery.from_bytes(data) for pk, data in rows if data})
         return {pk: cached[pk] for pk in wanted if pk in cached and cached[pk].engine == settings.SAMEFACE_ENGINE}
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self._galleries = {}
 
 

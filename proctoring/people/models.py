@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
@@ -32,6 +33,8 @@ class Person(models.Model):
     name = models.CharField(max_length=255, blank=True)
     email = models.CharField(max_length=255, blank=True)
     student_number = models.CharField(max_length=255, blank=True, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(auto_now=True, help_text="When the LMS last named them.")
     same_as = models.ForeignKey(
         "self",
         models.SET_NULL,

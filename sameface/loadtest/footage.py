@@ -13,6 +13,7 @@ from proctoring.vision.images import LIVE_QUALITY, LIVE_SIZE, fit_inside, read_p
 
 NOISE_LEVELS = 2
 """The standard deviation of a sensor's noise, as in the yardstick."""
+AS_CHROMIUM = [cv2.IMWRITE_JPEG_QUALITY, LIVE_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
 
 
 class NoFootage(Exception):
@@ -41,13 +42,12 @@ def play(frames: Sequence[Path], seed: int) -> Iterator[bytes]:
     """Forwards and backwards for ever, from a random place, with fresh noise on every frame."""
     random = np.random.default_rng(seed)
     for path in itertools.islice(itertools.cycle([*frames, *frames[-2:0:-1]]), int(random.integers(len(frames))), None):
-        image = _reduced(path)
-        start = random.integers(len(_noise()) - image.size)
-        noisy = cv2.add(image, _noise()[start : start + image.size].reshape(image.shape), dtype=cv2.CV_8U)
-        # Chromium too fits the Huffman tables to each picture.
-        yield cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, LIVE_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1])[
-            1
-        ].tobytes()
+        yield cv2.imencode(".jpg", with_noise(_reduced(path), random), AS_CHROMIUM)[1].tobytes()
+
+
+def with_noise(image: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    start = random.integers(len(_noise()) - image.size)
+    return cv2.add(image, _noise()[start : start + image.size].reshape(image.shape), dtype=cv2.CV_8U)
 
 
 def frame_width(take: Take) -> int:

@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from django.contrib.sessions.backends.base import SessionBase
@@ -30,14 +31,19 @@ PLAN = Path("plan.json")
 """In the site's folder: the platform's `keys`, and by subject the `students`' `enrolment` and `check` pictures."""
 
 
-def enrol_students() -> None:
-    call_command("migrate", verbosity=0)
-    plan = json.loads(PLAN.read_text())
+def register(key_set: dict[str, Any]) -> Platform:
     platform = Platform.objects.create(name="Load test", origins=[ISSUER])
-    keys = {"key_set": plan["keys"], "key_set_tried_at": timezone.now()}
+    keys = {"key_set": key_set, "key_set_tried_at": timezone.now()}
     Registration.objects.create(
         platform=platform, issuer=ISSUER, client_id=CLIENT_ID, auth_url=ISSUER, any_deployment=True, **keys
     )
+    return platform
+
+
+def enrol_students() -> None:
+    call_command("migrate", verbosity=0)
+    plan = json.loads(PLAN.read_text())
+    platform = register(plan["keys"])
     for subject, pictures in plan["students"].items():
         person, gallery = note_person(platform, subject), _gallery(*pictures["enrolment"])
         answer_notice(person, notice_in_force(platform), given=True)

@@ -23,12 +23,16 @@ SAMEFACE_HOME = Path(
 ).resolve()
 SAMEFACE_MODELS = Path(env.str("SAMEFACE_MODELS", str(SAMEFACE_HOME / "models"))).resolve()
 SAMEFACE_ENGINE = env.str("SAMEFACE_ENGINE", "sface")
+SAMEFACE_PRIVATE_HOSTS = [host.strip().lower() for host in env.list("SAMEFACE_PRIVATE_HOSTS", default=[])]
+SAMEFACE_METRICS_TOKEN = env.str("SAMEFACE_METRICS_TOKEN", "")
 
 INSTALLED_APPS = [
     "sameface",
     "sameface.administration",
     "lti",
     "lti.canvas",
+    "lti.registration",
+    "lti.course_link",
     "proctoring.privacy",
     "proctoring.review",
     "proctoring.rooms",

@@ -11,26 +11,22 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.performance.posing import POSES, still
 from tests import needs
 
 STUDENT, STAND_IN, VISITOR = "01", "05", "09"
 """People of the Pointing'04 set."""
-POSES = {"centre": (0, 0), "left": (0, -45), "right": (0, 45), "up": (30, 0), "down": (-30, 0)}
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 PATIENCE_MS = 120_000
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
-def still(person, series, pose):
-    tilt, pan = POSES[pose]
-    return needs.shared_faces() / "pointing04" / person / f"series{series}_tilt{tilt:+}_pan{pan:+}.jpg"
-
-
 def camera_script(person=STUDENT, **settings):
     """`error` is a DOMException's name; `beside` is a second person; with `obeys=False` the head never turns."""
+    people = needs.shared_faces() / "pointing04"
     stills = {
-        f"{who} {series} {pose}": base64.b64encode(still(who, series, pose).read_bytes()).decode()
+        f"{who} {series} {pose}": base64.b64encode(still(people / who, series, pose).read_bytes()).decode()
         for who in {STUDENT, STAND_IN, VISITOR, person} - {None}
         for series in (1, 2)
         for pose in POSES

@@ -1,0 +1,1 @@
+"""What Sameface costs: `make benchmark`."""

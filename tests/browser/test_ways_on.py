@@ -1,0 +1,104 @@
+"""No dead end, and no way round the gate."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.kit.browser import PHONE, Instructor, Student, press, shot
+
+pytestmark = pytest.mark.xdist_group("ways-on")
+
+
+@pytest.fixture
+def course(new_page, embedded):
+    instructor = Instructor(new_page(), embedded)
+    return instructor, instructor.proctor_a_new_quiz()
+
+
+def assert_accessible(student, name):
+    shot(student.page, name)
+    result = Axe().run(student.frame)
+    assert result.violations_count == 0, result.generate_report()
+
+
+def test_by_keyboard_to_the_quiz_and_on_after_a_minute_without_a_camera(new_page, embedded, course):
+    instructor, quiz = course
+    student = Student(new_page(camera={}), embedded)
+    student.open_quiz(quiz)
+    for button in ("Yes, that is me", "I agree", "Start the camera", "Start the check"):
+        target = student.tool.get_by_role("button", name=button)
+        expect(target).to_be_visible()
+        assert_accessible(student, button)
+        for _ in range(8):
+            student.page.keyboard.press("Tab")
+            if target.evaluate("button => button === document.activeElement"):
+                break
+        student.page.keyboard.press("Enter")
+        expect(target).to_be_hidden()
+        if button == "Start the camera":
+            expect(student.tool.locator("#capture-prompt[aria-live]")).to_contain_text("left")
+            assert_accessible(student, "prompt")
+    expect(student.tool.get_by_role("status")).to_have_text("Camera on")
+    student.answer()
+    assert_accessible(student, "sitting")
+
+    student.camera(person=None)
+    expect(student.tool.locator("#quiz-advice[aria-live]")).not_to_be_empty()
+    student.frame.evaluate("scriptedCamera.error = 'NotFoundError'; scriptedCamera.tracks.forEach(t => t.stop())")
+    expect(student.tool.get_by_text("No camera was found")).to_be_visible()
+    expect(student.tool.get_by_role("button", name="Go on without a camera")).to_be_hidden()
+    expect(student.tool.get_by_role("button", name="Go on without a camera")).to_be_visible()
+    assert_accessible(student, "camera-lost")
+    press(student.tool, "Go on without a camera")
+    expect(student.tool.get_by_role("status")).to_have_text("Going on without the camera")
+    student.submit(first_question=2)
+    expect(instructor.row_of(student, quiz)).to_contain_text("without a working camera")
+
+
+def test_each_camera_problem_has_its_own_advice_and_a_way_on(new_page, embedded, course):
+    instructor, quiz = course
+    student = Student(new_page(PHONE, camera={"error": "NotAllowedError"}), embedded)
+    student.open_quiz(quiz)
+    for button in ("Yes, that is me", "I agree", "Start the camera"):
+        press(student.tool, button)
+    expect(student.tool.get_by_text("The camera is blocked")).to_be_visible()
+    assert_accessible(student, "camera-blocked")
+    for error, advice in (("NotFoundError", "No camera was found"), ("NotReadableError", "Another program")):
+        student.camera(error=error)
+        press(student.tool, "Try the camera again")
+        expect(student.tool.get_by_text(advice)).to_be_visible()
+    press(student.tool, "Go on without a camera")
+    student.submit()
+    expect(instructor.row_of(student, quiz)).to_contain_text("Incomplete")
+
+
+def test_declining_leads_to_the_quiz_with_the_camera_off(new_page, embedded, course):
+    instructor, quiz = course
+    student = Student(new_page(PHONE, camera={}), embedded)
+    student.open_quiz(quiz)
+    press(student.tool, "Yes, that is me")
+    shot(student.page, "consent")
+    press(student.tool, "I do not agree")
+    expect(student.tool.get_by_text("Staff will confirm who you are")).to_be_visible()
+    assert_accessible(student, "declined")
+
+    first_question = student.page.evaluate("JSON.parse(document.getElementById('shell').textContent).quiz")
+    assert student.page.request.get(embedded.lms_url + first_question).status == 403
+    press(student.tool, "Go on to the quiz")
+    expect(student.quiz.get_by_text("Question 1 of 3")).to_be_visible()
+    assert student.frame.evaluate("scriptedCamera.starts") == 0
+
+    second_browser = Student(new_page(), embedded, student.number)
+    assert second_browser.page.request.get(embedded.lms_url + first_question).status == 403
+    student.submit()
+    expect(instructor.row_of(student, quiz)).to_contain_text("declined face checks")
+
+
+def test_somebody_else_at_a_shared_laptop_is_signed_out(new_page, embedded, course):
+    student = Student(new_page(camera={}), embedded)
+    student.open_quiz(course[1])
+    expect(student.tool.get_by_role("heading", name=f"Are you {student.name}?")).to_be_visible()
+    page = student.frame.url
+    press(student.tool, "No, I am someone else")
+    expect(student.tool.get_by_text("You are signed out of Sameface")).to_be_visible()
+    assert student.frame.goto(page).status == 403

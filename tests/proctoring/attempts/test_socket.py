@@ -1,0 +1,152 @@
+"""The student's socket, on a real server."""
+
+import itertools
+import json
+import time
+from contextlib import contextmanager, suppress
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from benchmarks.performance.posing import Poser
+from lti.signing import key_set
+from sameface.loadtest.platform import LoadPlatform
+from tests import needs
+
+pytestmark = pytest.mark.xdist_group("socket")
+
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="module")
+def platform(embedded):
+    platform = LoadPlatform(embedded.url)
+    embedded.ask(f"from sameface.loadtest.seeding import register; register({key_set([platform.signer])!r})")
+    return platform
+
+
+def poser(person="01", series=2):
+    return Poser(needs.shared_faces() / "pointing04" / person, next(_numbers), series)
+
+
+class Line:
+    def __init__(self, socket):
+        self.socket = socket
+
+    def say(self, kind, **fields):
+        self.socket.send(json.dumps({"type": kind, **fields}))
+
+    def hear(self, *kinds):
+        while (message := json.loads(self.socket.recv(120)))["type"] not in kinds:
+            pass
+        return message
+
+    def close_code(self):
+        with pytest.raises(ConnectionClosed) as closed:
+            self.hear()
+        return closed.value.rcvd.code, closed.value.rcvd.reason
+
+    def capture(self, camera):
+        self.say("begin", flash=False)
+        while (message := self.hear("prompt", "stage"))["type"] == "prompt":
+            time.sleep(0.11)
+            self.socket.send(camera(message["prompt"]))
+        return message
+
+
+@contextmanager
+def line_to(ticket, token=None):
+    with connect(ticket.socket, proxy=None, open_timeout=120) as socket:
+        line = Line(socket)
+        line.say("hello", token=ticket.token if token is None else token)
+        yield line
+
+
+@pytest.fixture(scope="module")
+def sitter(platform):
+    """The ticket of a student who has enrolled and passed the check."""
+    ticket = platform.launch("sitter")
+    with line_to(ticket) as line:
+        assert line.hear("stage")["stage"] == "consent"
+        line.say("consent", given=True, notice=ticket.notice)
+        assert line.hear("stage")["stage"] == "enrol"
+        assert line.capture(poser(series=1))["stage"] == "check"
+        assert line.capture(poser())["stage"] == "sitting"
+    platform.report("started", "sitter")
+    return ticket
+
+
+def test_a_socket_without_this_attempts_token_is_closed_by_name(platform):
+    own, other = platform.launch("one"), platform.launch("another")
+    for token in ("", "nonsense", "é", own.token[:-8], other.token):
+        with line_to(own, token) as line:
+            assert line.close_code() == (4401, "bad_token")
+    with connect(own.socket, proxy=None) as socket:
+        socket.send(next(poser()))
+        assert Line(socket).close_code() == (4401, "bad_token")
+
+
+def test_nothing_opens_the_quiz_before_the_check(platform):
+    ticket = platform.launch("hasty")
+    with line_to(ticket) as line:
+        line.hear("stage")
+        line.say("begin", flash=False)
+        line.say("lease")
+        line.say("consent", given=True, notice=ticket.notice)
+        line.say("go_on", without_camera=False)
+        heard = [line.hear("stage", "lease", "prompt") for _ in range(2)]
+    assert [(message["stage"], "admission" in message) for message in heard] == [("enrol", False)] * 2
+    assert platform.report("lease", "hasty", session="hasty") == {"lease": None}
+
+
+def test_bad_frames_are_refused_by_name_and_the_sitting_goes_on(sitter):
+    camera = poser()
+    good = next(camera)
+    bad = {
+        good[: len(good) // 2]: "truncated|cut",
+        b"\x89PNG\r\n\x1a\n" + good: "JPEG",
+        good[:-2] + bytes(512 * 1024) + good[-2:]: "512",
+        b"L\xff" + good: "Late frames",
+    }
+    with line_to(sitter) as line:
+        assert line.hear("stage")["stage"] == "sitting"
+        for frame, cause in bad.items():
+            line.socket.send(frame)
+            reason = line.hear("refused")["reason"]
+            assert any(word in reason for word in cause.split("|")), reason
+            time.sleep(0.5)
+        line.socket.send(next(camera))
+        assert line.hear("status")["judged"]
+
+
+def test_a_flood_is_cut_off_and_the_student_can_come_back(sitter):
+    camera = poser()
+    with line_to(sitter) as line:
+        line.hear("stage")
+        frame = next(camera)
+        with suppress(ConnectionClosed):
+            for _ in range(400):
+                line.socket.send(frame)
+        assert line.close_code() == (4429, "flood")
+    time.sleep(1)
+    with line_to(sitter) as line:
+        assert line.hear("stage")["lease"]
+        line.socket.send(next(camera))
+        assert line.hear("status")["judged"]
+
+
+def test_an_unknown_message_closes_the_socket_by_name(sitter):
+    with line_to(sitter) as line:
+        line.hear("stage")
+        line.say("become_clear")
+        assert line.close_code() == (4400, "bad_message")
+
+
+def test_a_second_device_takes_a_new_check_and_ends_the_first_sitting(platform, sitter):
+    """Last, since it ends the shared sitting."""
+    with line_to(sitter) as first, line_to(platform.launch("sitter")) as second:
+        assert (first.hear("stage")["stage"], second.hear("stage")["stage"]) == ("sitting", "check")
+        assert second.capture(poser("05"))["tried"]["passed"] is False
+        assert second.capture(poser())["stage"] == "sitting"
+        assert first.close_code() == (4409, "replaced")
