@@ -138,7 +138,7 @@ def note_news(attempt: Attempt) -> None:
 
 def _append_decision(attempt: Attempt, kind: str, reason: str, by: Person | None) -> Decision:
     case = case_of(attempt)
-    case.weighed = grounds_of(attempt)
+    case.weighed, case.mailed_at = grounds_of(attempt), None
     _advance(case, kind)
     return Decision.objects.create(case=case, kind=kind, reason=reason, by=by)
 

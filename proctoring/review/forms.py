@@ -5,9 +5,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Exam, Incident
-from proctoring.people.models import Person
-from proctoring.review.models import TEXT_LIMIT, Decision
+from proctoring.people.models import Course, Person
+from proctoring.review.dossier import Episode
+from proctoring.review.models import TEXT_LIMIT, ApiToken, Decision, Reply
 from proctoring.review.queue import Assigned, Search, Tray
+from proctoring.review.tokens import ROLE_DAYS
 
 ACTIONS = {
     Decision.Kind.CLEARED: _("Clear"),
@@ -60,3 +62,42 @@ class AssignmentForm(forms.Form):
         self.fields["officer"] = forms.ModelChoiceField(
             officers, label=_("Assigned to"), required=False, empty_label=_("Nobody")
         )
+
+
+class ReplyForm(forms.Form):
+    kind = forms.ChoiceField(choices=Reply.Kind)
+    text = Words(
+        label=_("Your words"), help_text=_("Integrity officers read this, and a hearing may. Instructors cannot.")
+    )
+
+    def __init__(self, data: Any, episodes: list[Episode]) -> None:
+        super().__init__(data)
+        incidents = {str(episode.incident.pk): episode.incident for episode in episodes}
+        about = [(episode.incident.pk, f"{episode.number}. {episode.incident}") for episode in episodes]
+        self.fields["incident"] = forms.TypedChoiceField(
+            label=_("About"),
+            choices=[("", _("The whole attempt")), *about],
+            coerce=incidents.get,
+            required=False,
+            empty_value=None,
+        )
+
+
+class LinkForm(forms.Form):
+    code = forms.CharField(label=_("Your link"), max_length=500, widget=forms.TextInput({"autocomplete": "off"}))
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What it is for"), max_length=100)
+
+    def __init__(self, data: Any, courses: QuerySet[Course], is_officer: bool) -> None:
+        super().__init__(data)
+        scopes = ApiToken.Scope.choices if is_officer else ApiToken.Scope.choices[:1]
+        days = [days for days in (7, ROLE_DAYS, 90, 365) if is_officer or days <= ROLE_DAYS]
+        self.fields |= {
+            "scope": forms.ChoiceField(label=_("It may"), choices=scopes),
+            "course": forms.ModelChoiceField(courses, label=_("In"), required=False, empty_label=_("All my courses")),
+            "days": forms.TypedChoiceField(
+                label=_("For"), choices=[(n, _("%d days") % n) for n in days], coerce=int, initial=ROLE_DAYS
+            ),
+        }

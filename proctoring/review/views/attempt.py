@@ -15,10 +15,11 @@ from proctoring.attempts.models import Attempt
 from proctoring.people.models import Person
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.review import cases, pictures
+from proctoring.review import cases, links, pictures
 from proctoring.review.access import accounts_of, attempts_for, in_full, is_being_sat, officers_of
 from proctoring.review.dossier import dossier_of
 from proctoring.review.forms import ACTIONS, AssignmentForm, DecisionForm
+from proctoring.review.mail import can_mail
 from proctoring.review.queue import Assigned, Search, in_tray
 from proctoring.review.views.queue import officer_of, search_form
 
@@ -30,6 +31,8 @@ def attempt_for(request: HttpRequest, right: Right, attempt_id: UUID) -> Attempt
 
 @require_safe
 def attempt(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    if visitor_of(request).has(Right.SEE_RESULTS) and person_of(request).attempts.filter(pk=attempt_id).exists():
+        return redirect("review:own-attempt", attempt_id)
     return _page(request, attempt_for(request, Right.SEE_RESULTS, attempt_id), DecisionForm())
 
 
@@ -65,6 +68,13 @@ def assign(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
         if "in_queue" in request.POST
         else _back_to(request, "review:attempt", attempt_id)
     )
+
+
+@require_POST
+def new_link(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    attempt = attempt_for(request, Right.DECIDE, attempt_id)
+    url, link = links.replace_links(attempt, person_of(request))
+    return render(request, "review/new_link.html", {"attempt": attempt, "url": url, "link": link})
 
 
 @require_safe
@@ -111,6 +121,7 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
         "version": cases.version_of(attempt),
         "actions": [(kind, ACTIONS[kind]) for kind in cases.decisions_open_to(visitor, attempt)],
         "under_review": cases.is_under_review(attempt),
+        "will_be_mailed": can_mail(attempt.person),
         "being_sat": is_being_sat(attempt),
         "assignment": AssignmentForm(
             None, _assignable(attempt), initial={"officer": assignee, "in_place_of": assignee}

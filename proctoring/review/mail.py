@@ -1,0 +1,76 @@
+"""Email says that there is something to read. It holds no face, no finding and, for officers, no student's name."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.mail import send_mail
+from django.core.validators import validate_email
+from django.db.models.functions import Coalesce
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from proctoring.people.models import Grant, Person
+from proctoring.people.visitors import Right, Visitor
+from proctoring.review.access import attempts_for
+from proctoring.review.links import make_link
+from proctoring.review.models import Case, Digest, State
+from proctoring.review.queue import Assigned, Search, Tray, count_trays
+
+log = logging.getLogger(__name__)
+
+BETWEEN_DIGESTS = timedelta(hours=24)
+
+
+def can_mail(person: Person) -> bool:
+    try:
+        validate_email(person.email)
+    except ValidationError:
+        return False
+    return bool(settings.SAMEFACE_SENDS_EMAIL)
+
+
+def mail_questions() -> None:
+    """Every one that has not gone yet, so the next run makes up for a failure."""
+    unsent = Case.objects.filter(state=State.ASKED, mailed_at=None)
+    for case in unsent.select_related("attempt__person__platform", "attempt__exam__course"):
+        attempt, this_one = case.attempt, Case.objects.filter(pk=case.pk)
+        # Claimed first, so that two workers do not both send it.
+        if can_mail(attempt.person) and unsent.filter(pk=case.pk).update(mailed_at=timezone.now()):
+            url, link = make_link(attempt)
+            subject = _("A question about your attempt at %s") % attempt.exam
+            if not _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link):
+                link.delete()
+                this_one.update(mailed_at=None)
+
+
+def mail_digests() -> None:
+    officers = Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform")
+    for officer in filter(can_mail, officers):
+        _mail_digest(officer)
+
+
+def _mail_digest(officer: Person) -> None:
+    now, last = timezone.now(), Digest.objects.filter(person=officer).first()
+    if last and now - last.sent_at < BETWEEN_DIGESTS:
+        return
+    theirs = Search(assigned=Assigned.FREE).narrow(attempts_for(Visitor(officer), Right.DECIDE), officer)
+    dated = theirs.alias(since=Coalesce("case__changed_at", "ended_at", "created_at"))
+    new = count_trays(dated.filter(since__gt=last.sent_at) if last else theirs)
+    if new[Tray.WAITING] or new[Tray.INCOMPLETE]:
+        subject = _("New attempts to review in %s") % officer.platform
+        if _send(officer, subject, "digest", new=new, total=count_trays(theirs)):
+            Digest.objects.update_or_create(person=officer, defaults={"sent_at": now})
+
+
+def _send(person: Person, subject: str, template: str, **context: Any) -> bool:
+    body = render_to_string(f"review/mail/{template}.txt", {"person": person, **context})
+    try:
+        return bool(send_mail(" ".join(subject.split()), body, None, [person.email]))
+    except (OSError, ValueError) as error:
+        # The error's text may quote the address.
+        log.error("An email to person %s was not sent: %s", person.pk, type(error).__name__)
+        return False

@@ -1,0 +1,52 @@
+"""API tokens. One never does more than its maker could do on the pages today."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.people.models import Course, Person
+from proctoring.people.visitors import Visitor
+from proctoring.review.bearer import digest_of, new_secret
+from proctoring.review.models import ApiToken
+
+ROLE_DAYS = 30
+"""An LMS does not say when an instructor leaves, so a role from a launch is trusted for no longer. Grants are live."""
+
+
+@transaction.atomic
+def make_token(person: Person, visitor: Visitor, name: str, scope: str, course: Course | None, days: int) -> str:
+    secret = f"sameface_{new_secret()}"
+    token = person.api_tokens.create(
+        name=name,
+        digest=digest_of(secret),
+        scope=scope,
+        course=course,
+        roles=dict(visitor.roles),
+        expires_at=timezone.now() + timedelta(days=days),
+    )
+    record(person, Action.GRANTED, token, detail=f"made, {scope}, {days} days")
+    return secret
+
+
+@transaction.atomic
+def revoke_token(token: ApiToken) -> None:
+    record(token.person, Action.GRANTED, token, detail="revoked")
+    token.delete()
+
+
+def use_token(secret: str) -> ApiToken | None:
+    now = timezone.now()
+    token = ApiToken.objects.select_related("person").filter(digest=digest_of(secret), expires_at__gt=now).first()
+    if token and (token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1)):
+        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
+
+
+def visitor_with(token: ApiToken) -> Visitor:
+    if timezone.now() - token.created_at > timedelta(days=ROLE_DAYS):
+        return Visitor(token.person)
+    roster = token.person.memberships.values_list("course", "role")
+    return Visitor(token.person, {course: role for course, role in roster if token.roles.get(str(course)) == role})
