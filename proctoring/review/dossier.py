@@ -124,7 +124,7 @@ class Dossier:
     def cautions(self) -> list[str]:
         attempt, enrolment = self.attempt, self.attempt.enrolment
         cautions = {
-            _("This is a staged sample, made from portraits. Nobody sat it."): attempt.staged,
+            _("This is a staged sample. Nobody sat it."): attempt.staged,
             _("The student never submitted. The LMS ended the attempt."): attempt.abandoned,
             _("An instructor had opened this quiz to everyone."): attempt.opened_to_all,
             _("The LMS saved answers from a login other than the one being watched."): attempt.saved_elsewhere,

@@ -1,0 +1,1 @@
+"""What each app adds to the demo."""
