@@ -139,6 +139,9 @@ def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incide
     if attempt.start_only:
         began_unchecked = timeline.runs and timeline.runs[0].mark is Mark.GAP
         return Cause.GAPS if began_unchecked and timeline.runs[0].seconds > RULES.slack_seconds else ""
+    last = timeline.runs[-1] if timeline.runs else None
+    if attempt.abandoned and last and last.mark is Mark.GAP and last.seconds > RULES.slack_seconds:
+        return Cause.ABANDONED
     totals = timeline.totals()
     if any(incident.kind == IncidentKind.UNMONITORED for incident in incidents):
         return Cause.OPENED_TO_ALL

@@ -52,7 +52,6 @@ INSTALLED_APPS = [
     "django_otp.plugins.otp_totp",
     "rest_framework",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -138,5 +137,9 @@ CELERY_DB_REUSE_MAX = 10_000  # or a worker would connect to the database anew f
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
-    "sweep": {"task": "proctoring.attempts.tasks.sweep", "schedule": 30, "options": {"expires": 30}},
+    name: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for name, task, seconds in [
+        ("sweep", "proctoring.attempts.tasks.sweep", 30),
+        ("digest", "proctoring.review.tasks.send_digests", 900),
+    ]
 }

@@ -54,7 +54,7 @@ def test_four_students_sit_a_quiz_and_an_officer_rules_on_the_swap(way_to_run, r
     expect(sparse.quiz.get_by_text("Question 1 of 3")).to_be_visible()
     sparse.frame.evaluate(SEND_ONE_FRAME_IN_TEN)
     for student in (honest, swapper):
-        expect(student.tool.get_by_text("Camera on")).to_be_visible()
+        expect(student.tool.get_by_role("status")).to_have_text("Camera on")
     swapper.page.wait_for_timeout(3000)
     swapper.camera(person=STAND_IN)
 

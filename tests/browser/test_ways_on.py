@@ -79,7 +79,7 @@ def test_declining_leads_to_the_quiz_with_the_camera_off(new_page, embedded, cou
     press(student.tool, "Yes, that is me")
     shot(student.page, "consent")
     press(student.tool, "I do not agree")
-    expect(student.tool.get_by_text("Staff will confirm who you are")).to_be_visible()
+    expect(student.tool.get_by_role("heading", name="Staff will confirm who you are")).to_be_visible()
     assert_accessible(student, "declined")
 
     first_question = student.page.evaluate("JSON.parse(document.getElementById('shell').textContent).quiz")

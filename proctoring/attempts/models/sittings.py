@@ -48,6 +48,7 @@ class Cause(models.TextChoices):
     START_UNKNOWN = "start_unknown", _("The LMS has not confirmed when the attempt started.")
     END_UNKNOWN = "end_unknown", _("The LMS has not confirmed that the attempt ended.")
     ENROLMENT_REJECTED = "enrolment_rejected", _("Staff rejected the enrolment that this attempt was compared with.")
+    ABANDONED = "abandoned", _("The student left without submitting, and the LMS ended the attempt at its deadline.")
     OURS = "ours", _("Sameface failed to judge much of the attempt. This is our failure, not the student's.")
     GAPS = "gaps", _("Pictures stopped arriving too often, as on a poor connection.")
     SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")

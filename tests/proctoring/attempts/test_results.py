@@ -28,6 +28,7 @@ pytestmark = pytest.mark.django_db
         ({"marks": "m" * 50 + "e" * 500}, Result.INCOMPLETE, Cause.OURS),
         ({"marks": ""}, Result.INCOMPLETE, Cause.SELDOM_SEEN),
         ({"marks": "m" * 3000 + " " * 60 + "m"}, Result.FLAGGED, ""),
+        ({"marks": "m" * 3000 + " " * 100, "abandoned": True}, Result.INCOMPLETE, Cause.ABANDONED),
         ({"started_at": None}, Result.INCOMPLETE, Cause.START_UNKNOWN),
         ({"ended_at": None}, Result.INCOMPLETE, Cause.END_UNKNOWN),
         ({"saved_elsewhere": True}, Result.INCOMPLETE, Cause.SAVED_ELSEWHERE),
