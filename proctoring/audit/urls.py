@@ -1,5 +1,10 @@
-from typing import Any
+from django.urls import path
+
+from proctoring.audit import views
 
 app_name = "audit"
 
-urlpatterns: list[Any] = []
+urlpatterns = [
+    path("audit/", views.platform, name="platform"),
+    path("manage/audit/", views.everything, name="everything"),
+]

@@ -64,9 +64,14 @@ class Request(models.Model):
     asked_at = models.DateTimeField(default=timezone.now)
     completed_at = models.DateTimeField(null=True, help_text="Null while a hold keeps something.")
     removed = models.JSONField(default=dict, help_text="How many of each kind of thing.")
+    announced = models.BooleanField(default=False, help_text="Staff have been mailed that it waits.")
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
+
+    @property
+    def requester(self) -> Person | None:
+        return Person.objects.filter(pk=self.person_id, created_at=self.person_created_at).first()
 
 
 class ExpiryWarning(models.Model):
@@ -74,6 +79,7 @@ class ExpiryWarning(models.Model):
 
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True, related_name="expiry_warning")
     at = models.DateTimeField(default=timezone.now)
+    announced = models.BooleanField(default=False, help_text="Staff have been mailed too.")
 
     def __str__(self) -> str:
         return f"warning for attempt {self.pk}"

@@ -28,14 +28,14 @@ Choice = Callable[[Cutoffs], Q]
 
 @dataclass(frozen=True)
 class Impersonal:
-    """Models that are about nobody. They may refer to the member of staff who made them."""
+    """Models that are about no user of an LMS. They may refer to the member of staff who made them."""
 
     models: tuple[type[Model], ...]
 
 
 @dataclass(frozen=True)
 class Transient:
-    """A model whose rows serve one visit, and which no query can find by person."""
+    """A model whose rows serve for a while, and which no query can find by person."""
 
     model: type[Model]
     expires: Choice
@@ -57,6 +57,10 @@ class Personal:
     model: type[Model]
     label: str | Promise
     person: str = "person"
+    number: str = ""
+    """In place of `person`, for rows that know a student only by their number, in lower case."""
+    platform: str = ""
+    """Where it is not reached through the person."""
     attempt: str = ""
     """The attempts that a row is evidence for. It stays while one of them is held."""
     made: str = ""
@@ -68,7 +72,7 @@ class Personal:
     expires: Choice | None = None
     """Rows that retention deletes. Others go with their attempt or their person."""
     pseudonymous: bool = False
-    """Rows name people by number alone, have a `platform` of their own, and outlive an erasure."""
+    """Rows name people by id alone, and outlive an erasure."""
     exported: bool = True
     withheld: tuple[str, ...] = ()
     """Fields left out of an export: secrets, and what is about somebody else."""
@@ -95,13 +99,16 @@ class Strength(Enum):
 
 @dataclass(frozen=True)
 class Keep:
-    """A reason to keep some attempts' evidence, or all that is known of some people."""
+    """A reason to keep some attempts' evidence, or some people's data."""
 
     strength: Strength
     reason: str | Promise = ""
     """As the student reads it."""
     attempts: Choice | None = None
     people: Choice | None = None
+    """Whose enrolments and attempts all stay."""
+    names: Choice | None = None
+    """People whose account stays, though their pictures and attempts may go."""
 
 
 Rule = Impersonal | Transient | Personal | Keep

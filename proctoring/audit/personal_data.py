@@ -1,0 +1,32 @@
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.audit.models import Entry
+from proctoring.vault.rules import Cutoffs, Keep, Personal, Strength, Transient
+
+
+def _old(cutoffs: Cutoffs) -> Q:
+    return Q(at__lt=cutoffs.audit)
+
+
+def _acted_on_others(cutoffs: Cutoffs) -> Q:
+    """Or staff could take their own name off what they saw and did."""
+    return Q(Exists(Entry.objects.filter(actor=OuterRef("pk")).filter(Q(subject=None) | ~Q(subject=F("actor")))))
+
+
+RULES = [
+    Keep(Strength.OWN_REQUEST, _("The audit log records what you did as a member of staff."), names=_acted_on_others),
+    Personal(
+        Entry,
+        _("What staff saw and did"),
+        person="subject",
+        platform="platform",
+        expires=_old,
+        pseudonymous=True,
+        withheld=("actor", "account"),
+    ),
+    Personal(
+        Entry, _("What you did"), person="actor", platform="platform", pseudonymous=True, withheld=("subject", "target")
+    ),
+    Transient(Entry, lambda cutoffs: Q(platform=None) & _old(cutoffs)),
+]

@@ -1,0 +1,41 @@
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.enrolment.models import Consent, Enrolment, ImportRow, Notice, OfficialPhoto, Parcel, PhotoImport
+from proctoring.vault.rules import Cutoffs, Impersonal, Part, Personal, Transient
+
+IMPORT_REPORT = timedelta(days=30)
+
+
+def _out_of_use(cutoffs: Cutoffs) -> Q:
+    """A replaced or rejected enrolment serves only a review of it, so it has the period of a closed case."""
+    return Q(last_used_at__lt=cutoffs.enrolment) | Q(current=False, last_used_at__lt=cutoffs.closed)
+
+
+def _photo_out_of_use(cutoffs: Cutoffs) -> Q:
+    pictured = Enrolment.objects.filter(person__platform=cutoffs.platform_id).exclude(portrait="")
+    in_use = pictured.alias(number=Lower("person__student_number")).filter(number=OuterRef("student_number"))
+    return Q(~Exists(in_use), created_at__lt=cutoffs.enrolment)
+
+
+RULES = [
+    Impersonal((Notice, Parcel)),
+    Transient(PhotoImport, lambda cutoffs: Q(advanced_at__lt=cutoffs.now - IMPORT_REPORT)),
+    Personal(ImportRow, _("Lines of photo imports"), number="student_number", platform="job__platform"),
+    Personal(
+        OfficialPhoto, _("Official photos"), number="student_number", platform="platform", expires=_photo_out_of_use
+    ),
+    # The row outlasts its gallery and its portrait, because a result is read beside the enrolment's status.
+    Personal(
+        Enrolment,
+        _("Enrolments"),
+        attempt="attempts",
+        made="created_at",
+        templates=Part({"gallery": None, "current": False}, _out_of_use),
+        pictures=Part({"portrait": ""}, _out_of_use),
+    ),
+    Personal(Consent, _("Answers to the notice"), context=("notice__version", "notice__text")),
+]

@@ -1,0 +1,11 @@
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.people.models import Course, Grant, Membership, Person, Platform
+from proctoring.vault.rules import Impersonal, Personal
+
+RULES = [
+    Impersonal((Platform, Course)),
+    Personal(Membership, _("Courses"), context=("course__title",)),
+    Personal(Grant, _("Grants"), context=("course__title",)),
+    Personal(Person, _("Accounts"), person="pk", platform="platform", context=("platform__name",)),
+]

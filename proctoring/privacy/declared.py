@@ -1,0 +1,48 @@
+"""The rules of every installed app, and the rows that each picks out."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+from django.apps import apps
+from django.db.models import Model, QuerySet
+from django.db.models.functions import Lower
+from django.utils.module_loading import module_has_submodule
+
+from proctoring.people.models import Person
+from proctoring.vault.rules import Impersonal, Keep, Personal, Rule
+
+Kind = TypeVar("Kind")
+
+
+@cache
+def _all_rules() -> list[Rule]:
+    declaring = [app for app in apps.get_app_configs() if module_has_submodule(app.module, "personal_data")]
+    return [rule for app in declaring for rule in import_module(f"{app.name}.personal_data").RULES]
+
+
+def rules(kind: type[Kind]) -> list[Kind]:
+    """In the order of the apps, which puts a row before those that it refers to."""
+    return [rule for rule in _all_rules() if isinstance(rule, kind)]
+
+
+def undeclared_models() -> set[type[Model]]:
+    declared = {model for rule in rules(Impersonal) for model in rule.models}
+    declared |= {rule.model for rule in _all_rules() if not isinstance(rule, Impersonal | Keep)}
+    return set(apps.get_models()) - declared
+
+
+def rows_on(rule: Personal, platform_id: int) -> QuerySet[Any]:
+    return rule.model._base_manager.filter(**{rule.platform or f"{rule.person}__platform": platform_id})
+
+
+def rows_about(rule: Personal, accounts: Sequence[Person]) -> QuerySet[Any]:
+    ids = [account.pk for account in accounts]
+    if not rule.number:
+        return rule.model._base_manager.filter(**{f"{rule.person}__in": ids})
+    # A number that somebody else has too is as much theirs.
+    platform_id, own = accounts[0].platform_id, {account.student_number.lower() for account in accounts} - {""}
+    others = Person.objects.filter(platform=platform_id).exclude(pk__in=ids).annotate(number=Lower("student_number"))
+    shared = others.filter(number__in=own).values("number")
+    return rows_on(rule, platform_id).filter(**{f"{rule.number}__in": own}).exclude(**{f"{rule.number}__in": shared})

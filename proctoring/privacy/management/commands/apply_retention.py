@@ -1,0 +1,13 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from proctoring.privacy.retention import apply_retention, summary
+from proctoring.vault.strays import sweep_strays
+
+
+class Command(BaseCommand):
+    help = "Delete now what has been kept for long enough, as the periodic jobs do."
+
+    def handle(self, *args: Any, **options: Any) -> str:
+        return f"Deleted {summary(apply_retention())}, {sweep_strays()} stray files."

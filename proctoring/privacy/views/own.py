@@ -1,0 +1,103 @@
+"""Anybody's own data: what is kept, their consent, and export and erasure."""
+
+import json
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from proctoring.enrolment import consent
+from proctoring.enrolment.models import Consent
+from proctoring.people.models import Person
+from proctoring.people.pages import person_of
+from proctoring.people.visitors import visitor_of
+from proctoring.privacy import erasure, receipts
+from proctoring.privacy.export import export, inventory
+from proctoring.privacy.forms import ConfirmForm
+from proctoring.privacy.holds import Holds
+from proctoring.privacy.models import Request, Terms
+from proctoring.privacy.views.downloads import download
+from proctoring.review.access import accounts_of
+from proctoring.vault.rules import Strength
+
+
+@never_cache
+def your_data(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    latest, notice = consent.latest_answer(person), consent.notice_in_force(person.platform)
+    given = latest is not None and latest.answer == Consent.Answer.GIVEN
+    asked = Request.objects.filter(person__in=accounts_of(person)).order_by("-asked_at")[:10]
+    context = {
+        "latest": latest,
+        "notice": notice,
+        "given": given,
+        "outdated": given and latest is not None and latest.notice_id != notice.pk,
+        "inventory": inventory(person, own=True),
+        "requests": [(each, erasure.holding_up(each)) for each in asked],
+    }
+    return render(request, "privacy/own.html", context)
+
+
+@require_POST
+def agree(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    notice = consent.notice_in_force(person.platform)
+    if request.POST.get("version") != str(notice.version):
+        messages.warning(request, _("The notice changed while you were reading. Please read it again."))
+    elif not consent.has_consented(person):
+        consent.answer_notice(person, notice, given=True)
+        messages.success(request, _("You have agreed to the notice."))
+    return redirect("privacy:own")
+
+
+@require_POST
+def withdraw(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    latest = consent.latest_answer(person)
+    if latest and latest.answer == Consent.Answer.GIVEN:
+        erasure.ask(person, Request.Kind.WITHDRAWAL, person)
+        messages.success(request, _("Your consent is withdrawn, and no template of your face is kept."))
+    return redirect("privacy:own")
+
+
+@require_POST
+def export_own(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    return download(export(person, person), "sameface-data.zip", "application/zip")
+
+
+@never_cache
+def erase(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    form = ConfirmForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        holds = Holds(Terms.of(person.platform_id).cutoffs(), Strength.OWN_REQUEST)
+        held = holds.on(list(accounts_of(person)), erasing=True)
+        return render(request, "privacy/erase.html", {"form": form, "held": held})
+    asked = erasure.ask(person, Request.Kind.ERASURE, person)
+    if asked.completed_at is None:
+        messages.info(request, _("Some of your data is held, so your request has gone to staff. The rest is erased."))
+        return redirect("privacy:own")
+    request.session.flush()
+    return redirect("privacy:receipt", asked.pk)
+
+
+@never_cache
+def receipt(request: HttpRequest, request_id: UUID) -> HttpResponse:
+    """Open to whoever has its address, because it names nobody, and its owner may have no account left."""
+    asked = get_object_or_404(Request, pk=request_id)
+    if "download" in request.GET:
+        return download(json.dumps(receipts.describe(asked), indent=2), f"receipt-{asked.pk}.json", "application/json")
+    return render(request, "privacy/receipt.html", {"asked": asked})
+
+
+def _self(request: HttpRequest) -> Person:
+    person = person_of(request)
+    if visitor_of(request).acting:
+        raise PermissionDenied(_("You are viewing as another user. Only they can see or erase their data."))
+    return person
