@@ -173,6 +173,10 @@ final class tool {
         if ($curl->get_errno() === CURLE_OPERATION_TIMEDOUT) {
             $cache->set('silentuntil', time() + self::PAUSE);
         }
+        if ($status === 429) {
+            // A student can use up a rate limit, so it must not pass for an outage.
+            return ['error' => 'Too many requests'];
+        }
         // Anything else comes from a broken Sameface, or from a proxy that stands in for it.
         $answered = is_array($answer) && ($status === 200 || ($status >= 400 && $status < 500 && isset($answer['error'])));
         return $answered ? $answer : null;
