@@ -35,18 +35,18 @@ class Student:
 
 def refresh_students(services: CourseServices) -> None:
     try:
-        members = list(_members(services))
+        listed = list(members(services))
     except (requests.RequestException, LtiException, KeyError, TypeError) as error:
         log.warning("The members of course %s could not be fetched: %s", services.course_id, type(error).__name__)
         raise ListUnavailable from error
     number_claim = services.course.platform.student_number_claim
     _save(
         services.course,
-        {member.text("user_id"): _student(member, number_claim) for member in members if _studies(member)},
+        {member.text("user_id"): _student(member, number_claim) for member in listed if _studies(member)},
     )
 
 
-def _members(services: CourseServices) -> Iterator[Claims]:
+def members(services: CourseServices) -> Iterator[Claims]:
     """PyLTI1p3's own paging puts the next page's URL in lower case."""
     with outbound.Session() as session:
         token = ServiceConnector(library_registration(services.registration), session).get_access_token([SCOPE])

@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 from playwright.sync_api import expect
 
+from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import LAPTOP, PATIENCE_MS, chromium, press, shot
 from tests.kit.servers import embedded_server
 from tests.moodle.live.people import Student, Teacher
@@ -35,6 +36,7 @@ def browser(credentials):
 def admin(browser, credentials):
     context = browser.new_context(java_script_enabled=False)
     context.set_default_timeout(PATIENCE_MS)
+    context.route("**/theme/**", lambda route: route.abort())
     return Administrator(context.new_page(), *credentials)
 
 
@@ -51,21 +53,6 @@ class Registered:
     """The registration URL, now used."""
     missing: list[str]
     """What the status page said was missing, before each step."""
-    status: object
-    """The administrator's page in Sameface."""
-
-
-def sameface_administrator(context, server):
-    session = server.ask("""
-        from django.contrib.auth import get_user_model
-        from django.test import Client
-        client = Client()
-        administrator = get_user_model().objects.create_superuser("admin")
-        client.force_login(administrator, "django.contrib.auth.backends.ModelBackend")
-        answer = client.session.session_key
-    """)
-    context.add_cookies([{"name": "sameface_session", "value": session, "url": server.url}])
-    return context.new_page()
 
 
 @pytest.fixture(scope="package", autouse=True)
@@ -73,7 +60,8 @@ def registered(browser, credentials, admin, sameface):
     """Connects the two as docs/moodle.md says, and afterwards puts Moodle's settings back."""
     context = browser.new_context(viewport=LAPTOP)
     context.set_default_timeout(PATIENCE_MS)
-    ours = sameface_administrator(context, sameface)
+    ours = context.new_page()
+    log_in_administrator(ours, sameface)
     ours.goto(f"{sameface.url}/manage/platforms/")
     shot(ours, "moodle-platforms")
     press(ours, "Make a registration URL")
@@ -113,7 +101,8 @@ def registered(browser, credentials, admin, sameface):
             )
         )
         missing.append(missing_step())
-        yield Registered(url, missing, ours)
+        context.close()
+        yield Registered(url, missing)
 
 
 @pytest.fixture(scope="package")

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
 
-from tests.kit.browser import press, steer_camera
+from tests.kit.browser import enrol_and_check, press, steer_camera
 from tests.moodle.live.site import Login
 
 PLUGIN = "/mod/quiz/accessrule/sameface"
@@ -48,11 +48,11 @@ class Student(Login):
     def pass_check(self, tool=None, until="sitting"):
         """Enrols first, if this student has not."""
         tool = tool or self.tool
-        first = tool.get_by_role("button", name=re.compile("Yes, that is me|Start the check"))
-        if "me" in first.inner_text():
-            for button in ("Yes, that is me", "I agree", "Start the camera"):
-                press(tool, button)
-        press(tool, "Start the check")
+        first = tool.get_by_role("button", name=re.compile("Yes, that is me|Start the camera"))
+        if first.inner_text().startswith("Yes"):
+            enrol_and_check(tool, until)
+        else:
+            first.click()
         expect(tool.locator("body")).to_have_attribute("data-step", until)
 
     def get_in(self, quiz, page=1):

@@ -74,7 +74,8 @@ class Login:
 
     def call(self, method, **args):
         answer = self.context.request.post(
-            f"{self.url}/lib/ajax/service.php?sesskey={self.sesskey}", data=[{"methodname": method, "args": args}]
+            f"{self.url}/lib/ajax/service.php?sesskey={self.sesskey}",
+            data=[{"index": 0, "methodname": method, "args": args}],
         ).json()[0]
         assert not answer["error"], answer
         return answer["data"]

@@ -146,3 +146,24 @@ def test_a_retake_after_a_deleted_attempt_gets_its_own_record(new_quiz, student,
     assert [(seen["lms_id"], seen["ended"]) for seen in record()] == [
         (str(attempt), True) for attempt in (first, *admin.attempts(quiz))
     ]
+
+
+def test_an_attempt_that_was_left_for_long_is_resumed_as_a_new_sitting(new_quiz, student, admin, sameface, record):
+    quiz = new_quiz(pages=2)
+    student.get_in(quiz)
+    student.answer(1)
+    student.sees(2)
+    student.page.get_by_role("link", name="Leave").click()
+    student.page.wait_for_url(re.compile("view.php"))
+    sameface.ask("""
+        from datetime import timedelta
+        from django.db.models import F
+        from proctoring.attempts.sittings import sweep_sittings
+        sitting = Sitting.objects.latest("opened_at")
+        Sitting.objects.filter(pk=sitting.pk).update(opened_at=F("opened_at") - timedelta(days=2))
+        sweep_sittings()
+    """)
+    student.get_in(quiz, page=2)
+    student.finish(2)
+    assert [len(seen["closures"]) for seen in record()] == [2]
+    assert admin.answers(*admin.attempts(quiz)) == ANSWERS[:2]

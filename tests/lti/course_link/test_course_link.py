@@ -1,0 +1,126 @@
+import re
+from urllib.parse import parse_qs
+
+import jwt
+import pytest
+from django.conf import settings
+
+from lti import claims as names
+from lti.course_link.deep_linking import DEEP_LINKING, SETTINGS
+from lti.course_link.readiness import Readiness, students_of
+from proctoring.enrolment.consent import answer_notice, notice_in_force
+from proctoring.enrolment.models import Enrolment
+from proctoring.people.models import Course, Role
+from tests.kit.platform import INSTRUCTOR, LEARNER, SigningPlatform
+from tests.kit.rows import a_course, a_person, signed_in
+from tests.lti.registration.answering import answering
+
+pytestmark = pytest.mark.django_db
+
+
+def verified(client, token, audience):
+    return jwt.decode(token, jwt.PyJWK(client.get("/lti/keys/").json()["keys"][0]), audience=audience)
+
+
+def ask_for_content(client, **changes):
+    asked = {
+        "deep_link_return_url": "https://lms.example.org/return",
+        "accept_types": ["ltiResourceLink"],
+        "accept_presentation_document_targets": ["iframe"],
+        "data": "opaque",
+    }
+    request = {names.MESSAGE_TYPE: "LtiDeepLinkingRequest", names.ROLES: [INSTRUCTOR], SETTINGS: asked | changes}
+    return SigningPlatform().launch(client, request)
+
+
+def test_deep_linking_answers_with_one_signed_link(client):
+    token = re.search(r'name="JWT" value="(.+?)"', ask_for_content(client).text)[1]
+    answer = verified(client, token, "https://lms.example.org")
+    assert (answer["iss"], answer[names.DEPLOYMENT], answer[DEEP_LINKING + "data"]) == ("tool", "1", "opaque")
+    assert [item["type"] for item in answer[DEEP_LINKING + "content_items"]] == ["ltiResourceLink"]
+
+
+@pytest.mark.parametrize("changes", [{"deep_link_return_url": "javascript:alert(1)"}, {"accept_types": ["file"]}])
+def test_a_request_that_cannot_take_a_link_is_refused(client, changes):
+    assert ask_for_content(client, **changes).status_code == 400
+
+
+def member(subject, role=LEARNER, **more):
+    return {"user_id": subject, "name": f"Member {subject}", "roles": [role], **more}
+
+
+@pytest.fixture
+def lms(client):
+    """`lms.listed()` is the class list, as the instructor sees it."""
+    with answering() as lms:
+        lms.answers["/token"] = {"access_token": "granted"}
+        launch = {
+            "sub": "teacher",
+            names.ROLES: [INSTRUCTOR],
+            names.MEMBERSHIPS: {"context_memberships_url": f"{lms.url}/members"},
+        }
+        SigningPlatform(token_url=f"{lms.url}/token").launch(client, launch)
+        lms.page = lambda: client.get(f"/courses/{Course.objects.get().pk}/class-list/")
+        lms.listed = lambda: [row["subject"] for row in lms.page().context["page"]]
+        yield lms
+
+
+def test_the_list_has_every_active_student_on_every_page_and_nobody_else(client, lms):
+    first = [member("a", name="<b>A</b>", lis_person_sourcedid="S-1"), member("staff", INSTRUCTOR), member("teacher")]
+    lms.answers["/members"] = (200, {"members": first}, {"Link": f'<{lms.url}/Page2>; rel="next"'})
+    lms.answers["/Page2"] = {"members": [member("b"), member("b"), member("gone", status="Inactive"), {}]}
+    assert lms.listed() == ["a", "b"]
+    assert verified(client, parse_qs(lms.heard[0][2])["client_assertion"][0], f"{lms.url}/token")["iss"] == "tool"
+    assert lms.heard[1][1] == "Bearer granted"
+    assert re.search("&lt;b&gt;A.*S-1", lms.page().text, re.S)
+
+    lms.answers["/Page2"] = {"members": []}
+    assert lms.listed() == ["a"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (404, "<html>", {}),
+        (200, "<html>", {}),
+        {"members": None},
+        {"members": ["a"]},
+        (200, {"members": []}, {"Link": '<http://localhost:1/elsewhere>; rel="next"'}),
+    ],
+)
+def test_when_the_platform_fails_the_last_list_stands_and_the_page_says_so(lms, answer):
+    lms.answers["/members"] = {"members": [member("a")]}
+    lms.page()
+    lms.answers["/members"] = answer
+    assert lms.listed() == ["a"]
+    assert "did not send the class list" in lms.page().text
+
+
+def test_a_large_class_takes_few_queries(lms, django_assert_max_num_queries):
+    lms.answers["/members"] = {"members": [member(str(number)) for number in range(3000)]}
+    with django_assert_max_num_queries(60):
+        assert lms.page().context["page"].paginator.count == 3000
+
+
+def test_readiness_follows_what_a_check_could_use():
+    course = a_course()
+    fresh, ready, other_engine, declined, twin = (a_person(course) for _ in range(5))
+    for person, engine in [(ready, settings.SAMEFACE_ENGINE), (other_engine, "another")]:
+        Enrolment.objects.create(person=person, engine=engine, gallery=b"templates")
+    answer_notice(declined, notice_in_force(course.platform), given=False)
+    twin.same_as = ready
+    twin.save()
+    assert {person: person.readiness for person in students_of(course)} == {
+        fresh: Readiness.NOT_ENROLLED,
+        other_engine: Readiness.NOT_ENROLLED,
+        declined: Readiness.DECLINED,
+        ready: Readiness.ENROLLED,
+        twin: Readiness.ENROLLED,
+    }
+
+
+def test_only_the_courses_own_staff_see_its_list():
+    course = a_course()
+    url, elsewhere = f"/courses/{course.pk}/class-list/", a_course(course.platform)
+    visits = [(course, Role.ASSISTANT), (course, Role.STUDENT), (elsewhere, Role.INSTRUCTOR)]
+    assert [signed_in(a_person(*visit), *visit).get(url).status_code for visit in visits] == [200, 404, 404]
