@@ -22,6 +22,7 @@ from pylti1p3.tool_config import ToolConfAbstract
 from lti.claims import ATTEMPT_NUMBER, MESSAGE_TYPE, Claims, Refused
 from lti.keys import tool_signer
 from lti.models import Login, Registration
+from lti.platform_storage import StateElsewhere, is_stored_state, storing_page
 from lti.verifying import audience_of, unverified, verify
 
 LOGIN_LIFE = timedelta(minutes=10)
@@ -33,7 +34,7 @@ def launch_url() -> str:
 
 
 def begin_login(request: HttpRequest) -> HttpResponse:
-    """Redirects to the platform, which answers with a launch."""
+    """Sends the browser on to the platform, which answers with a launch."""
     said = Claims((request.POST or request.GET).dict())
     found = Registration.objects.filter(issuer=said.text("iss"))
     found = found.filter(client_id=said.text("client_id")) if said.text("client_id") else found
@@ -43,7 +44,8 @@ def begin_login(request: HttpRequest) -> HttpResponse:
     gated = registration.gate_auth_url and said.text("lti_message_hint").startswith("sameface:")
     auth_url = registration.gate_auth_url if gated else registration.auth_url
     Login.objects.filter(created_at__lt=timezone.now() - LOGIN_LIFE).delete()
-    pending = _PendingLogin(request, Login(registration=registration))
+    login = Login(registration=registration)
+    pending = _PendingLogin(request, login)
     try:
         response: HttpResponse = _Login(request, _OneRegistration(registration, auth_url), pending, pending).redirect(
             launch_url()
@@ -52,6 +54,9 @@ def begin_login(request: HttpRequest) -> HttpResponse:
         raise Refused(_("The login is incomplete: %(cause)s.") % {"cause": error}) from error
     if "?" in auth_url:
         response["Location"] = response["Location"].replace(f"{auth_url}?", f"{auth_url}&", 1)
+    if target := said.text("lti_storage_target"):
+        response = storing_page(request, login, target, response["Location"])
+        pending.update_response(response)
     return response
 
 
@@ -71,10 +76,13 @@ def accept_launch(request: HttpRequest) -> tuple[Registration, Claims]:
         raise Refused(_("The launch is not valid: %(cause)s.") % {"cause": error}) from error
 
 
+def has_state_cookie(request: HttpRequest) -> bool:
+    return _cookie_name(request.POST.get("state", "")) in request.COOKIES
+
+
 def forget_state(request: HttpRequest, response: HttpResponse) -> None:
-    name = _cookie_name(request.POST.get("state", ""))
-    if name in request.COOKIES:
-        _set_state_cookie(response, name, seconds=0)
+    if has_state_cookie(request):
+        _set_state_cookie(response, _cookie_name(request.POST["state"]), seconds=0)
 
 
 def library_registration(registration: Registration) -> LibraryRegistration:
@@ -111,9 +119,11 @@ class _PendingLogin:
         _set_state_cookie(response, _cookie_name(self._login.state), int(LOGIN_LIFE.total_seconds()))
 
     def check_state_is_valid(self, state: str, id_token_hash: str) -> bool:
-        if _cookie_name(state) not in self._request.COOKIES:
-            raise Refused(_("This launch began in another browser, or this browser blocks Sameface's cookies."))
-        return True
+        if has_state_cookie(self._request) or is_stored_state(self._request, self._login):
+            return True
+        if "lti_storage_target" in self._request.POST:
+            raise StateElsewhere(self._login)
+        raise Refused(_("This launch began in another browser, or this browser blocks Sameface's cookies."))
 
     def check_nonce(self, nonce: object) -> bool:
         if nonce != self._login.nonce or not Login.objects.filter(pk=self._login.pk).delete()[0]:

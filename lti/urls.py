@@ -7,6 +7,7 @@ app_name = "lti"
 urlpatterns = [
     path("login/", views.login, name="login"),
     path("launch/", views.launch, name="launch"),
+    path("window/", views.window, name="window"),
     path("keys/", views.keys, name="keys"),
     path("reports/", views.reports, name="reports"),
 ]

@@ -4,10 +4,13 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from lti.claims import Refused
-from lti.handshake import accept_launch, begin_login, forget_state
+from lti.claims import Claims, Refused
+from lti.handover import hand_over, take_over
+from lti.handshake import accept_launch, begin_login, forget_state, has_state_cookie
 from lti.keys import published_signers
 from lti.launching import land
+from lti.models import Registration
+from lti.platform_storage import StateElsewhere, fetching_page
 from lti.reports import take_report
 from lti.signing import key_set
 from lti.verifying import KeysUnavailable
@@ -28,15 +31,23 @@ def login(request: HttpRequest) -> HttpResponse:
 def launch(request: HttpRequest) -> HttpResponse:
     try:
         registration, claims = accept_launch(request)
+    except StateElsewhere as elsewhere:
+        return fetching_page(request, elsewhere.login)
     except Refused as refusal:
         return _refusal_page(request, refusal)
-    try:
-        response = land(request, registration, claims)
-    except Refused as refusal:
-        request.session.flush()
-        response = _refusal_page(request, refusal)
+    # A frame that lost the state's cookie would lose the session's too.
+    response = (_land if has_state_cookie(request) else hand_over)(request, registration, claims)
     forget_state(request, response)
     return response
+
+
+@csrf_exempt
+@require_POST
+def window(request: HttpRequest) -> HttpResponse:
+    try:
+        return _land(request, *take_over(request))
+    except Refused as refusal:
+        return _refusal_page(request, refusal)
 
 
 @require_GET
@@ -52,6 +63,14 @@ def reports(request: HttpRequest) -> HttpResponse:
         return JsonResponse(take_report(request.POST.get("JWT", "")))
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=503 if isinstance(refusal, KeysUnavailable) else 400)
+
+
+def _land(request: HttpRequest, registration: Registration, claims: Claims) -> HttpResponse:
+    try:
+        return land(request, registration, claims)
+    except Refused as refusal:
+        request.session.flush()
+        return _refusal_page(request, refusal)
 
 
 def _refusal_page(request: HttpRequest, refusal: Refused) -> HttpResponse:

@@ -1,0 +1,83 @@
+"""Who Canvas's user ids are. Its REST API never gives the LTI subject, but its names and roles service gives both."""
+
+from collections.abc import Set
+from datetime import datetime, timedelta
+from urllib.parse import urlencode
+
+import requests
+from django.db import transaction
+from django.utils import timezone
+from pylti1p3.exception import LtiException
+
+from lti.canvas.failures import CanvasError, Failure
+from lti.canvas.models import Connection, Member
+from lti.claims import CUSTOM, MEMBERSHIP, TEST_USER, Claims
+from lti.course_link.memberships import ListUnavailable
+from lti.course_link.memberships import _members as members
+from lti.models import CourseServices
+from proctoring.people.models import Person
+
+USER_FIELD = "canvas_user_id"
+LIST_LIFE = timedelta(minutes=10)
+"""The test student stays unknown, and must not cause a fetch at every run."""
+
+
+def canvas_id_in(claims: Claims, field: str) -> int | None:
+    """None where Canvas left the variable unfilled."""
+    text = claims.text(CUSTOM, field)
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
+def persons_for(connection: Connection, wanted: Set[int], newest: datetime) -> dict[int, int]:
+    """Persons' ids by Canvas's. `newest` is the last time at which a wanted user is known to have been active."""
+    known = dict(connection.members.values_list("canvas_id", "person"))
+    listed_at = connection.listed_at
+    if wanted - known.keys() and (listed_at is None or listed_at < min(newest, timezone.now() - LIST_LIFE)):
+        _save(connection, _fetch(connection))
+        known = dict(connection.members.values_list("canvas_id", "person"))
+    return known
+
+
+def _fetch(connection: Connection) -> dict[int, Claims]:
+    services = CourseServices.objects.filter(course=connection.course).first()
+    if services is None:
+        raise CanvasError(Failure.CLASS_LIST)
+    # With a resource link, each member comes with the tool's custom fields. A course's link has the course's id.
+    query = urlencode({"rlid": connection.course.lms_id, "limit": 50})
+    services.memberships_url += f"{'&' if '?' in services.memberships_url else '?'}{query}"
+    try:
+        listed = {canvas_id_in(Claims(member.raw["message"][0]), USER_FIELD): member for member in members(services)}
+    except (ListUnavailable, requests.RequestException, LtiException, LookupError, TypeError) as error:
+        raise CanvasError(Failure.CLASS_LIST) from error
+    if None in listed:
+        raise CanvasError(Failure.CLASS_LIST)
+    return {user: member for user, member in listed.items() if user and _is_a_real_student(member.raw.get("roles"))}
+
+
+def _is_a_real_student(roles: object) -> bool:
+    return f"{MEMBERSHIP}#Learner" in str(roles) and TEST_USER not in str(roles)
+
+
+@transaction.atomic
+def _save(connection: Connection, listed: dict[int, Claims]) -> None:
+    platform = connection.course.platform
+    subjects = {member.text("user_id")[:255]: user for user, member in listed.items()}
+    by_sis_id = platform.student_number_claim == "lis.person_sourcedid"
+    persons = (
+        Person(
+            platform=platform,
+            subject=subject,
+            name=listed[user].name[:255],
+            email=listed[user].text("email")[:255],
+            student_number=listed[user].text("lis_person_sourcedid")[:255] if by_sis_id else "",
+        )
+        for subject, user in subjects.items()
+    )
+    Person.objects.bulk_create(persons, ignore_conflicts=True)
+    saved = platform.persons.filter(subject__in=subjects).values_list("pk", "subject")
+    Member.objects.bulk_create(
+        (Member(connection=connection, person_id=pk, canvas_id=subjects[subject]) for pk, subject in saved),
+        ignore_conflicts=True,
+    )
+    connection.listed_at = timezone.now()
+    connection.save(update_fields=["listed_at"])

@@ -1,0 +1,100 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from lti.canvas.failures import Failure
+from proctoring.attempts.models import Exam
+from proctoring.people.models import Course, Person, Platform
+from proctoring.vault.fields import SealedField
+
+
+class Site(models.Model):
+    """A Canvas site's API key. Tokens go to this address alone, whatever a launch says."""
+
+    platform = models.OneToOneField(Platform, models.CASCADE, related_name="canvas")
+    url = models.CharField(max_length=500)
+    client_id = models.CharField(max_length=255)
+    secret = SealedField()
+    has_new_quizzes = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class Connection(models.Model):
+    """A course as Canvas's REST API knows it."""
+
+    course = models.OneToOneField(Course, models.CASCADE, related_name="canvas")
+    canvas_id = models.PositiveBigIntegerField()
+    listed_at = models.DateTimeField(null=True, help_text="When the class list was last read.")
+
+    def __str__(self) -> str:
+        return f"Canvas course {self.canvas_id}"
+
+
+class Token(models.Model):
+    """A teacher's OAuth grant, which serves one course."""
+
+    connection = models.OneToOneField(Connection, models.CASCADE, related_name="token")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="canvas_tokens")
+    canvas_user_id = models.PositiveBigIntegerField()
+    access = SealedField()
+    refresh = SealedField()
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"token for {self.connection}"
+
+
+class Member(models.Model):
+    """Who a Canvas user id is. It is kept by course, because a teacher can edit a course's custom fields."""
+
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="members")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="canvas_members")
+    canvas_id = models.PositiveBigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["connection", "canvas_id"], name="one_member_per_canvas_id")]
+
+    def __str__(self) -> str:
+        return f"member of {self.connection}"
+
+
+class Kind(models.TextChoices):
+    CLASSIC = "classic", _("Classic Quiz")
+    NEW = "new", _("New Quiz")
+
+
+class Quiz(models.Model):
+    """A quiz for which proctoring is on, or once was."""
+
+    exam = models.OneToOneField(Exam, models.CASCADE, related_name="canvas")
+    connection = models.ForeignKey(Connection, models.CASCADE, related_name="quizzes")
+    kind = models.CharField(max_length=10, choices=Kind)
+    canvas_id = models.PositiveBigIntegerField()
+    published = models.BooleanField(default=False, help_text="Students are not shown an unpublished quiz.")
+
+    code = SealedField(default=b"", help_text="The access code that Sameface set.")
+    earlier_code = SealedField(default=b"", help_text="Restored on switching off.")
+    code_in_canvas = SealedField(default=b"", help_text="As last read. Students get this one.")
+    code_read_at = models.DateTimeField(default=timezone.now)
+
+    on_since = models.DateTimeField(null=True)
+    off_since = models.DateTimeField(null=True)
+    lifted_from = models.DateTimeField(null=True, help_text="When a code that was then removed was last seen.")
+    lifted_until = models.DateTimeField(null=True)
+
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="Of the next reconciliation, if there is one.")
+    busy_until = models.DateTimeField(default=timezone.now, help_text="A worker's claim on it.")
+    reconciled_at = models.DateTimeField(null=True, help_text="Canvas's attempts are known up to this time.")
+    failure = models.CharField(max_length=20, choices=Failure, blank=True)
+    strangers = models.PositiveIntegerField(default=0, help_text="Users with an attempt who are not in the class list.")
+    report_id = models.PositiveBigIntegerField(null=True, help_text="The progress of an awaited New Quizzes report.")
+    report_asked_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.kind} quiz {self.canvas_id}"
+
+    @property
+    def current_code(self) -> str:
+        return bytes(self.code_in_canvas).decode()

@@ -1,0 +1,128 @@
+"""Where Canvas's launches and registration differ from the standard."""
+
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.templatetags.static import static
+from django.utils.translation import gettext as _
+
+from lti import claims as names
+from lti.canvas import links
+from lti.canvas.class_list import USER_FIELD, canvas_id_in
+from lti.canvas.models import Connection, Site, Token
+from lti.claims import Claims, Refused
+from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
+from lti.handover import hand_over, is_framed
+from lti.models import Registration, origin_of
+from lti.products import Launch, Product
+from lti.registration.addresses import our_url
+from lti.registration.profiles import Profile, Step
+from proctoring.people.models import Role
+
+CODE = "canvas"
+COURSE_FIELD, MASQUERADE_FIELD = "canvas_course_id", "canvas_masquerader_id"
+CUSTOM_FIELDS = {
+    COURSE_FIELD: "$Canvas.course.id",
+    USER_FIELD: "$Canvas.user.id",
+    MASQUERADE_FIELD: "$Canvas.masqueradingUser.id",
+}
+HOSTED = {
+    "production": ("https://canvas.instructure.com", "https://sso.canvaslms.com"),
+    "beta": ("https://canvas.beta.instructure.com", "https://sso.beta.canvaslms.com"),
+    "test": ("https://canvas.test.instructure.com", "https://sso.test.canvaslms.com"),
+}
+"""The issuer, and the origin of the LTI endpoints. Every institution that Instructure hosts shares them."""
+AUTH_PATH, KEYS_PATH, TOKEN_PATH = "/api/lti/authorize_redirect", "/api/lti/security/jwks", "/login/oauth2/token"
+
+
+class Canvas(Product):
+    def may_manage(self, claims: Claims) -> bool:
+        """Canvas has spelt the teaching assistant's role in both cases."""
+        return "#teachingassistant" not in str(claims.raw.get(names.ROLES)).lower()
+
+    def is_acting(self, claims: Claims) -> bool:
+        """Student View is a masquerade too."""
+        return super().is_acting(claims) or claims.named(f"custom.{MASQUERADE_FIELD}") != ""
+
+    def land(self, request: HttpRequest, launch: Launch) -> HttpResponse | None:
+        claims = launch.claims
+        if launch.role is None or claims.text(names.MESSAGE_TYPE) != "LtiResourceLinkRequest":
+            return None
+        course_id, user_id = canvas_id_in(claims, COURSE_FIELD), canvas_id_in(claims, USER_FIELD)
+        if course_id is None or user_id is None or not claims.text(names.CUSTOM, MASQUERADE_FIELD):
+            raise Refused(_("Canvas's LTI key lacks Sameface's custom fields. Set it up from the configuration URL."))
+        connection = Connection.objects.update_or_create(course=launch.course, defaults={"canvas_id": course_id})[0]
+        if not launch.acting:
+            connection.members.update_or_create(canvas_id=user_id, defaults={"person": launch.person})
+        if launch.role is not Role.STUDENT:
+            return redirect("canvas:quizzes", launch.course.pk)
+        key = links.key_in_launch(claims.text(names.LTI + "target_link_uri"))
+        quiz = connection.quizzes.filter(exam__lms_id=key, exam__enabled=True).first()
+        if quiz is None:
+            return redirect(f"{our_url('canvas:choose', launch.course.pk)}{'?unknown=1' if key else ''}")
+        if is_framed(request):
+            return hand_over(request, launch.registration, claims)
+        return redirect("canvas:start", quiz.exam_id)
+
+
+class CanvasProfile(Profile):
+    shares_issuer = True
+
+    def recognises(self, auth_url: str) -> bool:
+        return urlsplit(auth_url).path == AUTH_PATH
+
+    def speaks_for(self, configuration_url: str, issuer: str) -> bool:
+        """Each site answers at its own address, and a self-hosted one has Instructure's issuer until that is edited."""
+        return issuer in dict(HOSTED.values()) or super().speaks_for(configuration_url, issuer)
+
+    def tool_configuration(self) -> dict[str, Any]:
+        placement = {"placements": ["course_navigation"], "label": "Sameface", "target_link_uri": our_url("lti:launch")}
+        return super().tool_configuration() | {
+            "custom_parameters": CUSTOM_FIELDS,
+            "messages": [{"type": "LtiResourceLinkRequest", **placement}],
+            "https://canvas.instructure.com/lti/privacy_level": "public",
+        }
+
+    def complete(self, registration: Registration) -> None:
+        """Since anybody may claim the shared issuer, a known client id keeps the keys that it was registered with."""
+        registration.any_deployment = True
+        if Registration.objects.filter(pk=registration.pk).exclude(key_set_url=registration.key_set_url).exists():
+            raise Refused(_("This client id is registered already, with other keys. Remove that registration first."))
+
+    def origins(self, registration: Registration, configuration_url: str) -> set[str]:
+        return {origin_of(configuration_url)} if configuration_url else set()
+
+    def steps(self, registration: Registration) -> Iterator[Step]:
+        platform = registration.platform
+        yield Step(
+            _("Sameface has a Canvas API key"),
+            Site.objects.filter(platform=platform).exists(),
+            _("Enter it under Canvas, in the menu above."),
+        )
+        yield Step(
+            _("A teacher has authorised Sameface"),
+            Token.objects.filter(connection__course__platform=platform).exists(),
+            _("Install the app by its client id. A teacher then opens Sameface from the course's navigation."),
+        )
+
+
+def key_configuration() -> dict[str, Any]:
+    """What Canvas reads from the configuration URL of an LTI developer key."""
+    standard = Profile().tool_configuration()
+    placement = {"placement": "course_navigation", "message_type": "LtiResourceLinkRequest", "text": "Sameface"}
+    shown = {"text": "Sameface", "icon_url": settings.SAMEFACE_URL + static("icon.svg"), "placements": [placement]}
+    extension = {"platform": "canvas.instructure.com", "domain": standard["domain"], "privacy_level": "public"}
+    return {
+        "title": "Sameface",
+        "description": standard["description"],
+        "oidc_initiation_url": our_url("lti:login"),
+        "target_link_uri": our_url("lti:launch"),
+        "public_jwk_url": our_url("lti:keys"),
+        "scopes": [MEMBERSHIPS_SCOPE],
+        "custom_fields": CUSTOM_FIELDS,
+        "extensions": [extension | {"settings": shown}],
+    }

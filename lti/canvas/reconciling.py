@@ -1,0 +1,185 @@
+"""Reports every attempt that Canvas knows, watched or not. `attempts.results` then finds what was unmonitored."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from lti.canvas.class_list import persons_for
+from lti.canvas.client import Client
+from lti.canvas.failures import CanvasError, Failure
+from lti.canvas.models import Quiz
+from lti.canvas.quiz_apis import APIS, CanvasAttempt, Listing, QuizApi
+from lti.canvas.switching import note_code
+from proctoring.attempts import news
+from proctoring.attempts.models import Attempt, Heard
+from proctoring.attempts.rules import RULES
+from proctoring.attempts.timeline import second_of
+from proctoring.people.models import Person
+
+log = logging.getLogger(__name__)
+
+BUSY, IDLE, DORMANT = timedelta(seconds=5), timedelta(minutes=5), timedelta(hours=3)
+"""Between runs: while somebody sits, otherwise, and once nobody has made an attempt for `DORMANT_AFTER`."""
+DORMANT_AFTER = timedelta(days=14)
+AFTER_FAILURE = timedelta(seconds=30)
+REST_PER_SECOND_WORKED = 3
+"""A large class is read less often, and leaves Canvas and the worker mostly free."""
+CLAIM = timedelta(minutes=10)
+LATE_NEWS = timedelta(days=1)
+"""An attempt that ended this long before the last run is left alone, so that one which was erased stays erased."""
+SAME_MOMENT = timedelta(seconds=30)
+
+
+def reconcile(quiz_id: int) -> None:
+    """Does nothing while another worker has the quiz. A failure is kept for the instructor, and confirms nothing."""
+    began, row = timezone.now(), Quiz.objects.filter(pk=quiz_id)
+    if not row.filter(busy_until__lte=began).update(busy_until=began + CLAIM):
+        return
+    quiz = row.select_related("exam", "connection__course__platform").get()
+    due_at, quiz.failure = quiz.due_at, Failure.GARBLED
+    try:
+        _read_canvas(quiz)
+        quiz.failure = ""
+    except CanvasError as error:
+        quiz.failure = error.failure
+        log.warning("Canvas quiz %s was not reconciled: %s (status %s)", quiz.pk, error, error.status)
+    finally:
+        quiz.busy_until = timezone.now()
+        quiz.save(update_fields=["busy_until", "failure", "reconciled_at", "strangers", "report_id", "report_asked_at"])
+        # A student who arrived meanwhile has brought the next run forward.
+        row.filter(due_at=due_at).update(due_at=_next_run(quiz, quiz.busy_until - began))
+
+
+def _read_canvas(quiz: Quiz) -> None:
+    asked_at = timezone.now()
+    with Client(quiz.connection) as client:
+        api = APIS[quiz.kind](client)
+        found = api.quiz(quiz.canvas_id)
+        note_code(quiz, found, asked_at)
+        client.require_whole_course()
+        if listing := api.attempts(quiz, found):
+            _report_listing(api, quiz, listing)
+            quiz.reconciled_at = listing.as_of
+
+
+def _report_listing(api: QuizApi, quiz: Quiz, listing: Listing) -> None:
+    by_user: defaultdict[int, list[CanvasAttempt]] = defaultdict(list)
+    for listed in listing.attempts:
+        by_user[listed.user_id].append(listed)
+    ours: defaultdict[int, list[Attempt]] = defaultdict(list)
+    for attempt in quiz.exam.attempts.only("exam", "person", "lms_id", "number", "started_at", "ended_at"):
+        ours[attempt.person_id].append(attempt)
+    active = {listed.user_id: at for listed in listing.attempts if (at := _since_switched_on(quiz, listed))}
+    persons = persons_for(quiz.connection, active.keys(), max(active.values(), default=listing.as_of))
+    quiz.strangers = len(active.keys() - persons.keys())
+
+    for user in by_user.keys() & persons.keys():
+        unreported = list(_unreported(api, quiz, by_user[user], ours[persons[user]]))
+        if unreported:
+            _report_student(quiz, persons[user], unreported)
+
+
+def _since_switched_on(quiz: Quiz, listed: CanvasAttempt) -> datetime | None:
+    """When the attempt began, as nearly as is known, unless that was before proctoring."""
+    at = listed.started_at or listed.ended_at
+    return at if at and quiz.on_since and second_of(at) >= second_of(quiz.on_since) else None
+
+
+def _unreported(
+    api: QuizApi, quiz: Quiz, theirs: Sequence[CanvasAttempt], ours: Sequence[Attempt]
+) -> Iterator[CanvasAttempt]:
+    """One student's, newest first. Canvas is asked again only for an attempt that came and went between two runs."""
+    ended = {attempt.lms_id: attempt.ended_at for attempt in ours if attempt.lms_id and attempt.ended_at}
+    under_way = {attempt.number for attempt in ours if attempt.started_at and not attempt.ended_at}
+    by_number = {listed.number: listed for listed in theirs}
+    last_run = quiz.reconciled_at or timezone.now()
+    number = max(by_number)
+    while listed := by_number.get(number):
+        began = _since_switched_on(quiz, listed)
+        is_new = listed.lms_id not in ended and number not in under_way
+        if not is_new:
+            # An instructor can reopen a New Quizzes attempt, which then ends again.
+            known_end = ended.get(listed.lms_id)
+            if listed.ended_at and (known_end is None or listed.ended_at > known_end + SAME_MOMENT):
+                yield listed
+        elif began and not (quiz.off_since and began > quiz.off_since):
+            is_new = not (listed.ended_at and listed.ended_at < last_run - LATE_NEWS)
+            if is_new:
+                yield listed
+        else:
+            # One made since proctoring was switched off may hide one from just before.
+            is_new = began is not None and began > last_run
+        number -= 1
+        if is_new and number and number not in by_number and f"{listed.submission_id}.{number}" not in ended:
+            by_number[number] = api.earlier(quiz, listed)
+
+
+@transaction.atomic
+def _report_student(quiz: Quiz, person_id: int, unreported: Sequence[CanvasAttempt]) -> None:
+    """All or nothing, since a reported attempt hides those before it. Those with known times pick their match first."""
+    person = Person.objects.select_for_update(no_key=True).get(pk=person_id)
+    for listed in sorted(unreported, key=lambda listed: (listed.started_at is None, listed.number)):
+        _number_as_canvas_does(quiz, person, listed)
+        if listed.ended_at:
+            attempt = news.reported_attempt(quiz.exam, person, listed.number, listed.lms_id)
+        else:
+            # Without Canvas's id, silence is not yet a gap: the student may have submitted and closed the window.
+            attempt = news.attempt_to_sit(quiz.exam, person, listed.number)
+        news.confirm(
+            attempt,
+            started_at=listed.started_at,
+            ended_at=listed.ended_at,
+            abandoned=_was_abandoned(attempt, listed),
+            opened_to_all=attempt.opened_to_all or _was_lifted(quiz, listed),
+        )
+
+
+def _number_as_canvas_does(quiz: Quiz, person: Person, listed: CanvasAttempt) -> None:
+    """A launch does not say which attempt comes next, so ours are matched by time and then take Canvas's number."""
+    own = quiz.exam.attempts.filter(person=person)
+    if own.filter(lms_id=listed.lms_id).exists():
+        return
+    unbound = own.filter(lms_id="").order_by("created_at")
+    match = unbound.filter(number=listed.number).exclude(started_at=None).last()
+    waiting = unbound.filter(started_at=None, created_at__lte=listed.ended_at or timezone.now())
+    if match is None and listed.started_at:
+        match = waiting.filter(created_at__lte=listed.started_at + timedelta(seconds=RULES.slack_seconds)).last()
+    match = match or waiting.first()
+    others = unbound.exclude(pk=match.pk) if match else unbound
+    others.filter(number=listed.number).update(number=listed.number + 1)
+    if match:
+        own.filter(pk=match.pk).update(number=listed.number)
+
+
+def _was_abandoned(attempt: Attempt, listed: CanvasAttempt) -> bool:
+    """Time also runs out on students who are still at their desks."""
+    if not (listed.timed_out and listed.ended_at) or attempt.sittings.filter(watched=False).exists():
+        return False
+    lately = second_of(listed.ended_at) - RULES.unmonitored_seconds
+    return not Heard.objects.filter(sitting__attempt=attempt, end__gte=lately).exists()
+
+
+def _was_lifted(quiz: Quiz, listed: CanvasAttempt) -> bool:
+    at = listed.started_at
+    if at is None or quiz.lifted_from is None:
+        return False
+    return second_of(quiz.lifted_from) <= second_of(at) <= second_of(quiz.lifted_until or at)
+
+
+def _next_run(quiz: Quiz, worked: timedelta) -> datetime | None:
+    now, attempts = timezone.now(), quiz.exam.attempts
+    if quiz.off_since and now > quiz.off_since + LATE_NEWS:
+        return None
+    recent = attempts.filter(ended_at=None, created_at__gt=now - timedelta(seconds=RULES.sitting_limit_seconds))
+    sat = attempts.filter(sittings__isnull=False, sittings__closed_at=None)
+    last_news = attempts.aggregate(at=Max("created_at"))["at"] or quiz.on_since or now
+    if quiz.report_id or recent.exists() or sat.exists():
+        pause = AFTER_FAILURE if quiz.failure else BUSY
+    else:
+        pause = IDLE if now < max(last_news, quiz.on_since or last_news) + DORMANT_AFTER else DORMANT
+    return now + max(pause, worked * REST_PER_SECOND_WORKED)

@@ -1,0 +1,33 @@
+"""Which of a student's attempts a visit belongs to. Canvas's launch does not say."""
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from lti.canvas.models import Quiz
+from proctoring.attempts.models import Attempt, Sitting
+from proctoring.attempts.news import attempt_to_sit
+from proctoring.attempts.sittings import end_sitting
+from proctoring.people.models import Person
+
+
+def unfinished_attempt(quiz: Quiz, person: Person) -> Attempt | None:
+    """As far as Sameface has heard: the student may have submitted it a moment ago."""
+    latest = quiz.exam.attempts.filter(person=person).order_by("created_at").last()
+    if latest is None or latest.ended_at is None:
+        return latest
+    waiting = quiz.exam.attempts.filter(person=person, ended_at=None, sittings__isnull=False, sittings__closed_at=None)
+    return waiting.last()
+
+
+@transaction.atomic
+def attempt_to_start(quiz: Quiz, person: Person, another: bool) -> Attempt:
+    """`another` is the student's word that they have submitted the unfinished one."""
+    Quiz.objects.filter(pk=quiz.pk).update(due_at=timezone.now())
+    unfinished = unfinished_attempt(quiz, person)
+    if unfinished and not (another and unfinished.sittings.exists()):
+        return unfinished
+    if unfinished:
+        end_sitting(unfinished, Sitting.Closure.REPLACED)
+    highest = quiz.exam.attempts.filter(person=person).aggregate(number=Max("number"))["number"] or 0
+    return attempt_to_sit(quiz.exam, person, highest + 1)

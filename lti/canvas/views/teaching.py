@@ -1,0 +1,135 @@
+"""The instructor's pages: authorising Sameface, and one switch for each quiz."""
+
+import secrets
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_POST
+
+from lti.canvas import switching
+from lti.canvas.client import Client, grant, site_of
+from lti.canvas.failures import MENDED_BY_AUTHORISING, CanvasError, Failure
+from lti.canvas.models import Connection, Kind, Quiz, Token
+from lti.canvas.quiz_apis import scopes_of
+from lti.canvas.reconciling import reconcile
+from lti.registration.addresses import our_url
+from proctoring.attempts.models import Exam
+from proctoring.attempts.views.courses import exam_for
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.people.pages import course_for, person_of, with_policy
+from proctoring.people.visitors import Right, visitor_of
+
+PENDING = "canvas_authorising"
+
+
+@require_GET
+def quizzes(request: HttpRequest, course_id: int) -> HttpResponse:
+    return _page(request, "canvas/quizzes.html", _connection(request, Right.SEE_RESULTS, course_id))
+
+
+@require_GET
+def quiz(request: HttpRequest, exam_id: int) -> HttpResponse:
+    exam = exam_for(request, Right.SEE_RESULTS, exam_id)
+    return _page(request, "canvas/quiz.html", get_object_or_404(Quiz, exam=exam).connection, exam)
+
+
+@require_POST
+def switch(request: HttpRequest, course_id: int, kind: str, canvas_id: int) -> HttpResponse:
+    connection, on = _connection(request, Right.CHANGE_SETTINGS, course_id), request.POST.get("to") == "on"
+    if kind not in Kind.values or request.POST.get("to") not in {"on", "off"} or canvas_id >= 2**63:
+        raise Http404
+    try:
+        exam = (switching.switch_on if on else switching.switch_off)(connection, Kind(kind), canvas_id)
+    except CanvasError as error:
+        messages.error(request, error.failure.label)
+    else:
+        record(person_of(request), Action.CHANGED_SETTINGS, exam, detail=f"Canvas access code, proctored={on}")
+        done = _("%(quiz)s is proctored.") if on else _("%(quiz)s is not proctored, and is as it was before Sameface.")
+        messages.success(request, done % {"quiz": exam})
+    return redirect("canvas:quizzes", course_id)
+
+
+@require_POST
+def compare(request: HttpRequest, exam_id: int) -> HttpResponse:
+    exam = exam_for(request, Right.SEE_RESULTS, exam_id)
+    reconcile(get_object_or_404(Quiz, exam=exam).pk)
+    return redirect("canvas:quiz", exam_id)
+
+
+@require_POST
+def authorise(request: HttpRequest, course_id: int) -> HttpResponse:
+    connection = _connection(request, Right.CHANGE_SETTINGS, course_id)
+    if visitor_of(request).acting:
+        raise PermissionDenied(_("You are viewing as another user. Only the teacher can authorise Sameface."))
+    try:
+        site = site_of(connection)
+    except CanvasError:
+        return redirect("canvas:quizzes", course_id)
+    state = secrets.token_urlsafe(24)
+    request.session[PENDING] = [course_id, state]
+    asked = {
+        "client_id": site.client_id,
+        "response_type": "code",
+        "redirect_uri": our_url("canvas:authorised"),
+        "state": state,
+        "scope": " ".join(scopes_of(site)),
+        "purpose": connection.course.title,
+    }
+    return redirect(f"{site.url}/login/oauth2/auth?{urlencode(asked)}")
+
+
+@require_GET
+def authorised(request: HttpRequest) -> HttpResponse:
+    course_id, state = request.session.pop(PENDING, [None, ""])
+    if course_id is None or not constant_time_compare(state, request.GET.get("state", "")):
+        raise PermissionDenied(_("This authorisation was not asked for here. Open Sameface from your course again."))
+    connection = _connection(request, Right.CHANGE_SETTINGS, course_id)
+    if refusal := request.GET.get("error"):
+        declined = _("Canvas did not authorise Sameface, so nothing has changed.")
+        messages.error(request, Failure.SCOPES.label if refusal == "invalid_scope" else declined)
+        return redirect("canvas:quizzes", course_id)
+    token = Token(connection=connection, person=person_of(request))
+    try:
+        exchange = {"code": request.GET.get("code", ""), "redirect_uri": our_url("canvas:authorised")}
+        grant(site_of(connection), token, grant_type="authorization_code", **exchange)
+        if not connection.members.filter(person=token.person, canvas_id=token.canvas_user_id).exists():
+            raise CanvasError(Failure.FORBIDDEN)
+        with Client(connection, token) as client:
+            client.require_whole_course()
+    except CanvasError as error:
+        messages.error(request, error.failure.label)
+    else:
+        token.pk = Token.objects.filter(connection=connection).values_list("pk", flat=True).first()
+        token.save()
+        connection.quizzes.exclude(failure="").update(failure="", due_at=timezone.now())
+        record(token.person, Action.CHANGED_SETTINGS, connection.course, detail="authorised Canvas's API")
+    return redirect("canvas:quizzes", course_id)
+
+
+def _connection(request: HttpRequest, right: Right, course_id: int) -> Connection:
+    return get_object_or_404(Connection, course=course_for(request, right, course_id))
+
+
+def _page(request: HttpRequest, template: str, connection: Connection, exam: Exam | None = None) -> HttpResponse:
+    rows, failure = switching.survey(connection)
+    failures = {failure, *(row.quiz.failure for row in rows if row.quiz and row.is_on)}
+    token = Token.objects.filter(connection=connection).select_related("person").defer("access", "refresh").first()
+    context = {
+        "course": connection.course,
+        "exam": exam,
+        "rows": [row for row in rows if exam is None or row.key == exam.lms_id],
+        "failure": None if failure is Failure.NO_TOKEN and not token and not rows else failure,
+        "token": token,
+        "needs_authorising": bool(failures & MENDED_BY_AUTHORISING),
+        "may_change": visitor_of(request).may(Right.CHANGE_SETTINGS, connection.course),
+    }
+    # The form that authorises is redirected to Canvas, and from there perhaps to the institution's login.
+    response: HttpResponse = with_policy(render(request, template, context), form_action="*")
+    return response

@@ -1,0 +1,51 @@
+"""Carries a verified launch from a frame to a window of its own, which shares no cookie with the frame.
+
+The ticket is the launch's claims, sealed, in a form: never in a URL or the database. A `Login` makes it serve once.
+"""
+
+import base64
+import json
+import secrets
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lti.claims import Claims, Refused
+from lti.handshake import LOGIN_LIFE
+from lti.models import Login, Registration
+from lti.platform_storage import is_from_our_page
+from proctoring.people.pages import with_policy
+from proctoring.vault.sealing import WrongKey, seal, unseal
+
+PURPOSE = b"hand-over "
+
+
+def is_framed(request: HttpRequest) -> bool:
+    return request.headers.get("Sec-Fetch-Dest") in {"iframe", "frame"}
+
+
+def hand_over(request: HttpRequest, registration: Registration, claims: Claims) -> HttpResponse:
+    state = secrets.token_hex(24)
+    Login.objects.create(state=state, nonce=secrets.token_hex(24), registration=registration)
+    ticket = base64.urlsafe_b64encode(seal(PURPOSE + json.dumps([state, claims.raw]).encode())).decode()
+    page = render(request, "lti/handover.html", {"ticket": ticket})
+    response: HttpResponse = with_policy(page, frame_ancestors=" ".join(["'self'", *registration.platform.origins]))
+    return response
+
+
+def take_over(request: HttpRequest) -> tuple[Registration, Claims]:
+    spent = Refused(_("This link has been used already, or has expired."))
+    try:
+        plain = unseal(base64.urlsafe_b64decode(request.POST.get("ticket", "")))
+    except (WrongKey, ValueError) as error:
+        raise spent from error
+    if not (plain.startswith(PURPOSE) and is_from_our_page(request)):
+        raise spent
+    state, claims = json.loads(plain.removeprefix(PURPOSE))
+    rows = Login.objects.filter(state=state, created_at__gte=timezone.now() - LOGIN_LIFE)
+    login = rows.select_related("registration__platform").first()
+    if login is None or not rows.delete()[0]:
+        raise spent
+    return login.registration, Claims(claims)
