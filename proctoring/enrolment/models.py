@@ -95,6 +95,10 @@ class Enrolment(models.Model):
     def __str__(self) -> str:
         return f"enrolment {self.pk}"
 
+    @property
+    def wants_renewal(self) -> bool:
+        return self.current and self.renewal_asked_at is not None
+
 
 class PhotoImport(models.Model):
     """One archive or folder of official photos. It is finished when it has no parcel left."""

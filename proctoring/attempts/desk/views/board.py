@@ -1,0 +1,92 @@
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from proctoring.attempts.arrivals import socket_token
+from proctoring.attempts.desk import board as live
+from proctoring.attempts.desk.forms import AdmitForm
+from proctoring.attempts.models import Attempt, Exam, Result
+from proctoring.attempts.views.courses import exam_for
+from proctoring.people.pages import person_of
+from proctoring.people.visitors import Right, visitor_of
+
+SHOWN = {state.name.lower(): Q(state=state) for state in live.State} | {"unconfirmed": live.TO_CONFIRM}
+
+
+def boards(request: HttpRequest) -> HttpResponse:
+    """Exams with somebody in them come first."""
+    person_of(request)
+    courses = visitor_of(request).courses(Right.ADMIT)
+    exams = Exam.objects.filter(course__in=courses, enabled=True).select_related("course")
+    now = Attempt.objects.filter(exam__course__in=courses, ended_at=None).values("exam")
+    counted = now.annotate(
+        stuck_now=Count("pk", filter=live.TO_ADMIT & ~Q(stuck="")),
+        inside=Count("pk", filter=Q(arrived_at=None, result__in=[Result.RUNNING, Result.FLAGGED])),
+    )
+    counts = {row["exam"]: (row["stuck_now"], row["inside"]) for row in counted}
+    listed = [(exam, *counts.get(exam.pk, (0, 0))) for exam in exams.order_by("course__title", "title", "pk")]
+    listed.sort(key=lambda row: row[1:], reverse=True)
+    return render(request, "desk/boards.html", {"page": Paginator(listed, 100).get_page(request.GET.get("page"))})
+
+
+def board(request: HttpRequest, exam_id: int) -> HttpResponse:
+    exam = exam_for(request, Right.ADMIT, exam_id)
+    if request.method == "POST":
+        _admit(request, exam)
+        return redirect(request.get_full_path())
+    context = _context(request, exam) | {
+        "token": socket_token(request.session, live.group_of(exam.pk)),
+        "may_see_results": visitor_of(request).may(Right.SEE_RESULTS, exam.course),
+    }
+    return render(request, "desk/board.html", context)
+
+
+def rows(request: HttpRequest, exam_id: int) -> HttpResponse:
+    return render(request, "desk/board_rows.html", _context(request, exam_for(request, Right.ADMIT, exam_id)))
+
+
+def _context(request: HttpRequest, exam: Exam) -> dict[str, Any]:
+    attempts, sought = live.present(exam), request.GET.get("q", "").replace("\0", "").strip()
+    shown = request.GET.get("show", "")
+    listed = attempts.filter(SHOWN.get(shown, Q()))
+    if sought:
+        listed = listed.filter(Q(person__name__icontains=sought) | Q(person__student_number__iexact=sought))
+    page = Paginator(live.in_order(listed), live.PAGE_ROWS).get_page(request.GET.get("page"))
+    labels = {state.name.lower(): state.label for state in live.State} | {"unconfirmed": _("To confirm")}
+    counts = live.count(attempts)
+    return {
+        "exam": exam,
+        "shown": shown,
+        "sought": sought,
+        "stuck": counts["stuck"],
+        "counts": [(name, label, counts[name]) for name, label in labels.items()],
+        "page": page,
+        "rows": live.describe(page, timezone.now()),
+    }
+
+
+def _admit(request: HttpRequest, exam: Exam) -> None:
+    form = AdmitForm(request.POST)
+    try:
+        chosen = form.attempt_ids()
+    except ValidationError as error:
+        raise BadRequest from error
+    if not form.is_valid():
+        raise BadRequest
+    admitted = live.admit(exam, chosen, person_of(request), form.cleaned_data["how"])
+    if admitted:
+        text = ngettext("You have vouched for %d student.", "You have vouched for %d students.", admitted)
+        messages.success(request, text % admitted)
+    if passed_over := len(set(chosen)) - admitted:
+        text = ngettext("%d no longer needed it, or is you.", "%d no longer needed it, or are you.", passed_over)
+        messages.info(request, text % passed_over)
+    if not chosen:
+        messages.warning(request, _("Tick at least one student first."))

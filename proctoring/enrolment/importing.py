@@ -1,0 +1,115 @@
+"""An import seals its files in small parcels at once. A worker then takes one parcel at a time."""
+
+from collections.abc import Iterator, Sequence
+
+import msgpack
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.enrolment.archives import Member
+from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.models import ImportRow, OfficialPhoto, Parcel, PhotoImport
+from proctoring.enrolment.numbers import numbered
+from proctoring.enrolment.official import compare, uncompared
+from proctoring.enrolment.pairing import Pair, pair_up
+from proctoring.enrolment.tables import BadFile
+from proctoring.people.models import Platform
+from proctoring.vault import files
+from proctoring.vision.images import BadImage, encode_jpeg, fit_inside, read_photo
+
+PARCEL_FILES = 25
+PARCEL_BYTES = 8 * 2**20
+KEPT_SIDE, KEPT_QUALITY = 640, 90
+"""Enough to recognise a face by. The original, with its metadata, is not kept."""
+
+Outcome = ImportRow.Outcome
+
+
+def begin_import(
+    platform: Platform, members: Sequence[Member], roster: bytes | None, account: User | None
+) -> PhotoImport:
+    pairs = pair_up(members, roster, platform.persons.values_list("student_number", flat=True))
+    # Before the transaction, which must not stay open for as long as 2 GB take.
+    parcels = [files.save(msgpack.packb(contents)) for contents in _parcelled(pairs)]
+    with transaction.atomic():
+        job = platform.photo_imports.create(account=account)
+        rows = [
+            ImportRow(
+                job=job,
+                line=pair.line,
+                file_name=pair.file_name[-255:],
+                student_number=pair.number[:255],
+                outcome=Outcome.REFUSED if pair.fault else Outcome.PENDING,
+                remark=pair.fault,
+            )
+            for pair in pairs
+        ]
+        ImportRow.objects.bulk_create(rows, batch_size=1000)
+        Parcel.objects.bulk_create([Parcel(job=job, file=name) for name in parcels])
+        record(account, Action.IMPORTED, job, platform=platform, detail=f"official photos: {len(rows)} rows")
+    return job
+
+
+def advance(job: PhotoImport) -> bool:
+    """Takes the next parcel, or returns False. Doing one twice, as after a crash, does no harm."""
+    parcel = job.parcels.order_by("pk").first()
+    if parcel is None:
+        return False
+    photos: dict[str, bytes] = msgpack.unpackb(files.read(parcel.file))
+    rows = list(job.rows.filter(student_number__in=photos, outcome=Outcome.PENDING))
+    persons = list(numbered(job.platform.persons.all(), photos).values_list("pk", "student_number"))
+    for row in rows:
+        owners = [pk for pk, number in persons if number.lower() == row.student_number]
+        outcome, remark = _take(job.platform, row.student_number, photos[row.student_number], owners)
+        job.rows.filter(pk=row.pk).update(outcome=outcome, remark=remark)
+    parcel.delete()
+    PhotoImport.objects.filter(pk=job.pk).update(advanced_at=timezone.now())
+    return True
+
+
+def tally(job: PhotoImport) -> dict[ImportRow.Outcome, int]:
+    counts = dict(job.rows.values_list("outcome").annotate(Count("pk")))
+    return {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
+
+
+def _parcelled(pairs: Sequence[Pair]) -> Iterator[dict[str, bytes]]:
+    contents: dict[str, bytes] = {}
+    for pair in pairs:
+        if pair.member and not pair.fault:
+            try:
+                contents[pair.number] = pair.member.read()
+            except BadFile as error:
+                pair.fault = str(error)
+        if len(contents) == PARCEL_FILES or sum(map(len, contents.values())) >= PARCEL_BYTES:
+            yield contents
+            contents = {}
+    if contents:
+        yield contents
+
+
+def _take(platform: Platform, number: str, data: bytes, owners: Sequence[int]) -> tuple[ImportRow.Outcome, str]:
+    try:
+        image = fit_inside(read_photo(data), KEPT_SIDE, KEPT_SIDE)
+    except BadImage as error:
+        return Outcome.REFUSED, str(error)
+    earlier = platform.official_photos.filter(student_number=number)
+    faceless = not platform.presence_only and not thread_engine().detect(image)
+    if faceless and earlier.exists():
+        return Outcome.REFUSED, _("No face was found, so the earlier photo is kept.")
+    kept = files.save(encode_jpeg(image, KEPT_SIDE, KEPT_QUALITY))
+    with transaction.atomic():
+        earlier.delete()
+        OfficialPhoto.objects.create(platform=platform, student_number=number, image=kept)
+
+    remark = _("No face was found in it.") if faceless else ""
+    if not owners:
+        return Outcome.STORED, remark or _("Nobody with this number has opened Sameface yet.")
+    confirmed = [compare(pk) for pk in uncompared().filter(person__in=owners).values_list("pk", flat=True)]
+    if not confirmed:
+        return Outcome.STORED, remark
+    return Outcome.CONFIRMED if all(confirmed) else Outcome.FOR_STAFF, remark

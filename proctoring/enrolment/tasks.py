@@ -1,0 +1,55 @@
+import threading
+from datetime import timedelta
+from typing import Any
+
+from celery import current_app, shared_task
+from django.db import connection
+from django.utils import timezone
+
+from proctoring.enrolment.importing import advance
+from proctoring.enrolment.models import Enrolment, PhotoImport
+from proctoring.enrolment.official import compare, uncompared
+
+STALLED = timedelta(minutes=5)
+COMPARISONS_AT_A_TIME = 200
+
+
+@shared_task
+def import_parcel(job_id: int) -> None:
+    """Then goes to the back of the queue, so that a large import holds up no other job."""
+    job = PhotoImport.objects.filter(pk=job_id).first()
+    if job and advance(job):
+        import_parcel.delay(job_id)
+
+
+@shared_task
+def compare_with_photo(enrolment_id: int) -> None:
+    compare(enrolment_id)
+
+
+@shared_task
+def catch_up() -> None:
+    """Takes up what a lost task left, and the enrolments of those whose student number came later."""
+    for job in PhotoImport.objects.filter(advanced_at__lt=timezone.now() - STALLED, parcels__isnull=False).distinct():
+        work_through(job)
+    for enrolment_id in uncompared().order_by("-pk").values_list("pk", flat=True)[:COMPARISONS_AT_A_TIME]:
+        compare_with_photo.delay(enrolment_id)
+
+
+def work_through(job: PhotoImport) -> None:
+    """Returns at once. Embedded, a thread stands in for the worker, so that the page can show progress."""
+
+    def work() -> None:
+        while advance(job):
+            pass
+        connection.close()
+
+    if current_app.conf.task_always_eager:
+        threading.Thread(target=work, name="import", daemon=True).start()
+    else:
+        import_parcel.delay(job.pk)
+
+
+def on_enrolled(enrolment: Enrolment, **kwargs: Any) -> None:
+    if uncompared().filter(pk=enrolment.pk).exists():
+        compare_with_photo.delay(enrolment.pk)

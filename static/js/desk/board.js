@@ -1,0 +1,82 @@
+import { Socket } from "../sitting/socket.js";
+
+const TICK_MS = 250;
+/** Minutes lost go on growing, and a message may be lost. */
+const REDRAW_MS = 30_000;
+/** Rows hold still under a moving pointer, or a click could admit the wrong student. */
+const STILL_MS = 1500;
+
+const board = document.querySelector("#board");
+const pause = document.querySelector("#pause");
+const announcement = document.querySelector("#announcement");
+let [stale, drawnAt, pointedAt, expired] = [false, Date.now(), 0, false];
+
+function showLink(state) {
+  for (const badge of document.querySelectorAll("[data-link]")) badge.hidden = badge.dataset.link !== state;
+}
+
+function expire() {
+  expired = true;
+  socket.stop();
+  showLink("expired");
+}
+
+/** Keeps the tick and the focus of an element that has to be replaced. */
+function update(old, fresh) {
+  if (old.isEqualNode(fresh)) return old;
+  const [was, is] = [old, fresh].map((element) => element.querySelector("input"));
+  if (was && is) is.checked = was.checked;
+  old.replaceWith(fresh);
+  return fresh;
+}
+
+function draw(page) {
+  const focused = document.activeElement;
+  for (const part of page.querySelectorAll("[data-part]")) update(board.querySelector(`[data-part=${part.dataset.part}]`), part);
+
+  const body = board.querySelector("tbody");
+  const rows = [...page.querySelector("tbody").rows].map((row) => {
+    const old = document.getElementById(row.id);
+    return old ? update(old, row) : row;
+  });
+  if (rows.length !== body.rows.length || rows.some((row, place) => row !== body.rows[place])) body.replaceChildren(...rows);
+
+  if (focused !== document.activeElement) {
+    const isSame = (control) => ["name", "value", "href"].every((key) => control[key] === focused[key]);
+    [...board.querySelectorAll(focused.localName)].find(isSame)?.focus({ preventScroll: true });
+  }
+  const text = board.querySelector("[data-announcement]").dataset.announcement;
+  if (announcement.textContent !== text) announcement.textContent = text;
+}
+
+const isHeld = () => pause.checked || document.hidden || Date.now() - pointedAt < STILL_MS;
+
+async function redraw() {
+  [stale, drawnAt] = [false, Date.now()];
+  const response = await fetch(board.dataset.rows + location.search);
+  if ([403, 404].includes(response.status)) return expire();
+  if (!response.ok) return;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (isHeld()) stale = true;
+  else draw(page);
+}
+
+const socket = new Socket(board.dataset.socket, board.dataset.token, {
+  changed() {
+    stale = true;
+    showLink("live");
+  },
+  offline: () => showLink("offline"),
+  final: expire,
+});
+
+board.querySelector("table").addEventListener("pointermove", () => (pointedAt = Date.now()));
+board.addEventListener("click", ({ target }) => {
+  if (!target.dataset.tick) return;
+  for (const box of board.querySelectorAll("[data-kind]")) box.checked = box.dataset.kind === target.dataset.tick;
+});
+
+while (!expired) {
+  await new Promise((resolve) => setTimeout(resolve, TICK_MS));
+  if (!isHeld() && (stale || Date.now() - drawnAt > REDRAW_MS)) await redraw().catch(() => showLink("offline"));
+}
