@@ -29,7 +29,7 @@ PLAIN = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (-1, -1), 
 
 def write_case_file(attempt: Attempt, reader: Person) -> bytes:
     load_fonts()
-    dossier, file = dossier_of(attempt), BytesIO()
+    dossier, file = dossier_of(attempt, for_staff=reader != attempt.person), BytesIO()
     footer = _("Confidential. Attempt %(id)s. Made on %(at)s.") % {"id": attempt.pk, "at": moment(timezone.now())}
 
     def foot(canvas: Any, document: Any) -> None:
@@ -49,6 +49,8 @@ def _summary(dossier: Dossier, reader: Person) -> Iterator[Flowable]:
     has_case = dossier.history or is_under_review(attempt)
     yield paragraph(_("Case file"), TITLE)
     yield paragraph(_("A flag is a reason for a person to look, not a finding. Sameface never changes a grade."))
+    if attempt.staged:
+        yield paragraph(_("This is a staged sample. Nobody sat it."), STRONG)
     yield from (paragraph(caution, STRONG) for caution in dossier.cautions)
     yield _facts(
         [
@@ -82,7 +84,9 @@ def _evidence(dossier: Dossier, reader: Person) -> Iterator[Flowable]:
         text = _("Sameface failed to judge %s of this attempt. That does not count against the student.")
         yield paragraph(text % length(dossier.our_seconds))
     yield paragraph(_("Checks and sittings"), HEADING)
-    yield from _pictures(dossier, [*filter(None, [dossier.reference]), *dossier.check_pictures], reader)
+    yield from _pictures(
+        dossier, [*filter(None, [dossier.reference, dossier.official]), *dossier.check_pictures], reader
+    )
     never = [("–", _("The student never reached Sameface's check."))]
     yield _facts([(moment(at), text) for at, text in dossier.comings_and_goings] or never)
     yield paragraph(_("Incidents"), HEADING)

@@ -14,7 +14,7 @@ from proctoring.enrolment.models import Enrolment
 from proctoring.review.cases import case_of
 from proctoring.review.chart import Lane, lanes_of, share_through
 from proctoring.review.models import Case, Decision, Reply
-from proctoring.review.pictures import Picture, picture_of_check, picture_of_evidence, reference_of
+from proctoring.review.pictures import Picture, official_photo_of, picture_of_check, picture_of_evidence, reference_of
 from proctoring.review.wording import moment
 
 
@@ -70,6 +70,7 @@ class Dossier:
     lanes: list[Lane]
     episodes: list[Episode]
     reference: Picture | None
+    official: Picture | None
     checks: list[tuple[Check, Picture]]
     sittings: list[Sitting]
     routine: list[Picture]
@@ -124,7 +125,6 @@ class Dossier:
     def cautions(self) -> list[str]:
         attempt, enrolment = self.attempt, self.attempt.enrolment
         cautions = {
-            _("This is a staged sample. Nobody sat it."): attempt.staged,
             _("The student never submitted. The LMS ended the attempt."): attempt.abandoned,
             _("An instructor had opened this quiz to everyone."): attempt.opened_to_all,
             _("The LMS saved answers from a login other than the one being watched."): attempt.saved_elsewhere,
@@ -157,7 +157,7 @@ def gravity(incident: Incident) -> tuple[int, int]:
     return list(Incident.KINDS).index(incident.kind), -incident.seconds
 
 
-def dossier_of(attempt: Attempt, with_replies: bool = True) -> Dossier:
+def dossier_of(attempt: Attempt, for_staff: bool = False, with_replies: bool = True) -> Dossier:
     """A reply may speak of health or family, so only officers and the student read those."""
     checks = Prefetch("checks", Check.objects.defer("faces").order_by("at", "pk"))
     prefetch_related_objects([attempt], "sittings", "incidents", "evidence", checks)
@@ -176,6 +176,7 @@ def dossier_of(attempt: Attempt, with_replies: bool = True) -> Dossier:
         lanes=lanes_of(timeline),
         episodes=episodes,
         reference=reference_of(attempt),
+        official=official_photo_of(attempt) if for_staff else None,
         checks=[(check, picture_of_check(check)) for check in attempt.checks.all()],
         sittings=list(attempt.sittings.all()),
         routine=frames[None],

@@ -12,7 +12,7 @@ from proctoring.review.queue import Assigned, Search, Tray
 from proctoring.review.tokens import ROLE_DAYS
 
 ACTIONS = {
-    Decision.Kind.CLEARED: _("Clear"),
+    Decision.Kind.CLEARED: _("Clear the attempt"),
     Decision.Kind.ASKED: _("Ask the student"),
     Decision.Kind.REFERRED: _("Refer to a hearing"),
     Decision.Kind.UPHELD: _("The hearing upheld it"),

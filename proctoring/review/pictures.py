@@ -30,6 +30,12 @@ def reference_of(attempt: Attempt) -> Picture | None:
     return Picture("reference", _("Enrolment"), enrolment.created_at, enrolment.portrait) if enrolment else None
 
 
+def official_photo_of(attempt: Attempt) -> Picture | None:
+    """For staff only: some LMSs let a student type their own number, and so name anybody's photo."""
+    photo = attempt.enrolment.compared_with if attempt.enrolment else None
+    return Picture("official", _("Official photo"), photo.created_at, photo.image) if photo else None
+
+
 def picture_of_check(check: Check) -> Picture:
     return Picture(f"check-{check.pk}", _("Check") if check.passed else _("Failed try"), check.at, check.portrait)
 
@@ -38,9 +44,11 @@ def picture_of_evidence(frame: Evidence) -> Picture:
     return Picture(str(frame.pk), frame.get_moment_display(), moment_of(frame.second), frame.image, frame.sha256)
 
 
-def find(attempt: Attempt, key: str) -> Picture | None:
+def find(attempt: Attempt, key: str, for_staff: bool) -> Picture | None:
     if key == "reference":
         return reference_of(attempt)
+    if key == "official":
+        return official_photo_of(attempt) if for_staff else None
     if key.startswith("check-"):
         pictures = map(picture_of_check, attempt.checks.defer("faces"))
     else:
@@ -48,7 +56,7 @@ def find(attempt: Attempt, key: str) -> Picture | None:
     return next((picture for picture in pictures if picture.key == key), None)
 
 
-def view(attempt: Attempt, picture: Picture, viewer: Person | None, how: str = "") -> bytes | None:
+def view(attempt: Attempt, picture: Picture, viewer: Person, how: str = "") -> bytes | None:
     """The caller has checked the viewer's right. None if the image is gone."""
     if not picture.file:
         return None

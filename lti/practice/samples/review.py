@@ -44,6 +44,9 @@ def add_samples(course: Course, attempts: Mapping[str, Attempt]) -> None:
     dark = _sat(exam, staged("R3"), MINUTE * 25 + "u" * 400 + MINUTE * 6, IncidentKind.UNVERIFIED)
     decide(dark, Decision.Kind.CLEARED, "The room grew dark. It is the same person before and after.")
 
+    joined = _sat(exam, staged("R6"), MINUTE * 8 + "x" * 240 + MINUTE * 21, IncidentKind.DIFFERENT_PERSON)
+    decide(joined, Decision.Kind.REFERRED, "Another person seems to be at the desk for four minutes.")
+
     _sat(exam, staged("R4"), MINUTE * 15 + "n" * 300 + MINUTE * 20, IncidentKind.ABSENT, Allowance.BREAKS)
     _sat(exam, staged("R5"), MINUTE * 10 + "e" * 1200 + MINUTE * 8)
 

@@ -106,7 +106,7 @@ class NewDecisionSerializer(api.Serializer[Any]):
     attempt = api.UUIDField()
     kind = api.ChoiceField(RULINGS)
     reason = Text(max_length=TEXT_LIMIT, help_text="The student and the instructor can read this.")
-    version = Text(max_length=64, help_text="The attempt's `version` when you read it.")
+    version = Text(max_length=64, help_text="The attempt's version when you read it.")
 
 
 class Query(api.Serializer[Any]):

@@ -78,7 +78,7 @@ class Attempts(Resource):
 
 @documented
 class Incidents(Resource):
-    """Stretches worth a look. Only those whose `standing` is `counts` flag an attempt."""
+    """Stretches worth a look. Only those whose standing is "counts" flag an attempt."""
 
     queryset, serializer_class, query = Incident.objects.none(), shapes.IncidentSerializer, shapes.IncidentQuery
 

@@ -96,8 +96,8 @@ def picture(request: HttpRequest, attempt_id: UUID, key: str) -> HttpResponse:
     return serve_picture(attempt, key, person_of(request))
 
 
-def serve_picture(attempt: Attempt, key: str, viewer: Person | None, how: str = "") -> HttpResponse:
-    found = pictures.find(attempt, key)
+def serve_picture(attempt: Attempt, key: str, viewer: Person, how: str = "") -> HttpResponse:
+    found = pictures.find(attempt, key, for_staff=viewer != attempt.person)
     jpeg = found and pictures.view(attempt, found, viewer, how)
     if not jpeg:
         raise Http404
@@ -109,7 +109,7 @@ def serve_picture(attempt: Attempt, key: str, viewer: Person | None, how: str = 
 def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: int = 200) -> HttpResponse:
     visitor, course = visitor_of(request), attempt.exam.course
     is_officer = visitor.may(Right.DECIDE, course)
-    dossier = dossier_of(attempt, with_replies=is_officer)
+    dossier = dossier_of(attempt, for_staff=True, with_replies=is_officer)
     assignee = dossier.case.assignee_id
     others = attempts_for(visitor, Right.SEE_RESULTS).filter(person__in=accounts_of(attempt.person))
     context = {
