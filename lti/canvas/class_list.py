@@ -12,8 +12,7 @@ from pylti1p3.exception import LtiException
 from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Connection, Member
 from lti.claims import CUSTOM, MEMBERSHIP, TEST_USER, Claims
-from lti.course_link.memberships import ListUnavailable
-from lti.course_link.memberships import _members as members
+from lti.course_link.memberships import ListUnavailable, members
 from lti.models import CourseServices
 from proctoring.people.models import Person
 
