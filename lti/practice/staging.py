@@ -12,6 +12,7 @@ from django.db import transaction
 from skimage import data
 
 from lti.practice.models import Quiz
+from lti.practice.samples import review
 from proctoring.attempts import news
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.frames import Frame, judge_batch
@@ -42,8 +43,12 @@ def stage_samples(course: Course) -> None:
     Quiz.objects.create(title="Weekly quiz")
     exam = news.switch_exam(course, quiz.link["id"], quiz.title, enabled=True)
     first, second = portraits()
-    stage_attempt(exam, "A", first, [first] * 60)
-    stage_attempt(exam, "B", second, [second] * 25 + [first] * 20 + [second] * 15)
+    attempts = {
+        "A": stage_attempt(exam, "A", first, [first] * 60),
+        "B": stage_attempt(exam, "B", second, [second] * 25 + [first] * 20 + [second] * 15),
+    }
+    for samples in (review,):
+        samples.add_samples(course, attempts)
 
 
 def stage_attempt(exam: Exam, label: str, student: Camera, seconds: Sequence[Camera]) -> Attempt:

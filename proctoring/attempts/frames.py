@@ -131,18 +131,22 @@ def _cut_chunk(watch: Watch) -> Chunk | None:
 
 
 def _follow_up(item: _Judged) -> Verdict:
-    """After the commit, because the attempt's lock is always taken before a watch's."""
-    attempt_id, raised = UUID(item.frame.attempt_id), []
-    # An incident that began before the quiz comes to count as it grows.
-    growing = item.findings and item.frame.second % 10 == 0
-    if item.new or growing:
-        absorb_late_incidents(attempt_id)
-        attempt = refresh_result(attempt_id)
-        for incident in item.new:
-            if not is_allowed(incident.kind, attempt.allowances):
-                keep_frame(attempt_id, Evidence.Moment.AT, item.frame.second, item.frame.jpeg, incident.pk)
-                raised.append(Raised(incident.pk, incident.kind, _last_good_second(item.watch, incident)))
-    return item.verdict._replace(raised=raised)
+    """After the commit, because the attempt's lock is always taken before a watch's.
+
+    It is repeated while an incident lasts: one that began before the quiz comes to count, and one whose picture
+    was lost to a crash or a full disk gets another.
+    """
+    if not (item.new or (item.findings and item.frame.second % 10 == 0)):
+        return item.verdict
+    attempt_id = UUID(item.frame.attempt_id)
+    absorb_late_incidents(attempt_id)
+    attempt = refresh_result(attempt_id)
+    kinds = [kind for kind in item.verdict.ongoing if not is_allowed(kind, attempt.allowances)]
+    showing = attempt.incidents.filter(kind__in=kinds, start__in=[finding.start for finding in item.findings])
+    for incident in showing.exclude(evidence__moment=Evidence.Moment.AT):
+        keep_frame(attempt_id, Evidence.Moment.AT, item.frame.second, item.frame.jpeg, incident.pk)
+    new = [incident for incident in item.new if incident.kind in kinds]
+    return item.verdict._replace(raised=[Raised(i.pk, i.kind, _last_good_second(item.watch, i)) for i in new])
 
 
 def _last_good_second(watch: Watch, incident: Incident) -> int:

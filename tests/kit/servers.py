@@ -11,6 +11,14 @@ from sameface.throwaway.site import Site
 from tests import needs
 
 
+def needs_databases():
+    try:
+        for name in ("initdb", "redis-server"):
+            find_program(name)
+    except NotInstalled:
+        needs.missing("PostgreSQL and Redis")
+
+
 class Server(Site):
     """Sameface at `url`, and the practice LMS at `lms_url`, which is another site to a browser."""
 
@@ -37,11 +45,7 @@ def embedded_server(folder, samples=False, **env):
 @contextmanager
 def production_server(folder, **env):
     """PostgreSQL, Redis, a web process and a worker. The practice LMS is a process of its own, as a real LMS is."""
-    try:
-        for name in ("initdb", "redis-server"):
-            find_program(name)
-    except NotInstalled:
-        needs.missing("PostgreSQL and Redis")
+    needs_databases()
     models = {"SAMEFACE_MODELS": str(needs.model_folder())}
     with (
         databases() as running,

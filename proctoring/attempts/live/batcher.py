@@ -1,7 +1,7 @@
 """Gathers the frames of all of a web process's sittings into batches."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from itertools import islice
 
 from proctoring.attempts.frames import Frame, Raised, Verdict
@@ -24,16 +24,21 @@ class Batcher:
         self._in_flight: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def submit(self, frame: Frame, receiver: Receiver) -> None:
+    async def submit(self, frame: Frame, receiver: Receiver) -> None:
         """A replaced frame keeps its place in line, so under overload everyone is looked at equally seldom."""
-        if frame.sitting_id in self._waiting:
-            metrics.SKIPPED.inc()
+        replaced = self._waiting.get(frame.sitting_id)
         self._waiting[frame.sitting_id] = frame, receiver
+        if replaced:
+            metrics.SKIPPED.inc()
+            await replaced[1](replaced[0], None)
 
     async def tick(self) -> None:
         if self._lane.backlog_seconds > BACKLOG_SECONDS:
             return
-        ready = iter([sitting for sitting in self._waiting if sitting not in self._in_flight])
+        ready: Iterator[int] = iter([sitting for sitting in self._waiting if sitting not in self._in_flight])
+        if self._lane.unanswered:
+            # With no worker, whatever is sent piles up in Redis. One frame at a time finds out when one is back.
+            ready = islice(ready, 0 if self._in_flight else 1)
         for _ in range(BATCHES_A_TICK):
             if sittings := list(islice(ready, BATCH_FRAMES)):
                 self._in_flight.update(sittings)
@@ -45,5 +50,6 @@ class Batcher:
         answer = await self._lane.ask([frame for frame, _ in batch])
         self._in_flight.difference_update(frame.sitting_id for frame, _ in batch)
         verdicts = {row[0]: Verdict(*row)._replace(raised=[Raised(*new) for new in row[3]]) for row in answer or []}
+        metrics.ERRORS.inc(len(batch) - len(verdicts))
         for frame, receiver in batch:
             await receiver(frame, verdicts.get(frame.sitting_id))

@@ -87,8 +87,8 @@ class SittingConsumer(CameraSocket):
 
     async def on_frame(self, jpeg: bytes) -> None:
         if self._watching:
-            self._watching.take(jpeg)
-            if self._watching.closed:
+            await self._watching.take(jpeg)
+            if self._watching and self._watching.closed:
                 await self._move()
         elif self._try:
             check, capturing = self._try

@@ -58,12 +58,14 @@ class Lane:
         self._switchboard, self._task, self._timeout = switchboard, task, timeout_seconds
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=task.name)
         self._asked_at: dict[int, float] = {}
-        self.answered_at = 0.0
+        self._answered_at = 0.0
+        self.unanswered = False
+        """The latest question to finish timed out, so there may be no worker at all."""
 
     @property
     def backlog_seconds(self) -> float:
         """How long the oldest question has waited, among those asked since the last one that was answered."""
-        waiting = (at for at in self._asked_at.values() if at > self.answered_at)
+        waiting = (at for at in self._asked_at.values() if at > self._answered_at)
         return time.time() - next(waiting, time.time())
 
     async def ask(self, question: Any) -> Any:
@@ -76,9 +78,11 @@ class Lane:
             async with asyncio.timeout(self._timeout):
                 await database_sync_to_async(send, thread_sensitive=False, executor=self._thread)()
                 result = await answer
-            self.answered_at = max(self.answered_at, asked_at)
+            self._answered_at = max(self._answered_at, asked_at)
+            self.unanswered = False
             return result
         except Exception as error:
+            self.unanswered = asked_at > self._answered_at
             log.warning("%s gave no answer: %r", self._task.name, error)
             return None
         finally:

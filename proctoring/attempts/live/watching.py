@@ -42,7 +42,7 @@ class Watching:
     def just_heard(self) -> bool:
         return time.time() - (self._reel.last_second or 0) < RULES.lease_silence_seconds
 
-    def take(self, jpeg: bytes) -> None:
+    async def take(self, jpeg: bytes) -> None:
         second = second_for(time.time(), self._reel.last_second)
         if second is None:
             return
@@ -51,13 +51,12 @@ class Watching:
         frame = Frame(self.sitting.pk, self._attempt_id, second, jpeg)
         self._reel.add(frame)
         process.current.hearing.note(self.sitting.pk, self._run_start, second + 1)
-        process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
+        await process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
 
     async def _judged(self, number: int, arrived: float, frame: Frame, verdict: Verdict | None) -> None:
         """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
         if verdict is None or verdict.closed:
             self.closed = verdict is not None
-            metrics.ERRORS.inc(verdict is None)
             await self._socket.say("status", frame=number, judged=False, advice="")
         elif verdict.unreadable:
             await self._socket.refuse("The frame does not decode.")

@@ -6,7 +6,7 @@ import { byId, explainCamera, write } from "./panels.js";
 const LEASE_SECONDS = 20;
 const RETRY_CAMERA_SECONDS = 5;
 /** A moment's trouble is not worth a student's attention. */
-const PATIENCE_SECONDS = 3;
+const PATIENCE_SECONDS = 5;
 const KEPT_FRAMES = 120;
 const CAUGHT_UP_A_TICK = 10;
 

@@ -109,8 +109,8 @@ def test_late_frames_never_count_towards_clear_or_a_lease(seat):
 def test_a_swap_while_offline_is_found_late_and_is_not_doubled_if_it_lasts(seat):
     student = seat()
     judge_late(student.sitting.pk, None, [(START + second, next(student.stand_in)) for second in range(12)])
-    assert student.attempt.incidents.get().late
+    assert student.attempt.incidents.get(kind="different_person").late
     for second in range(12, 24):
         judge_batch([student.frame(second, next(student.stand_in))], math.inf)
-    incident = student.attempt.incidents.get()
-    assert (incident.late, incident.evidence.count()) == (False, 2)
+    incident = student.attempt.incidents.get(kind="different_person")
+    assert (incident.late, incident.evidence.count()) == (False, 1)
