@@ -12,16 +12,17 @@ from django.db import transaction
 from skimage import data
 
 from lti.practice.models import Quiz
-from lti.practice.samples import review
+from lti.practice.samples import examday, review
 from proctoring.attempts import news
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.frames import Frame, judge_batch
 from proctoring.attempts.models import Accommodation, Allowance, Attempt, Exam, Sitting, Watch
 from proctoring.attempts.reel import Reel
-from proctoring.attempts.references import ENROLMENTS, thread_engine
+from proctoring.attempts.references import ENROLMENTS
 from proctoring.attempts.stages import begin_try, finish_try, locate
 from proctoring.attempts.timeline import moment_of
 from proctoring.enrolment.consent import answer_notice, notice_in_force
+from proctoring.enrolment.engine import thread_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Course, Role
 from proctoring.people.roster import note_person, note_role
@@ -47,7 +48,7 @@ def stage_samples(course: Course) -> None:
         "A": stage_attempt(exam, "A", first, [first] * 60),
         "B": stage_attempt(exam, "B", second, [second] * 25 + [first] * 20 + [second] * 15),
     }
-    for samples in (review,):
+    for samples in (review, examday):
         samples.add_samples(course, attempts)
 
 

@@ -12,9 +12,10 @@ from django.db import transaction
 
 from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
 from proctoring.attempts.models import Chunk, Evidence, Incident, Watch
-from proctoring.attempts.references import CHECKS, ENROLMENTS, thread_engine
+from proctoring.attempts.references import CHECKS, ENROLMENTS
 from proctoring.attempts.results import is_allowed, refresh_result
 from proctoring.attempts.timeline import Mark, write_marks
+from proctoring.enrolment.engine import thread_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.judging.state import State
 from proctoring.judging.verdicts import Finding, Outcome

@@ -8,8 +8,9 @@ from django.db import transaction
 
 from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
 from proctoring.attempts.models import Evidence, Sitting, Watch
-from proctoring.attempts.references import CHECKS, ENROLMENTS, thread_engine
+from proctoring.attempts.references import CHECKS, ENROLMENTS
 from proctoring.attempts.results import is_allowed, lock, refresh_result
+from proctoring.enrolment.engine import thread_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.judging.state import State
 from proctoring.pipeline.watch import References, Step, judge_frame

@@ -1,4 +1,4 @@
-"""What a worker keeps between tasks: its engine, and for a minute the galleries that it has opened."""
+"""A worker keeps the galleries that it has opened, for a minute."""
 
 import threading
 from collections.abc import Iterable
@@ -7,22 +7,12 @@ from django.conf import settings
 from django.db.models import Model
 
 from proctoring.attempts.models import Check
+from proctoring.enrolment.engine import thread_engine  # noqa: F401
 from proctoring.enrolment.models import Enrolment
 from proctoring.judging.gallery import Gallery
-from proctoring.vision.engines import Engine, load_engine
 
 CACHE_SECONDS = 60
 """How long an erased template can outlive its row, in a worker's memory."""
-
-_local = threading.local()
-
-
-def thread_engine() -> Engine:
-    """An engine serves one thread."""
-    if not hasattr(_local, "engine"):
-        _local.engine = load_engine(settings.SAMEFACE_ENGINE, settings.SAMEFACE_MODELS)
-    engine: Engine = _local.engine
-    return engine
 
 
 class GalleryCache:

@@ -36,6 +36,8 @@ def open_sitting(
     if attempt.ended_at:
         return None
     close_sitting(attempt, Sitting.Closure.REPLACED)
+    # A break that was allowed when it was taken stays allowed.
+    already_allowed = attempt.allowances if attempt.sittings.exists() else []
     # Where staff vouch or nobody is to be recognised, the camera can still show that somebody is there.
     recognised = basis not in {Basis.STAFF, Basis.ARRANGED} and has_consented(attempt.person)
     enrolment = usable_enrolment(attempt.person) if recognised else None
@@ -54,7 +56,7 @@ def open_sitting(
     if enrolment:
         Enrolment.objects.filter(pk=enrolment.pk).update(last_used_at=now)
     Attempt.objects.filter(pk=attempt.pk).update(
-        allowances=allowances_for(attempt.person, attempt.exam),
+        allowances=sorted({*already_allowed, *allowances_for(attempt.person, attempt.exam)}),
         consent=consent_in_force(attempt.person),
         enrolment=enrolment or attempt.enrolment,
         engine=settings.SAMEFACE_ENGINE,

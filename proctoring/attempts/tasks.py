@@ -5,8 +5,9 @@ from celery import shared_task
 from proctoring.attempts.frames import Frame, judge_batch
 from proctoring.attempts.late_frames import judge_late
 from proctoring.attempts.live.post import answering
-from proctoring.attempts.references import ENROLMENTS, thread_engine
+from proctoring.attempts.references import ENROLMENTS
 from proctoring.attempts.sittings import sweep_sittings
+from proctoring.enrolment.engine import thread_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.pipeline.capture import Capture, capture_frame
 from proctoring.vision.images import BadImage

@@ -15,9 +15,9 @@ from django.utils import timezone
 from lti.models import Registration
 from proctoring.attempts.arrivals import arrival_in
 from proctoring.attempts.models import Attempt
-from proctoring.attempts.references import thread_engine
 from proctoring.attempts.stages import begin_try, finish_try, locate
 from proctoring.enrolment.consent import answer_notice, notice_in_force
+from proctoring.enrolment.engine import thread_engine
 from proctoring.enrolment.models import Enrolment
 from proctoring.judging.gallery import Gallery
 from proctoring.judging.policy import DEFAULT_POLICY
