@@ -1,0 +1,1 @@
+"""How long pages take with 100,000 attempts in PostgreSQL."""
