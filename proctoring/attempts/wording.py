@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from proctoring.judging.challenge import Prompt, Refusal
-from proctoring.judging.evidence import Rule
 from proctoring.judging.verdicts import Advice, IncidentKind
 
 _ADVICE = {
@@ -79,29 +78,22 @@ def incident_sentence(kind: IncidentKind | str, seconds: int, figures: Mapping[s
 
 
 def _different_person(figures: Mapping[str, float]) -> str:
-    if Rule.STRANGER not in figures:
+    if not figures.keys() >= {"score", "expected", "looks"}:
         return gettext("For %(time)s the face in view did not match the student's.")
-    if "usual" in figures:
-        return gettext(
-            "For %(time)s the face in view did not match the student's. Its similarity averaged %(stranger).2f over "
-            "%(looks)d pictures, against %(usual).2f earlier in this sitting, where 1 is identical."
-        )
     return gettext(
-        "For %(time)s the face in view did not match the student's. Its similarity averaged %(stranger).2f over "
-        "%(looks)d pictures, where 1 is identical and one person on two days scores about 0.6."
+        "For %(time)s the face in view did not match the student's. Over %(looks)d pictures its similarity averaged "
+        "%(score).2f, where about %(expected).2f would be expected of the student in pictures as clear as these."
     )
 
 
 def _spoof(figures: Mapping[str, float]) -> str:
-    if Rule.FROZEN in figures:
+    if "frozen" in figures:
         return gettext("The camera sent exactly the same picture for %(time)s. A faulty camera can also do this.")
-    if Rule.LOOP in figures:
+    if "looped" in figures:
+        return gettext("Over %(time)s, %(looks)d pictures exactly repeated earlier ones, as in a video loop.")
+    if "liveness" in figures:
         return gettext(
-            "Over %(time)s, %(looks)d pictures were exact repeats of earlier ones, as in a looped recording."
-        )
-    if Rule.PRINT in figures:
-        return gettext(
-            "For %(time)s the face looked like a photo or a screen. It averaged %(print).2f over %(looks)d pictures, "
+            "For %(time)s the face looked like a photo or a screen. It scored %(liveness).2f over %(looks)d pictures, "
             "where a live face scores near 1. Camera filters can also cause this."
         )
     return gettext("For %(time)s the picture did not look live.")

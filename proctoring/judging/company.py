@@ -28,7 +28,7 @@ def judge_company(rules: Presence, state: State, seen: Observation, evidence: Ev
     state.companions = tuple(present + known)[:MOST_COMPANIONS]
 
     if people := sum(each.counts_until > seen.second for each in present):
-        evidence.lasts(Rule.COMPANY, rules.extra_face_seconds, people)
+        evidence.lasts(Rule.COMPANY, rules.extra_face_seconds, faces=people)
     else:
         evidence.oppose(Rule.COMPANY, evidence.seconds)
         if seen.sitter:
@@ -51,8 +51,7 @@ def _seen_again(rules: Presence, before: Companion, now: Glimpse, second: int) -
 
 def _has_arrived(rules: Presence, state: State, seen: Observation, box: Box) -> bool:
     """Whether this patch of the room was in view a moment ago, and looked different, while the rest did not."""
-    hider = state.sketch_sitter
-    if hider is None or (abs(box.x - hider.x) < hider.width * 0.8 and box.y > hider.y - hider.height):
+    if not state.sketch or _was_behind(box, state.sketch_sitter, seen.sitter):
         return False
     before, now = (
         np.frombuffer(sketch, np.uint8).reshape(SKETCH_SIZE[::-1]) + 8.0 for sketch in (state.sketch, seen.sketch)
@@ -63,3 +62,12 @@ def _has_arrived(rules: Presence, state: State, seen: Observation, box: Box) -> 
     left, top = max(int((box.x - box.width / 2) * across), 0), max(int((box.y - box.height / 2) * down), 0)
     patch = change[top : int((box.y + box.height / 2) * down) + 1, left : int((box.x + box.width / 2) * across) + 1]
     return bool(patch.size and patch.mean() > max(rules.arrival_contrast, 2 * np.median(change)))
+
+
+def _was_behind(box: Box, before: Box | None, sitter: Glimpse | None) -> bool:
+    """Whether the sitter hid this place, or has just moved away from it."""
+    if before is None or box.y < before.y - before.height:
+        return False
+    apart = abs(box.x - before.x) / before.width
+    moved_off = sitter is None or abs(box.x - sitter.box.x) / before.width > apart + 0.25
+    return apart < (1.2 if moved_off else 0.5)

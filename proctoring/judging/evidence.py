@@ -48,25 +48,26 @@ class Evidence:
     def ongoing(self) -> frozenset[IncidentKind]:
         return frozenset(KINDS[Rule(rule)] for rule, each in self._state.episodes.items() if each.raised is not None)
 
-    def lasts(self, rule: Rule, needed: float, value: float = 0, **figures: float) -> None:
+    def lasts(self, rule: Rule, needed: float, **figures: float) -> None:
         """Count time. It is only the time between two looks that agree which can be put down to either."""
         episode = self._state.episodes.get(rule)
         agreed = episode is not None and episode.end == self._state.last_look
-        self.support(rule, self.seconds if agreed else 1, needed, value, **figures)
+        self.support(rule, self.seconds if agreed else 1, needed, **figures)
 
-    def support(self, rule: Rule, weight: float, needed: float, value: float = 0, **figures: float) -> None:
-        """Add evidence. `value` is averaged over the incident's looks, and reported beside `figures`."""
+    def support(self, rule: Rule, weight: float, needed: float, **figures: float) -> None:
+        """Add evidence. The incident reports the mean of each figure over its looks."""
         now, kind = self._second, KINDS[rule]
-        before = self._state.episodes.get(rule) or Episode(now, now, None, 0, 0, 0)
+        before = self._state.episodes.get(rule) or Episode(now, now, None, 0, 0, {})
         weight = min(before.weight + weight, needed)
-        episode = Episode(before.start, now, before.raised, weight, before.looks + 1, before.total + value)
+        totals = {name: before.totals.get(name, 0) + value for name, value in figures.items()}
+        episode = Episode(before.start, now, before.raised, weight, before.looks + 1, totals)
         if episode.raised is None and weight >= needed:
             episode = self._raise(kind, episode)
         self._state.episodes[rule] = episode
         if episode.raised is not None:
             self._state.incidents[kind] = episode
-            figures |= {"looks": episode.looks, rule.value: round(episode.total / episode.looks, 3)}
-            self.findings[kind] = Finding(kind, episode.start, episode.raised, now, figures)
+            means = {name: round(total / episode.looks, 3) for name, total in totals.items()}
+            self.findings[kind] = Finding(kind, episode.start, episode.raised, now, means | {"looks": episode.looks})
 
     def _raise(self, kind: IncidentKind, episode: Episode) -> Episode:
         earlier = self._state.incidents.get(kind)

@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from proctoring.judging.packing import pack, unpack
-from proctoring.vision.quality import FEATURES, resemblance
 
 FORMAT = 1
 POSE_REACH_DEGREES = 30  # a view this far from the face's own pose counts a third as much
@@ -20,7 +19,7 @@ class View(NamedTuple):
     template: bytes  # a signed byte for each dimension
     yaw: int
     pitch: int
-    thumbnail: bytes
+    clarity_percent: int
 
 
 def to_stored(template: np.ndarray) -> bytes:
@@ -52,8 +51,9 @@ class Gallery:
         blend = np.exp((apart.min() - apart) / POSE_REACH_DEGREES**2) @ self.templates
         return float(blend @ template / np.linalg.norm(blend))
 
-    def resemblance(self, thumbnail: bytes) -> float:
-        return max(resemblance(view.thumbnail, thumbnail, FEATURES) for view in self.views)
+    @property
+    def clarity(self) -> float:
+        return max(view.clarity_percent for view in self.views) / 100
 
     def to_bytes(self) -> bytes:
         return pack(FORMAT, (self.engine, self.views))

@@ -11,6 +11,7 @@ from proctoring.judging.identity import compare, learn
 from proctoring.judging.liveness import judge_liveness, suspects_print
 from proctoring.judging.observation import Observation, Recognition
 from proctoring.judging.policy import Policy
+from proctoring.judging.sight import fault
 from proctoring.judging.state import State
 from proctoring.judging.verdicts import Advice, Finding, IncidentKind, Outcome
 
@@ -54,11 +55,12 @@ def _judge_identity(
 ) -> tuple[dict[int, Outcome], Advice]:
     rules, result = policy.identity, compare(policy, references, state, seen)
     if result.outcome is Outcome.MATCH:
-        evidence.oppose(Rule.STRANGER, rules.match_weight)
+        evidence.oppose(Rule.STRANGER, -result.weight)
         outcomes = tracking.confirm(state, second)
-    elif result.against:
-        usual = {"usual": round(state.usual_score, 3)} if state.usual_score else {}
-        evidence.support(Rule.STRANGER, result.against, rules.evidence_needed, result.score, **usual)
+    elif result.weight:
+        evidence.support(
+            Rule.STRANGER, result.weight, rules.evidence_needed, score=result.score, expected=result.expected
+        )
         outcomes = tracking.doubt(state)
     else:
         outcomes = tracking.wait(state, second)
@@ -66,8 +68,8 @@ def _judge_identity(
     settled = result.outcome is Outcome.MATCH and not evidence.weight(Rule.STRANGER)
     if settled:
         learn(policy, state, seen, result)
-    state.may_carry = settled and not suspects_print(state)
-    return outcomes | {second: result.outcome}, result.advice or Advice.FACE_CAMERA
+    state.may_carry = settled and result.score >= result.expected * rules.weak_share and not suspects_print(state)
+    return outcomes | {second: result.outcome}, fault(policy.sight, seen) or Advice.FACE_CAMERA
 
 
 def _judge_presence(policy: Policy, references: References, outcome: Outcome, evidence: Evidence) -> None:

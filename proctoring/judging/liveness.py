@@ -24,7 +24,7 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
     if seen.liveness is not None:
         state.tested_live = seen.second
         if seen.liveness < rules.print_score:
-            evidence.support(Rule.PRINT, 1, rules.print_looks, seen.liveness)
+            evidence.support(Rule.PRINT, 1, rules.print_looks, liveness=seen.liveness)
         else:
             evidence.oppose(Rule.PRINT, rules.print_looks / 2)
 
@@ -33,11 +33,11 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
     frozen = seen.fingerprint == state.fingerprint
     state.fingerprint = seen.fingerprint
     if seen.sitter and frozen:
-        evidence.lasts(Rule.FROZEN, rules.frozen_seconds)
+        evidence.lasts(Rule.FROZEN, rules.frozen_seconds, frozen=1)
         return
     evidence.dismiss(Rule.FROZEN)
     if seen.sitter and _shown_before(state, seen.fingerprint):
-        evidence.support(Rule.LOOP, 1, rules.loop_repeats)
+        evidence.support(Rule.LOOP, 1, rules.loop_repeats, looped=1)
     elif (loop := state.episodes.get(Rule.LOOP)) and seen.second - loop.end > rules.loop_patience_seconds:
         evidence.dismiss(Rule.LOOP)
 

@@ -26,14 +26,14 @@ class Recognition:
     engine: str
     face: Face
     quality: Quality
-    thumbnail: bytes
+    clarity: float
     template: np.ndarray
 
     def score(self, policy: Policy, gallery: Gallery) -> float:
         return policy.score(self.engine, gallery.cosine(self.template, self.face.yaw, self.face.pitch))
 
     def view(self) -> View:
-        return View(to_stored(self.template), round(self.face.yaw), round(self.face.pitch), self.thumbnail)
+        return View(to_stored(self.template), round(self.face.yaw), round(self.face.pitch), round(self.clarity * 100))
 
 
 @dataclass(frozen=True)

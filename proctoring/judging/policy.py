@@ -25,38 +25,49 @@ class Calibration:
 class Sight:
     """When a face is seen well enough to count against someone. Sizes are pixels in a live frame."""
 
-    # Below any of these a face is poor, and can confirm the student but never accuse them.
+    # Past any of these, a face can confirm the student but never accuse them.
     least_size: float = 44
-    least_light: int = 16
+    least_light: int = 14
     most_glare: float = 0.5
     least_sharpness: float = 0.3
-    least_confidence: float = 0.88
-    most_yaw_degrees: float = 55
-    # A good face also meets these. The detector's confidence falls when a face is covered, bowed or smeared.
-    good_size: float = 56
-    good_confidence: float = 0.91
-    good_yaw_degrees: float = 48
-    # A plain face is a good one whose thumbnail is like a reference's, which rules out sunglasses and harsh light.
-    plain_resemblance: float = 0.7
+    least_confidence: float = 0.86  # the detector's, which falls when a face is hidden or smeared
+    most_yaw_degrees: float = 58
+    least_clarity: float = 0.5
 
 
 @dataclass(frozen=True)
 class Identity:
-    match_score: float = 0.43  # few look-alikes reach it, and the student does on another day
-    covered_match_score: float = 0.36  # a mask lowers everybody's score
-    mismatch_score: float = 0.35  # for a good face
-    covered_mismatch_score: float = 0.22  # for a fair one
-    # A look-alike passes any fixed threshold, but not without a fall from what this sitter has been scoring.
-    fall_share: float = 0.66
-    most_fall_score: float = 0.56
-    doubt_band: float = 0.04  # above a mismatch and below a match
-    # The sequential test. A good look gives at most 1, so no incident rests on fewer than three.
+    # A sitter's level is their score over their face's clarity. Until it is learnt, it is assumed.
+    other_day_level: float = 0.82
+    same_day_level: float = 0.95
+    best_clarity: float = 0.9  # a gallery less clear than this lowers the level in proportion
+    highest_level: float = 1.05
+    learning_rate: float = 0.25
+    learning_clarity: float = 0.6
+    learning_share: float = 0.8  # of the expected score, so that weak matches cannot lower the bar bit by bit
+    # Clarity errs most on a head that is bowed or partly covered, so less is expected of one.
+    obscured_share: float = 0.8
+    bowed_degrees: float = 25
+    bowed_clarity: float = 0.8
+    covered_confidence: float = 0.91  # the detector's, on a face that is lit well enough to deserve more
+    covered_light: int = 70
+    # The bar lies about halfway between the expected score and a stranger's.
+    bar_share: float = 0.72
+    bar_allowance: float = 0.08
+    highest_bar: float = 0.58  # above what look-alikes reach
+    doubt_band: float = 0.04  # above the bar and below a match
+    least_match_score: float = 0.37  # about one stranger in a thousand reaches it
+    comeback_margin: float = 0.08  # what a match needs in addition, while there is evidence of someone else
+    clear_clarity: float = 0.68  # a face less clear is never called a mismatch, and its evidence weighs less
+    # The sequential test. A look gives at most 1, so no incident rests on fewer than three.
     evidence_needed: float = 3
     full_evidence_margin: float = 0.05  # how far under the bar a score gives all of its weight
-    fair_face_weight: float = 0.5
-    match_weight: float = 1.5
+    match_weight: float = 1.5  # what a match takes away, at most
+    full_match_margin: float = 0.2  # above the bar
+    weak_share: float = 0.75  # of the expected score; a weaker match is looked at again, and never carried
     own_faces: int = 3
     own_face_score: float = 0.55  # against the enrolment and check alone, so that no chain of faces can drift
+    own_face_clarity: float = 0.72  # two unclear faces are alike for being unclear
     own_face_novelty: float = 0.8
 
 
@@ -90,8 +101,9 @@ class Presence:
 @dataclass(frozen=True)
 class Liveness:
     every_seconds: int = 12
-    print_score: float = 0.1  # prints score under 0.02, and live faces seldom under 0.5
+    print_score: float = 0.06  # prints score under 0.02, and live faces seldom under 0.5
     print_looks: int = 8
+    least_clarity: float = 0.6
     least_light: int = 70  # the network was not trained on dark, noisy frames
     frozen_seconds: int = 15  # a camera that stalls for a moment recovers sooner
     loop_repeats: int = 8
@@ -109,9 +121,8 @@ class Challenge:
     enrol_sharpness: float = 0.36
     second_face_size_share: float = 0.45
     photo_second_face_size_share: float = 0.75  # a snapshot may have people in its background
-    match_score: float = 0.43
-    same_person_score: float = 0.5  # between views a few seconds apart
     photo_score: float = 0.36  # official photos are years old, and a stranger's is a one-off comparison
+    photos_agree_score: float = 0.25  # only to catch a stranger's picture among those of an enrolment
     tries: int = 4  # recognitions that may fail before the capture does
     turns: int = 3
     centre_yaw_degrees: float = 20
@@ -140,7 +151,7 @@ class Policy:
     challenge: Challenge = Challenge()
     calibrations: tuple[Calibration, ...] = (
         Calibration("sface", (-1, 1), (-1, 1)),
-        Calibration("dlib", (0.75, 0.90, 0.92, 0.93, 0.96, 1), (0, 0.3, 0.43, 0.52, 0.7, 1)),
+        Calibration("dlib", (0.8, 0.85, 0.9, 0.925, 0.95, 0.97, 1), (0, 0.1, 0.28, 0.41, 0.57, 0.75, 1)),
     )
 
     @cached_property

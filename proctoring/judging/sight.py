@@ -1,34 +1,31 @@
 """Quality before identity: how well a face is seen, and what would help."""
 
-from enum import IntEnum
-
+from proctoring.judging.observation import Recognition
 from proctoring.judging.policy import Policy, Sight
 from proctoring.judging.verdicts import Advice
 from proctoring.vision.faces import Face
 from proctoring.vision.quality import Quality
 
-
-class Grade(IntEnum):
-    POOR = 0  # too dark, small, blurred, turned or hidden to count against anyone
-    FAIR = 1  # partly covered, or a little far away
-    GOOD = 2
+BOWED_DEGREES = 30
 
 
-def grade(sight: Sight, face: Face, quality: Quality) -> tuple[Grade, Advice]:
-    for grade_if_so, advice, applies in (
-        (Grade.POOR, Advice.TOO_DARK, quality.light < sight.least_light),
-        (Grade.POOR, Advice.TOO_BRIGHT, quality.glare > sight.most_glare),
-        (Grade.POOR, Advice.TOO_FAR, quality.size < sight.least_size),
-        (Grade.POOR, Advice.FACE_CAMERA, abs(face.yaw) > sight.most_yaw_degrees),
-        (Grade.POOR, Advice.BLURRED, quality.sharpness < sight.least_sharpness),
-        (Grade.POOR, Advice.FACE_CAMERA, face.confidence < sight.least_confidence),
-        (Grade.FAIR, Advice.TOO_FAR, quality.size < sight.good_size),
-        (Grade.FAIR, Advice.FACE_CAMERA, abs(face.yaw) > sight.good_yaw_degrees),
-        (Grade.FAIR, Advice.UNCOVER_FACE, face.confidence < sight.good_confidence),
+def fault(sight: Sight, seen: Recognition) -> Advice:
+    """Why this face is too poor to count against anyone, if it is."""
+    face, quality = seen.face, seen.quality
+    obscured = face.confidence < sight.least_confidence or seen.clarity < sight.least_clarity
+    for advice, applies in (
+        (Advice.TOO_DARK, quality.light < sight.least_light),
+        (Advice.TOO_BRIGHT, quality.glare > sight.most_glare),
+        (Advice.TOO_FAR, quality.size < sight.least_size),
+        (Advice.FACE_CAMERA, abs(face.yaw) > sight.most_yaw_degrees),
+        (Advice.BLURRED, quality.sharpness < sight.least_sharpness),
+        (Advice.TOO_DARK, obscured and quality.light < 3 * sight.least_light),
+        (Advice.FACE_CAMERA, obscured and max(abs(face.yaw), abs(face.pitch)) > BOWED_DEGREES),
+        (Advice.UNCOVER_FACE, obscured),
     ):
         if applies:
-            return grade_if_so, advice
-    return Grade.GOOD, Advice.NONE
+            return advice
+    return Advice.NONE
 
 
 def capture_advice(policy: Policy, face: Face, quality: Quality, enrolling: bool, covered: bool) -> Advice:

@@ -17,7 +17,7 @@ class Episode(NamedTuple):
     raised: int | None
     weight: float
     looks: int
-    total: float  # of the figure that the incident reports, over those looks
+    totals: dict[str, float]  # of the figures that the incident reports, over those looks
 
 
 class Companion(NamedTuple):
@@ -41,7 +41,7 @@ class State:
     may_carry: bool = False
     carried: tuple[int, ...] = ()  # seconds called a match that the next recognition must confirm
     tracked: tuple[int, ...] = ()  # seconds called unclear that the next match may confirm
-    usual_score: float = 0
+    level: float = 0  # how well this sitter scores for the clarity of their face, once learnt
     own_faces: tuple[bytes, ...] = ()
     # The room
     sketch: bytes = b""

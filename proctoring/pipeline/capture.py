@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from proctoring.judging.challenge import Capture, Prompt, Purpose, Refusal, Screen, Task, Verdict, begin_capture
-from proctoring.judging.gallery import Gallery, require_engine
+from proctoring.judging.gallery import Gallery, References, require_engine
+from proctoring.judging.identity import is_match
 from proctoring.judging.observation import Recognition
 from proctoring.judging.policy import Policy
 from proctoring.judging.sight import capture_advice
@@ -122,7 +123,7 @@ class _Frame:
     def is_same_person(self, seen: Recognition) -> bool:
         """Every view is compared with the first, so that no series of small changes leads to someone else."""
         first = self.capture.views[:1]
-        return not first or seen.score(self.policy, Gallery(self.engine.name, first)) >= self.rules.same_person_score
+        return not first or is_match(self.policy, References(None, Gallery(self.engine.name, first)), seen)
 
     def centre(self, face: Face, held: int) -> Advice:
         capture, rules = self.capture, self.rules
@@ -143,14 +144,13 @@ class _Frame:
         return advice
 
     def identify(self, seen: Recognition) -> None:
-        capture, rules = self.capture, self.rules
-        needed = self.policy.identity.covered_match_score if capture.covered else rules.match_score
+        capture = self.capture
         if not self.is_same_person(seen):
             self.fail_try(Refusal.PERSON_CHANGED)
             return
         # Whoever is refused is pictured too, for the staff who look into it.
         capture.best_portrait = max(capture.best_portrait, int(seen.face.confidence * 1000 - abs(seen.face.yaw)))
-        if self.enrolment and not capture.views and seen.score(self.policy, self.enrolment) < needed:
+        if self.enrolment and not capture.views and not is_match(self.policy, References(self.enrolment, None), seen):
             self.fail_try(Refusal.NOT_RECOGNISED)
             return
         if seen.quality.light >= self.policy.liveness.least_light and not capture.covered:

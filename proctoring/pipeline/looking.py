@@ -3,6 +3,7 @@
 import numpy as np
 
 from proctoring.judging.observation import Glimpse, Recognition
+from proctoring.vision.clarity import clarity
 from proctoring.vision.engines import Engine
 from proctoring.vision.faces import Face
 from proctoring.vision.quality import measure, thumbnail
@@ -14,4 +15,5 @@ def glimpse(image: np.ndarray, face: Face) -> Glimpse:
 
 def recognise(engine: Engine, image: np.ndarray, face: Face) -> Recognition:
     """`face` comes from the engine's `detect` or `refine`."""
-    return Recognition(engine.name, face, measure(image, face), thumbnail(image, face), engine.embed(image, face))
+    quality, (template, cues) = measure(image, face), engine.read(image, face)
+    return Recognition(engine.name, face, quality, clarity(engine.name, face, quality, cues), template)

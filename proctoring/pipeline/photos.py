@@ -7,7 +7,7 @@ import numpy as np
 from proctoring.judging.gallery import Gallery, require_engine
 from proctoring.judging.observation import Recognition
 from proctoring.judging.policy import Policy
-from proctoring.judging.sight import Grade, grade
+from proctoring.judging.sight import fault
 from proctoring.judging.verdicts import Advice
 from proctoring.pipeline.looking import recognise
 from proctoring.vision.engines import Engine
@@ -24,7 +24,8 @@ _FAULTS = {
     Advice.TOO_BRIGHT: "the face is washed out",
     Advice.TOO_FAR: "the face is too small",
     Advice.BLURRED: "the face is blurred",
-    Advice.FACE_CAMERA: "the face is covered or turned away",
+    Advice.FACE_CAMERA: "the face is turned away",
+    Advice.UNCOVER_FACE: "the face is covered",
 }
 
 
@@ -48,8 +49,7 @@ def _portrait(engine: Engine, policy: Policy, image: np.ndarray) -> Recognition 
     if any(face.box.size > faces[0].box.size * policy.challenge.photo_second_face_size_share for face in faces[1:]):
         return Advice.SEVERAL_FACES
     look = recognise(engine, image, faces[0])
-    seen_as, advice = grade(policy.sight, look.face, look.quality)
-    return advice if seen_as is Grade.POOR else look
+    return fault(policy.sight, look) or look
 
 
 def _one_person(policy: Policy, gallery: Gallery) -> bool:
@@ -58,7 +58,9 @@ def _one_person(policy: Policy, gallery: Gallery) -> bool:
     reached = [0]
     for view in reached:
         scores = (policy.score(gallery.engine, cosine) for cosine in cosines[view])
-        reached += [n for n, score in enumerate(scores) if score >= policy.challenge.photo_score and n not in reached]
+        reached += [
+            n for n, score in enumerate(scores) if score >= policy.challenge.photos_agree_score and n not in reached
+        ]
     return len(reached) == len(gallery.views)
 
 

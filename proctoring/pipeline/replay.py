@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from proctoring.judging.gallery import Gallery, References, View
+from proctoring.judging.identity import is_match
 from proctoring.judging.judge import judge
 from proctoring.judging.observation import Recognition
 from proctoring.judging.policy import Policy
@@ -128,5 +129,5 @@ def _would_pass_check(policy: Policy, enrolment: Gallery, seen: Recognition) -> 
     return (
         abs(seen.face.yaw) <= policy.challenge.centre_yaw_degrees
         and not capture_advice(policy, seen.face, seen.quality, enrolling=False, covered=False)
-        and seen.score(policy, enrolment) >= policy.challenge.match_score
+        and is_match(policy, References(enrolment, None), seen)
     )

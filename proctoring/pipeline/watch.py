@@ -12,7 +12,7 @@ from proctoring.judging.judge import Step, judge
 from proctoring.judging.liveness import FINGERPRINT_BYTES, print_test_due
 from proctoring.judging.observation import Observation, Recognition
 from proctoring.judging.policy import Policy
-from proctoring.judging.sight import Grade, grade
+from proctoring.judging.sight import fault
 from proctoring.judging.state import State
 from proctoring.judging.tracking import can_carry
 from proctoring.judging.verdicts import Outcome
@@ -82,8 +82,9 @@ def _find_student(
 
 
 def _fit_for_print_test(policy: Policy, seen: Recognition) -> bool:
-    lit = seen.quality.light >= policy.liveness.least_light
-    return lit and grade(policy.sight, seen.face, seen.quality)[0] is Grade.GOOD
+    rules = policy.liveness
+    clear = seen.quality.light >= rules.least_light and seen.clarity >= rules.least_clarity
+    return clear and not fault(policy.sight, seen)
 
 
 def _sketch(image: np.ndarray) -> bytes:

@@ -9,9 +9,10 @@ import dlib
 import numpy as np
 from PIL import ImageFile
 
+from proctoring.vision.engines import Engine
 from proctoring.vision.faces import LAYOUT, Box, Face, largest_first, similarity_transform
-from proctoring.vision.images import LIVE_SIZE, fit_inside
-from proctoring.vision.light import brightened
+from proctoring.vision.images import LIVE_SIZE, fit_inside, reduced
+from proctoring.vision.light import brightened, relit
 
 with warnings.catch_warnings(action="ignore"):  # its models are found through the deprecated pkg_resources
     from face_recognition import api
@@ -24,7 +25,7 @@ EYES_AND_NOSE = np.array([LAYOUT[0], LAYOUT[1], (56, 79)])
 SCAN_LENIENCE = -0.3
 
 
-class DlibEngine:
+class DlibEngine(Engine):
     name = "dlib"
 
     def __init__(self) -> None:
@@ -35,7 +36,7 @@ class DlibEngine:
         return self._find(image, view, doublings=int(max(view.shape) <= LONGEST_SIDE / 2), lenience=0)
 
     def scan(self, frame: np.ndarray) -> list[Face]:
-        view = fit_inside(frame, *LIVE_SIZE)
+        view = reduced(frame, LIVE_SIZE)
         return self._find(frame, view, 0, SCAN_LENIENCE) or self._find(frame, view, 1, SCAN_LENIENCE)
 
     def _find(self, image: np.ndarray, view: np.ndarray, doublings: int, lenience: float) -> list[Face]:
@@ -53,13 +54,14 @@ class DlibEngine:
     def refine(self, image: np.ndarray, face: Face) -> Face:
         return face
 
-    def embed(self, image: np.ndarray, face: Face) -> np.ndarray:
+    def read(self, image: np.ndarray, face: Face) -> tuple[np.ndarray, np.ndarray]:
         shape = dlib.full_object_detection(dlib.rectangle(), [dlib.point(*map(round, point)) for point in face.points])
         chip = dlib.get_face_chip(np.ascontiguousarray(image), shape)
-        rgb = cv2.cvtColor(brightened(chip, chip[35:125, 35:115]), cv2.COLOR_BGR2RGB)
+        rgb = cv2.cvtColor(relit(chip), cv2.COLOR_BGR2RGB)
         with self._lock:
             template = np.array(api.face_encoder.compute_face_descriptor(rgb), np.float32)
-        return template / np.linalg.norm(template)
+        length = np.linalg.norm(template)
+        return template / length, np.append(template, length)
 
     def liveness(self, image: np.ndarray, face: Face) -> None:
         return None

@@ -24,8 +24,12 @@ class Engine(Protocol):
     def refine(self, image: np.ndarray, face: Face) -> Face:
         """The same face, with landmarks that are good enough to recognise it by."""
 
+    def read(self, image: np.ndarray, face: Face) -> tuple[np.ndarray, np.ndarray]:
+        """The face's template, and the cues from which its clarity is predicted."""
+
     def embed(self, image: np.ndarray, face: Face) -> np.ndarray:
         """A template of unit length. The dot product of two, from one engine, says how alike the faces are."""
+        return self.read(image, face)[0]
 
     def liveness(self, image: np.ndarray, face: Face) -> float | None:
         """From 0 for a printed or displayed face to 1 for a real one, or None if this engine cannot tell."""

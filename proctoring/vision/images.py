@@ -16,6 +16,9 @@ MAX_PHOTO_PIXELS = 64_000_000
 PHOTO_FORMATS = ("JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "HEIF")
 LIVE_SIZE = (320, 240)
 LIVE_QUALITY = 60
+# A dark frame compresses to almost nothing, and loses the face on the way. It has bytes to spare for a finer encoding.
+DARK_FRAME_BYTES = 3800
+DARK_QUALITY = 85
 CAPTURE_SIZE = (640, 480)
 
 register_heif_opener()
@@ -42,12 +45,12 @@ def check_frame(data: bytes) -> None:
 
 
 def decode_frame(data: bytes, size: tuple[int, int] = LIVE_SIZE) -> np.ndarray:
-    """A camera frame's pixels, reduced to fit inside `size`."""
+    """A camera frame's pixels, reduced to no more than a picture of `size` has."""
     check_frame(data)
     image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if image is None:
         raise BadImage("The frame is damaged.")
-    return fit_inside(image, *size)
+    return reduced(image, size)
 
 
 def read_photo(data: bytes) -> np.ndarray:
@@ -82,7 +85,20 @@ def _to_bgr(photo: Image.Image) -> np.ndarray:
 
 def fit_inside(image: np.ndarray, width: int, height: int) -> np.ndarray:
     """Reduce an image, keeping its shape. One that already fits is returned as it is."""
-    scale = min(width / image.shape[1], height / image.shape[0])
+    return _scaled(image, min(width / image.shape[1], height / image.shape[0]))
+
+
+def reduced(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Reduce an image to about as many pixels as `size` has, keeping its shape."""
+    return _scaled(image, reduction(image, size))
+
+
+def reduction(image: np.ndarray, size: tuple[int, int]) -> float:
+    scale = (size[0] * size[1] / (image.shape[0] * image.shape[1])) ** 0.5
+    return scale if scale < 0.99 else 1  # the browser rounds each side
+
+
+def _scaled(image: np.ndarray, scale: float) -> np.ndarray:
     if scale >= 1:
         return image
     size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
@@ -90,10 +106,12 @@ def fit_inside(image: np.ndarray, width: int, height: int) -> np.ndarray:
 
 
 def encode_jpeg(image: np.ndarray, longest_side: int, quality: int) -> bytes:
-    reduced = fit_inside(image, longest_side, longest_side)
-    return cv2.imencode(".jpg", reduced, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    smaller = fit_inside(image, longest_side, longest_side)
+    return cv2.imencode(".jpg", smaller, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def as_live_frame(image: np.ndarray) -> bytes:
     """An image as the browser would send it during a quiz."""
-    return encode_jpeg(fit_inside(image, *LIVE_SIZE), max(LIVE_SIZE), LIVE_QUALITY)
+    frame = reduced(image, LIVE_SIZE)
+    jpeg = encode_jpeg(frame, max(MAX_FRAME_SIZE), LIVE_QUALITY)
+    return jpeg if len(jpeg) >= DARK_FRAME_BYTES else encode_jpeg(frame, max(MAX_FRAME_SIZE), DARK_QUALITY)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from proctoring.vision.faces import Face
-from proctoring.vision.images import LIVE_SIZE
+from proctoring.vision.images import LIVE_SIZE, reduction
 from proctoring.vision.light import highlight
 
 THUMBNAIL_SIDE = 14
@@ -26,10 +26,9 @@ def measure(image: np.ndarray, face: Face) -> Quality:
     features = face.chip(image, 56)[16:52, 14:42]
     grey = cv2.cvtColor(features, cv2.COLOR_BGR2GRAY).astype(np.float32)
     fine, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (1, 3))
-    height, width = image.shape[:2]
     return Quality(
-        size=face.box.size * min(1, LIVE_SIZE[0] / width, LIVE_SIZE[1] / height),
-        fill=face.box.size / min(height, width),
+        size=face.box.size * reduction(image, LIVE_SIZE),
+        fill=face.box.size / min(image.shape[:2]),
         light=highlight(features),
         glare=float(np.count_nonzero(grey > 250) / grey.size),
         sharpness=float(cv2.norm(grey, fine) / max(cv2.norm(fine, coarse), 1)),

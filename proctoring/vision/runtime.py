@@ -13,6 +13,7 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
+import openvino.passes  # noqa: E402
 
 __all__ = ["Network", "compile_network", "core", "openvino", "ops"]
 
