@@ -31,6 +31,9 @@ def restrict_content(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response.setdefault("Cache-Control", "no-store")
+        changes = getattr(response, "policy_directives", {})
+        # X-Frame-Options cannot name the platforms, so it goes only on what nobody may frame.
+        response.xframe_options_exempt = changes.get("frame-ancestors") != "'none'"
         if response.get("Content-Type", "").startswith("text/html") and not 300 <= response.status_code < 400:
             directives = {
                 "default-src": "'self'",
@@ -39,7 +42,7 @@ def restrict_content(get_response: Handler) -> Handler:
                 "object-src": "'none'",
                 "base-uri": "'none'",
                 "form-action": "'self'",
-                **getattr(response, "policy_directives", {}),
+                **changes,
             }
             if "frame-ancestors" not in directives:
                 directives["frame-ancestors"] = " ".join(["'self'", *_framing_origins(request)])

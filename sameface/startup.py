@@ -1,13 +1,30 @@
 """What a web process and a worker both check before they take any work."""
 
 from django.conf import settings
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
 
+from proctoring.vault.sealing import WrongKey
 from proctoring.vision.weights import WeightsMissing, verify_weights
 
 
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
 def refuse_to_start_if_unready() -> None:
+    """By `SystemExit`, because Celery logs and ignores any `Exception` from a signal handler."""
+    from proctoring.vault.proofs import verify_keys  # which needs the models to be loaded
+
+    if settings.DEBUG and not settings.SAMEFACE_EMBEDDED:
+        raise SystemExit("DEBUG is on, and its error pages would show secrets and personal data. Switch it off.")
     try:
         verify_weights(settings.SAMEFACE_ENGINE, settings.SAMEFACE_MODELS)
-    except WeightsMissing as error:
-        # Celery logs and ignores any `Exception` from a signal handler.
+        if not is_migrated():
+            raise SystemExit("The database's tables are older than this version of Sameface. Run `sameface migrate`.")
+        verify_keys()
+    except (WeightsMissing, WrongKey) as error:
         raise SystemExit(str(error)) from error
+    except OperationalError as error:
+        raise SystemExit(f"The database in SAMEFACE_DATABASE_URL does not answer: {error}") from error

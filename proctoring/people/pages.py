@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -33,6 +34,12 @@ def is_administrator(request: HttpRequest) -> bool:
     """A staff account whose second factor was verified in this session, and has not been reset since."""
     user: Any = request.user
     return bool(user.is_active and user.is_staff and user.is_verified())
+
+
+def account_of(request: HttpRequest) -> User:
+    """Inside `administrator_required`."""
+    assert isinstance(request.user, User)
+    return request.user
 
 
 def administrator_required(view: View) -> View:

@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -24,6 +25,10 @@ class Command(BaseCommand):
             log_config=None,
             access_log=False,
             server_header=False,
+            # Only these may say that a request came by HTTPS, and from which address.
+            forwarded_allow_ips=os.environ.get("SAMEFACE_TRUSTED_PROXIES", "127.0.0.1,::1"),
+            # Longer than a proxy keeps an idle connection, so that it never sends on one that we are closing.
+            timeout_keep_alive=130,
             ws="websockets-sansio",
             # Twice the largest frame, so that one just over the limit is refused by name.
             ws_max_size=1024 * 1024,
