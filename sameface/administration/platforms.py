@@ -17,8 +17,6 @@ from proctoring.audit.models import Action
 from proctoring.people.models import Platform
 from proctoring.people.pages import account_of, administrator_required
 
-CLAIM = r"^\w+(\.[\w-]+)?$"
-
 
 class OriginsField(forms.CharField):
     """Takes addresses as they are copied from a browser, and keeps their origins as a browser writes them."""
@@ -50,20 +48,10 @@ class PlatformForm(forms.ModelForm):
         help_text=gettext_lazy("One a line. Only these sites may show Sameface in a frame, or take a student back."),
         max_length=2000,
     )
-    student_number_claim = forms.RegexField(
-        CLAIM,
-        label=gettext_lazy("Where a launch carries the student number"),
-        help_text=gettext_lazy(
-            "Official photos are matched by it. For example lis.person_sourcedid, email, or custom.student_id."
-        ),
-        max_length=200,
-        strip=True,
-        error_messages={"invalid": gettext_lazy("Name one claim, as in the examples.")},
-    )
 
     class Meta:
         model = Platform
-        fields = ["name", "origins", "student_number_claim"]
+        fields = ["name", "origins"]
 
 
 @administrator_required
