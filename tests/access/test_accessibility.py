@@ -10,7 +10,7 @@ from django.db import transaction
 
 from tests.access.table import PLATFORM_OFFICER, STUDENT, Row, tables
 from tests.access.world import JPEG, World
-from tests.kit.browser import LAPTOP, PHONE, chromium, shot
+from tests.kit.browser import LAPTOP, PATIENCE_MS, PHONE, chromium, shot
 
 
 def pages_of(rows):
@@ -29,12 +29,12 @@ def pages_of(rows):
 @pytest.mark.django_db
 @pytest.mark.parametrize("rows", [pytest.param(rows, id=name) for name, rows in tables().items()])
 def test_axe_finds_no_violation_and_no_page_is_wider_than_a_phone(rows):
-    pages, axe, found = pages_of(rows), Axe(), []
+    pages, found = pages_of(rows), []
 
     def serve(route):
         path, kind = urlsplit(route.request.url).path[1:], route.request.resource_type
-        if path in pages:
-            route.fulfill(body=pages[path], content_type="text/html")
+        if not path:
+            route.fulfill(body="", content_type="text/html")
         elif kind != "script" and path.startswith("static/") and (file := finders.find(path.removeprefix("static/"))):
             route.fulfill(path=Path(file))
         else:
@@ -43,9 +43,11 @@ def test_axe_finds_no_violation_and_no_page_is_wider_than_a_phone(rows):
     with chromium() as browser:
         page = browser.new_page(viewport=LAPTOP)
         page.route("**/*", serve)
-        for name in pages:
-            page.goto(f"http://localhost/{name}", timeout=120_000)
-            for violation in axe.run(page).response["violations"]:
+        page.goto("http://localhost/", timeout=PATIENCE_MS)
+        page.evaluate(Axe().axe_script)  # once: it outlasts each change of content
+        for name, html in pages.items():
+            page.set_content(html.decode(), timeout=PATIENCE_MS)
+            for violation in page.evaluate("axe.run({resultTypes: ['violations']}).then(found => found.violations)"):
                 found.append(f"{name}: {violation['help']}: {[node['html'][:120] for node in violation['nodes'][:3]]}")
             shot(page, name)
             page.set_viewport_size(PHONE)

@@ -58,6 +58,7 @@ class World:
     def client(self, caller):
         """A fresh one each time. Until the next, `person` is who calls: None unless they came from an LMS."""
         self.person, client = self.persons.get(caller), Client(raise_request_exception=False)
+        client.handler = self._clients["anonymous"].handler  # a new one would load all the middleware again
         client.cookies = copy.deepcopy(self._clients[caller].cookies)
         return client
 

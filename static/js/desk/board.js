@@ -70,7 +70,7 @@ const socket = new Socket(board.dataset.socket, board.dataset.token, {
   final: expire,
 });
 
-board.querySelector("table").addEventListener("pointermove", () => (pointedAt = Date.now()));
+board.addEventListener("pointermove", () => (pointedAt = Date.now()));
 board.addEventListener("click", ({ target }) => {
   if (!target.dataset.tick) return;
   for (const box of board.querySelectorAll("[data-kind]")) box.checked = box.dataset.kind === target.dataset.tick;
