@@ -1,0 +1,183 @@
+import io
+import zipfile
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+from django.utils import timezone
+from PIL import Image
+
+from lti.practice.staging import portraits
+from proctoring.audit.models import Action, Entry
+from proctoring.enrolment import importing, official, tasks
+from proctoring.enrolment.archives import members_of_folder
+from proctoring.enrolment.consent import notice_in_force
+from proctoring.enrolment.galleries import enrol
+from proctoring.enrolment.models import Consent, ImportRow, OfficialPhoto, Parcel, PhotoImport
+from proctoring.judging.policy import DEFAULT_POLICY
+from proctoring.pipeline.photos import enrol_from_images
+from tests.kit.administrator import administrator_client
+from tests.kit.rows import a_course, a_person
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(scope="module")
+def faces():
+    return [Image.fromarray(camera()[..., ::-1]) for camera in portraits()]
+
+
+@pytest.fixture
+def course(engine, monkeypatch):
+    for module in (importing, official):
+        monkeypatch.setattr(module, "thread_engine", lambda: engine)
+    return a_course()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "photos").mkdir()
+    return tmp_path / "photos"
+
+
+@pytest.fixture(scope="module")
+def gallery(engine):
+    camera = portraits()[0]
+    return enrol_from_images(engine, DEFAULT_POLICY, [camera() for _ in range(2)][1:])
+
+
+def status_of(person):
+    return person.enrolments.get(current=True).status
+
+
+def enrolled(course, gallery, number):
+    person = a_person(course, student_number=number)
+    enrol(person, gallery, b"portrait")
+    return person
+
+
+def run_import(*arguments):
+    call_command("import_photos", *arguments, stdout=(said := io.StringIO()))
+    return said.getvalue()
+
+
+def test_photos_confirm_rotated_in_cmyk_with_transparency_as_heic_and_in_upper_case(course, gallery, faces, folder):
+    face, sideways = faces[0], Image.Exif()
+    sideways[0x0112] = 6
+    face.rotate(90, expand=True).save(folder / "001.jpg", exif=sideways)
+    face.convert("CMYK").save(folder / "002.jpg")
+    cut_out = np.array(face.convert("RGBA"))
+    cut_out[:, :100] = 0
+    Image.fromarray(cut_out).save(folder / "003.png")
+    face.reduce(2).save(folder / "004.heic")
+    face.save(folder / "S005.JPEG")
+    faces[1].save(folder / "006.jpg")
+    students = [enrolled(course, gallery, number) for number in ["001", "002", "003", "004", "s005", "006"]]
+
+    report = run_import(folder)
+    assert list(map(status_of, students)) == ["confirmed"] * 5 + ["unconfirmed"]
+    assert "006.jpg\t006\tStored; staff must compare" in report
+    assert Entry.objects.filter(action=Action.RULED_ON_ENROLMENT).count() == 5
+    assert Entry.objects.filter(action=Action.IMPORTED, platform=course.platform).count() == 1
+
+
+def test_a_photo_waits_for_a_student_who_has_not_launched(course, gallery, faces, folder):
+    faces[0].save(folder / "007.jpg")
+    assert "Nobody with this number" in run_import(folder)
+    assert status_of(enrolled(a_course(), gallery, "007")) == "unconfirmed"
+    assert status_of(enrolled(course, gallery, "007")) == "confirmed"
+
+
+def test_a_number_that_comes_later_is_caught_up_with(course, gallery, faces, folder):
+    faces[0].save(folder / "007.jpg")
+    student = enrolled(course, gallery, "")
+    run_import(folder)
+    course.platform.persons.update(student_number="007")
+    tasks.catch_up()
+    assert status_of(student) == "confirmed"
+
+
+def test_a_borrowed_number_or_a_withdrawal_is_left_to_staff(course, gallery, faces, folder):
+    for number in ("007", "008"):
+        faces[0].save(folder / f"{number}.jpg")
+    run_import(folder)
+    a_person(course, student_number="007")
+    assert status_of(enrolled(course, gallery, "007")) == "unconfirmed"
+    returning = a_person(course, student_number="008")
+    returning.consents.create(notice=notice_in_force(course.platform), answer=Consent.Answer.WITHDRAWN)
+    enrol(returning, gallery, b"portrait")
+    assert status_of(returning) == "unconfirmed"
+
+
+def test_no_engine_sees_a_photo_on_a_presence_only_platform(course, gallery, faces, folder, monkeypatch):
+    student = enrolled(course, gallery, "007")
+    course.platform.presence_only = True
+    course.platform.save()
+    for module in (importing, official):
+        monkeypatch.setattr(module, "thread_engine", lambda: pytest.fail("An engine was asked for"))
+    faces[0].save(folder / "007.jpg")
+    run_import(folder)
+    tasks.catch_up()
+    assert (OfficialPhoto.objects.count(), status_of(student)) == (1, "unconfirmed")
+
+
+def test_a_better_photo_is_compared_anew_and_a_blank_one_replaces_nothing(course, gallery, faces, folder):
+    student = enrolled(course, gallery, "007")
+    for face in reversed(faces):
+        face.save(folder / "007.jpg")
+        run_import(folder)
+    kept = OfficialPhoto.objects.get()
+    Image.new("RGB", (200, 200), "grey").save(folder / "007.jpg")
+    (folder / "008.jpg").write_text("not a picture")
+    with pytest.raises(CommandError, match="2 of 2 rows were not imported"):
+        run_import(folder)
+    assert (status_of(student), OfficialPhoto.objects.get()) == ("confirmed", kept)
+
+
+def test_an_upload_is_sealed_at_once_and_a_worker_takes_it_in_parcels(
+    course, faces, tmp_path, monkeypatch, django_capture_on_commit_callbacks
+):
+    monkeypatch.setattr(importing, "PARCEL_FILES", 2)
+    faces[0].reduce(2).save(photo := io.BytesIO(), "JPEG")
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as writing:
+        for name in ("1", "2", "3", "=1+1", "<b>"):
+            writing.writestr(f"{name}.jpg", photo.getvalue())
+    client, upload = administrator_client(), SimpleUploadedFile("PHOTOS.ZIP", archive.getvalue())
+    page = client.post(reverse("enrolment:photos", args=[course.platform_id]), {"photos": upload}, follow=True)
+
+    def stored():
+        return [file.read_bytes() for file in (tmp_path / "evidence").rglob("*") if file.is_file()]
+
+    assert "0 of 5 rows done" in page.text
+    assert "&lt;b&gt;.jpg" in page.text
+    assert Parcel.objects.count() == len(stored()) == 3
+    assert not any(b"JFIF" in content for content in stored())
+    with django_capture_on_commit_callbacks(execute=True):
+        tasks.import_parcel.delay(PhotoImport.objects.get().pk)
+    assert list(ImportRow.objects.values_list("outcome", flat=True)) == ["stored"] * 5
+    assert (Parcel.objects.count(), len(stored())) == (0, 5)
+
+
+def test_an_import_whose_task_was_lost_is_taken_up_again(course, faces, folder, monkeypatch):
+    faces[0].save(folder / "007.jpg")
+    job = importing.begin_import(course.platform, members_of_folder(folder), None, None)
+    monkeypatch.setattr(tasks, "work_through", (resumed := []).append)
+    tasks.catch_up()
+    PhotoImport.objects.update(advanced_at=timezone.now() - timedelta(minutes=6))
+    tasks.catch_up()
+    assert resumed == [job]
+
+
+def test_a_bad_upload_or_claim_changes_nothing_and_says_why(course):
+    client, platform = administrator_client(), course.platform
+    page = client.post(reverse("enrolment:photos", args=[platform.pk]), {"photos": SimpleUploadedFile("a.zip", b"?")})
+    assert "Nothing was imported. The file is damaged" in page.text
+    for claim in ("custom.student_id", "student id"):
+        page = client.post(reverse("enrolment:claim", args=[platform.pk]), {"student_number_claim": claim})
+    platform.refresh_from_db()
+    assert "Use one of the forms above" in page.text
+    assert (platform.student_number_claim, PhotoImport.objects.count()) == ("custom.student_id", 0)
+    assert Entry.objects.get(action=Action.CHANGED_SETTINGS).account == client.account
