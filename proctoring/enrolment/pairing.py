@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from proctoring.enrolment.archives import Member, as_path
 from proctoring.enrolment.numbers import STUDENT_NUMBER, KnownNumbers
-from proctoring.enrolment.tables import MAX_TABLE_BYTES, TABLE_SUFFIXES, BadFile, Column, read_table
+from proctoring.enrolment.tables import TABLE_SUFFIXES, BadFile, Column, check_size, read_table
 from proctoring.vision.images import MAX_PHOTO_BYTES
 
 PHOTO = Column(
@@ -37,8 +37,9 @@ def pair_up(members: Sequence[Member], roster: bytes | None, known_numbers: Iter
     if not photos:
         raise BadFile(_("There are no photos."))
     if roster is None and tables:
-        roster = _enclosed_roster(tables)
-    pairs = [_by_name(photo) for photo in photos] if roster is None else _by_roster(photos, roster)
+        pairs = _by_enclosed_roster(photos, tables)
+    else:
+        pairs = [_by_name(photo) for photo in photos] if roster is None else _by_roster(photos, roster)
 
     known = KnownNumbers(known_numbers)
     for pair in pairs:
@@ -49,12 +50,16 @@ def pair_up(members: Sequence[Member], roster: bytes | None, known_numbers: Iter
     return pairs
 
 
-def _enclosed_roster(tables: Sequence[Member]) -> bytes:
+def _by_enclosed_roster(photos: Sequence[Member], tables: Sequence[Member]) -> list[Pair]:
     if len(tables) > 1:
         raise BadFile(_("There are several tables among the photos. Give the roster separately."))
-    if tables[0].size > MAX_TABLE_BYTES:
-        raise BadFile(_("The table is larger than %(mb)d MB.") % {"mb": MAX_TABLE_BYTES >> 20})
-    return tables[0].read()
+    try:
+        check_size(tables[0].size)
+        return _by_roster(photos, tables[0].read())
+    except BadFile as error:
+        raise BadFile(
+            _("“%(name)s” was taken as the roster. %(why)s") % {"name": tables[0].path, "why": error}
+        ) from error
 
 
 def _stem(member: Member) -> str:

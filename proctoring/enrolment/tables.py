@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -49,10 +50,14 @@ def plain(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
+def check_size(size: int) -> None:
+    if size > MAX_TABLE_BYTES:
+        raise BadFile(_("The table is larger than %(mb)d MB.") % {"mb": MAX_TABLE_BYTES >> 20})
+
+
 def read_table(data: bytes, columns: Sequence[Column]) -> list[Line]:
     """The lines under the header, without empty ones. Columns that are not asked for are never kept."""
-    if len(data) > MAX_TABLE_BYTES:
-        raise BadFile(_("The table is larger than %(mb)d MB.") % {"mb": MAX_TABLE_BYTES >> 20})
+    check_size(len(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadFile(_("This is an old or password-protected Excel file. Save it as XLSX or CSV."))
     lines = _read_workbook(data, columns) if data.startswith(b"PK\3\4") else _read_text(data, columns)
@@ -90,7 +95,7 @@ def _csv_rows(text: str, delimiter: str) -> Rows:
 
 def _unwrapped(cell: str) -> str:
     """`="007"` and `'007` are how exports stop a spreadsheet from dropping zeros."""
-    return re.sub(r"""^(?:="(.*)"|'(\d+))$""", r"\1\2", cell.replace("\0", "").strip())
+    return re.sub(r"""^(?:="(.*)"|'(\d+))$""", r"\1\2", unicodedata.normalize("NFC", cell).replace("\0", "").strip())
 
 
 def _read_workbook(data: bytes, columns: Sequence[Column]) -> list[Line]:

@@ -46,7 +46,7 @@ def folder(tmp_path):
 @pytest.fixture(scope="module")
 def gallery(engine):
     camera = portraits()[0]
-    return enrol_from_images(engine, DEFAULT_POLICY, [camera() for _ in range(2)][1:])
+    return enrol_from_images(engine, DEFAULT_POLICY, [camera()])
 
 
 def status_of(person):

@@ -1,5 +1,6 @@
 import csv
 import io
+import unicodedata
 import zipfile
 
 import openpyxl
@@ -36,6 +37,7 @@ def workbook(*sheets, number_format="General"):
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
+        unicodedata.normalize("NFD", CLEAN).encode(),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.replace(",", ";").replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
@@ -44,7 +46,7 @@ def workbook(*sheets, number_format="General"):
         workbook([["Notes"]], [["Roster"], [], ["Student no.", "Photo"], ["007", "Zoë.jpg"], ["S12", "b.png"]]),
         workbook([["Student no.", "Photo"], [7, "Zoë.jpg"], ["S12", "b.png"]], number_format="000"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_table_reads_the_same_however_it_was_saved(data):
     assert read(data) == EXPECTED
@@ -86,7 +88,7 @@ def test_a_number_that_a_spreadsheet_may_have_changed_is_not_taken(number):
 
 
 @given(
-    st.lists(st.tuples(st.from_regex(r"[0-9]{1,9}", fullmatch=True), st.text('aé,;|"\n<', max_size=8)), min_size=1),
+    st.lists(st.tuples(st.text("019", min_size=1, max_size=9), st.text('aé,;|"\n<', max_size=8)), min_size=1),
     st.sampled_from(",;\t|"),
 )
 def test_whatever_a_csv_writer_writes_is_read_back(rows, delimiter):
