@@ -81,6 +81,8 @@ def _exchange(method: str, url: str, token: str, **body: Any) -> Claims:
     try:
         with outbound.Session() as session:
             response = session.request(method, url, headers=headers, allow_redirects=False, **body)
+    except outbound.NotAllowed as refusal:
+        raise Refused(str(refusal)) from refusal
     except requests.RequestException as error:
         text = _("Sameface's server could not reach %(url)s (%(cause)s). Check the firewall and the certificate.")
         raise Refused(text % {"url": url, "cause": type(error).__name__}) from error

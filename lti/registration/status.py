@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from lti.models import Registration
+from lti.outbound import NotAllowed
 from lti.registration.profiles import Step, profile_of
 from lti.verifying import KeysUnavailable, fetch_key_set
 from proctoring.attempts.models import Exam
@@ -26,8 +27,7 @@ def _all_steps(platform: Platform) -> Iterator[Step]:
     yield Step(_("The platform is registered"), bool(registration), _("Register it again, below."))
     if registration is None:
         return
-    advice = _("Let Sameface's server reach %(url)s, and check that site's certificate.")
-    yield Step(_("Sameface can fetch its keys"), _has_keys(registration), advice % {"url": registration.key_set_url})
+    yield _fetch_keys(registration)
     yield from profile_of(registration.product).steps(registration)
     yield Step(
         _("A quiz is proctored"),
@@ -41,9 +41,13 @@ def _all_steps(platform: Platform) -> Iterator[Step]:
     )
 
 
-def _has_keys(registration: Registration) -> bool:
+def _fetch_keys(registration: Registration) -> Step:
+    title = _("Sameface can fetch its keys")
     try:
         fetch_key_set(registration)
-    except KeysUnavailable:
-        return False
-    return True
+    except KeysUnavailable as failure:
+        if isinstance(failure.__cause__, NotAllowed):
+            return Step(title, False, str(failure.__cause__))
+        advice = _("Let Sameface's server reach %(url)s, and check that site's certificate.")
+        return Step(title, False, advice % {"url": registration.key_set_url})
+    return Step(title, True, "")

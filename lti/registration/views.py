@@ -1,3 +1,4 @@
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
@@ -8,8 +9,10 @@ from lti.registration import dynamic, invitations
 from lti.registration.addresses import our_url
 from lti.registration.forms import ManualForm
 from lti.registration.status import steps_of
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
 from proctoring.people.models import Platform
-from proctoring.people.pages import administrator_required, with_policy
+from proctoring.people.pages import account_of, administrator_required, with_policy
 
 
 @administrator_required
@@ -30,7 +33,9 @@ def status(request: HttpRequest, platform_id: int) -> HttpResponse:
 @administrator_required
 @require_POST
 def invite(request: HttpRequest, platform_id: int | None = None) -> HttpResponse:
-    url, expires_at = invitations.invite(_platform_if_named(platform_id))
+    platform = _platform_if_named(platform_id)
+    url, expires_at = invitations.invite(platform)
+    record(account_of(request), Action.CHANGED_SETTINGS, platform=platform, detail="made a registration URL")
     return render(request, "lti/registration/invitation.html", {"url": url, "expires_at": expires_at})
 
 
@@ -41,9 +46,12 @@ def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse
     form.fields["name"].disabled = platform is not None
     if form.is_valid():
         try:
-            return redirect("registration:status", form.save(platform).platform_id)
+            registration = form.save(platform)
         except Refused as refusal:
             form.add_error(None, str(refusal))
+        else:
+            _log(account_of(request), registration, "registered by hand")
+            return redirect("registration:status", registration.platform_id)
     ours = {name: our_url(f"lti:{name}") for name in ("launch", "login", "keys", "reports")}
     return render(request, "lti/registration/manual.html", {"form": form, "ours": ours})
 
@@ -52,6 +60,7 @@ def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse
 @require_POST
 def remove(request: HttpRequest, registration_id: int) -> HttpResponse:
     registration = get_object_or_404(Registration, pk=registration_id)
+    _log(account_of(request), registration, "removed")
     registration.delete()
     return redirect("registration:status", registration.platform_id)
 
@@ -67,9 +76,14 @@ def register(request: HttpRequest, secret: str) -> HttpResponse:
     except Refused as refusal:
         page = render(request, "lti/registration/outcome.html", {"cause": str(refusal)}, status=400)
     else:
+        _log(None, registration, "registered by URL")
         page = render(request, "lti/registration/outcome.html", {"platform": registration.platform})
     response: HttpResponse = with_policy(page, frame_ancestors="*")
     return response
+
+
+def _log(account: User | None, registration: Registration, detail: str) -> None:
+    record(account, Action.CHANGED_SETTINGS, registration, platform=registration.platform, detail=detail)
 
 
 def _platform_if_named(platform_id: int | None) -> Platform | None:

@@ -10,6 +10,7 @@ from tests.moodle.live.site import Login
 
 PLUGIN = "/mod/quiz/accessrule/sameface"
 SECRET = "Secret question"
+SETTLED = "document.readyState === 'complete' && window.M?.util.pending_js.length === 0"
 ANSWERS = ["first", "second", "third"]
 
 
@@ -73,7 +74,13 @@ class Student(Login):
             self.type(number)
             self.quiz.locator("[name=next]").click()
 
+    def settle(self, button):
+        """Waits for the quiz page that has this button, and for its scripts."""
+        expect(self.quiz.get_by_role("button", name=button)).to_be_visible()
+        self.page.frame("sameface-quiz").wait_for_function(SETTLED, polling=250)
+
     def hand_in(self):
+        self.settle("Submit all and finish")
         press(self.quiz, "Submit all and finish")
         press(self.quiz.get_by_role("dialog"), "Submit all and finish")
 

@@ -4,6 +4,7 @@ import re
 import secrets
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import parse_qs, urlsplit
 
 ROLES = {"editingteacher": 3, "teacher": 4, "student": 5}
@@ -140,19 +141,29 @@ class Administrator(Login):
         defaults = {"name": name, "questionsperpage": 1, "samefaceenabled": True}
         self.save(f"/course/modedit.php?add=quiz&course={course}&section=0", defaults | settings)
         quiz = int(parameter(self.page.url, "id"))
-        add = self.visit(f"/mod/quiz/edit.php?cmid={quiz}").locator("a.addquestion").first.get_attribute("href")
         for number in range(1, pages + 1):
+            if question := self.questions.get((course, number)):
+                add = {"cmid": quiz, "addquestion": question, "sesskey": self.sesskey}
+                self.context.request.get(f"{self.url}/mod/quiz/edit.php", params=add, max_redirects=0)
+            else:
+                self.questions[course, number] = self._add_question(quiz, number)
+        return quiz
+
+    @cached_property
+    def questions(self):
+        """A course's quizzes share their questions, which take long to write."""
+        return {}
+
+    def _add_question(self, quiz, number):
+        add = self.visit(f"/mod/quiz/edit.php?cmid={quiz}").locator("a.addquestion").first.get_attribute("href")
+        text = {"name": f"Q{number}", "questiontext[text]": f"Secret question {number}"}
+        with self.page.expect_request(re.compile(r"[?&]addquestion=\d")) as added:
             self.save(
                 f"/question/bank/editquestion/question.php?qtype=shortanswer&cmid={quiz}&appendqnumstring=addquestion"
                 f"&category={parameter(add, 'category')}&returnurl=/mod/quiz/edit.php%3Fcmid%3D{quiz}",
-                {
-                    "name": f"Q{number}",
-                    "questiontext[text]": f"Secret question {number}",
-                    "answer[0]": "*",
-                    "fraction[0]": "1.0",
-                },
+                text | {"answer[0]": "*", "fraction[0]": "1.0"},
             )
-        return quiz
+        return parameter(added.value.url, "addquestion")
 
     def change_quiz(self, quiz, **settings):
         return self.submit(f"/course/modedit.php?update={quiz}", settings)

@@ -113,6 +113,7 @@ def test_answers_posted_from_another_login_are_saved_and_show(new_quiz, student,
 def test_without_frames_the_lease_expires_the_quiz_is_covered_and_the_gap_shows(new_quiz, student, admin, record):
     quiz = new_quiz()
     student.get_in(quiz)
+    student.settle("Next page")
     student.type(1)
     (attempt,) = admin.attempts(quiz)
     student.page.frame("sameface-tool").goto("about:blank")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.kit.browser import PHONE, STAND_IN, press, shot
-from tests.moodle.live.people import ANSWERS, SECRET
+from tests.moodle.live.people import ANSWERS, SECRET, SETTLED
 from tests.moodle.live.site import date_fields
 
 
@@ -73,6 +73,7 @@ def test_a_password_and_the_secure_pop_up_work_beside_it(new_quiz, student, admi
     student.pass_check()
     for password in ("wrong", "open sesame"):
         expect(student.quiz.get_by_text(SECRET)).to_have_count(0)
+        student.settle("Start attempt")
         student.quiz.locator("[data-passwordunmask=edit]").click()
         student.quiz.locator("[name=quizpassword]").fill(password)
         student.quiz.locator("[name=quizpassword]").press("Enter")
@@ -82,7 +83,8 @@ def test_a_password_and_the_secure_pop_up_work_beside_it(new_quiz, student, admi
     expect(student.quiz.locator("body.quiz-secure-window #responseform")).to_be_visible()
     student.finish(1, 2, 3)
     student.page.get_by_role("link", name="Continue").click()
-    student.page.wait_for_function("window.M?.util.pending_js.length === 0 && location.href.includes('review')")
+    student.page.wait_for_url(re.compile("review.php"))
+    student.page.wait_for_function(SETTLED)
     with student.page.expect_event("close"):
         student.page.locator("#secureclosebutton").first.click(no_wait_after=True)
     assert record()[0]["result"] == "clear"
@@ -118,7 +120,7 @@ def test_the_check_comes_before_the_quiz_opens_and_an_overridden_time_limit_ends
 
 
 def test_an_overdue_attempt_can_be_handed_in_without_the_camera(new_quiz, student, admin, record):
-    limit = {"timelimit[enabled]": True, "timelimit[number]": 20, "timelimit[timeunit]": 1}
+    limit = {"timelimit[enabled]": True, "timelimit[number]": 40, "timelimit[timeunit]": 1}
     grace = {"graceperiod[enabled]": True, "graceperiod[number]": 10, "graceperiod[timeunit]": 60}
     quiz = new_quiz(pages=1, overduehandling="graceperiod", **limit, **grace)
     student.press_start(quiz)
@@ -127,6 +129,7 @@ def test_an_overdue_attempt_can_be_handed_in_without_the_camera(new_quiz, studen
     student.type(1)
     student.page.wait_for_url(re.compile("summary.php"))
     assert record()[0]["ended"]
+    student.page.wait_for_function(SETTLED)
     press(student.page, "Submit all and finish")
     student.page.wait_for_url(re.compile("review.php"))
     assert len(record()) == 1
