@@ -56,18 +56,23 @@ class Hall:
         """By part, with the children of each, living or gone."""
         return {name: sum(map(_cpu_seconds, roots)) for name, roots in self.parts().items()}
 
-    def confine(self) -> int | None:
-        """Gives the servers one core for each worker, and the generator the rest. Returns the servers' cores."""
+    @contextmanager
+    def confined(self) -> Iterator[int | None]:
+        """Gives the servers one core for each worker, and this process the rest. Yields the servers' cores."""
         cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
         if len(cores) <= len(self.workers):
-            return len(cores) or None
+            yield len(cores) or None
+            return
         for root in (process for roots in self.parts().values() for process in roots):
             for process in (root, *root.children(recursive=True)):
                 with suppress(psutil.NoSuchProcess, ProcessLookupError):
                     for thread in process.threads():
                         os.sched_setaffinity(thread.id, cores[: len(self.workers)])
         os.sched_setaffinity(0, cores[len(self.workers) :])
-        return len(self.workers)
+        try:
+            yield len(self.workers)
+        finally:
+            os.sched_setaffinity(0, cores)
 
 
 @contextmanager

@@ -36,8 +36,13 @@ class Figures:
     web_mb: list[int]
 
 
-async def measure(hall: Hall, students: Sequence[Student], seconds: int) -> Figures:
-    cores, parts = hall.confine(), hall.parts()
+def measure(hall: Hall, students: Sequence[Student], seconds: int) -> Figures:
+    with hall.confined() as cores:
+        return asyncio.run(_measure(hall, students, seconds, cores))
+
+
+async def _measure(hall: Hall, students: Sequence[Student], seconds: int, cores: int | None) -> Figures:
+    parts = hall.parts()
     memory: dict[str, list[int]] = {"workers": [], "web": []}
     async with sitting(students):
         await asyncio.sleep(WARM_UP_SECONDS)

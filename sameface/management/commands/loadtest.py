@@ -1,4 +1,3 @@
-import asyncio
 import json
 from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import asdict
@@ -39,7 +38,7 @@ class Command(BaseCommand):
             with hall(takes_in(faces), students, workers) as running:
                 seated = running.seat_everyone()
                 self.stderr.write(f"{students} students have launched. Timing {seconds} s…", style_func=str)
-                figures = asdict(asyncio.run(measure(running, seated, seconds)))
+                figures = asdict(measure(running, seated, seconds))
         except (WeightsMissing, NoFootage, NotInstalled, BadImage, RuntimeError) as error:
             raise CommandError(error) from error
         lines = [json.dumps(figures)] if options["json"] else [f"{name:28}{value}" for name, value in figures.items()]

@@ -1,0 +1,45 @@
+"""Measures each part named (default: all but the soak), and rebuilds `docs/performance.md`. Use an idle machine."""
+
+import argparse
+import json
+import os
+from pathlib import Path
+
+# Before any library looks at the processor: the targets must hold with AVX2 alone, for us and for the peers.
+os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
+os.environ["OPENCV_CPU_DISABLE"] = "AVX512_SKX,AVX512_CLX,AVX512_ICL,AVX512_CNL,AVX512_COMMON,AVX512F"
+
+import django
+
+import sameface  # noqa: F401  selects the settings
+
+django.setup()
+
+from benchmarks.performance import loads, peers, report, rush, scaling  # noqa: E402
+
+FIGURES = Path(__file__).with_name("figures.json")
+PARTS = {
+    "peers": peers.measure,
+    "load": loads.hundred,
+    "ladder": loads.ladder,
+    "scaling": scaling.measure,
+    "rush": rush.measure,
+    "soak": loads.soak,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(PARTS)}; or `report` to measure nothing.")
+    parser.add_argument("--faces", type=Path, default=Path("../shared/faces"), help="Holds nuaa/ and pointing04/.")
+    arguments = parser.parse_args()
+    for name in arguments.parts or [name for name in PARTS if name != "soak"]:
+        if name != "report":
+            measured = PARTS[name](arguments.faces.resolve())
+            print(name, measured, flush=True)
+            figures = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
+            FIGURES.write_text(json.dumps(figures | {name: measured}, indent=1) + "\n")
+    report.write(json.loads(FIGURES.read_text()))
+
+
+main()
