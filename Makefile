@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 MANAGE := $(BIN)/python manage.py
 FACES ?= ../shared/faces
 
-.PHONY: setup demo test lint lock servers stop-servers moodle-plugin accuracy
+.PHONY: setup demo test lint lock servers stop-servers moodle-plugin openedx accuracy benchmark studies
 
 setup: $(VENV)/installed
 
@@ -41,6 +41,13 @@ stop-servers:
 
 moodle-plugin:
 	$(PYTHON) moodle/build.py
+
+openedx:
+	$(PYTHON) -m venv .var/openedx
+	.var/openedx/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/openedx/requirements.txt
+
+benchmark: setup
+	$(BIN)/python -m benchmarks.performance --faces $(FACES) $(PARTS)
 
 accuracy: setup
 	$(BIN)/python -m benchmarks.accuracy

@@ -58,8 +58,9 @@ class Site:
         return self._add("worker", [*SAMEFACE, "work", *arguments], says(" ready."))
 
     def beat(self) -> Process:
-        command = [sys.executable, "-m", "celery", "--app=sameface.celery", "beat"]
-        return self._add("beat", command, lambda process: any(self.folder.glob("celerybeat-schedule*")))
+        return self._add(
+            "beat", [*SAMEFACE, "beat"], lambda process: any(set(self.folder.glob("beat*")) - {process.log})
+        )
 
     def _add(self, name: str, command: list[str], is_ready: Callable[[Process], bool]) -> Process:
         self.processes.append(Process(command, self.folder / f"{name}-{len(self.processes)}.log", is_ready, self.env))

@@ -2,7 +2,8 @@ const PROBLEMS = { NotAllowedError: "denied", SecurityError: "denied", NotReadab
 
 /** Enrolment and the check need detail. During the quiz, small frames score as well. */
 export const LARGE = { side: 640, quality: 0.8 };
-export const SMALL = { side: 320, quality: 0.6 };
+/** A dark picture compresses to almost nothing and loses the face, so it is encoded again, more finely. */
+export const SMALL = { side: 320, quality: 0.6, dark: { bytes: 3800, quality: 0.85 } };
 
 export class Camera {
   #track = null;
@@ -48,7 +49,7 @@ export class Camera {
   }
 
   /** Unmirrored, with about as many pixels as a 4:3 picture of that width. */
-  frame({ side, quality }) {
+  frame({ side, quality, dark }) {
     const { videoWidth, videoHeight } = this.video;
     const scale = Math.min(1, Math.sqrt((side * side * 0.75) / (videoWidth * videoHeight)));
     this.#canvas.width = Math.round(videoWidth * scale);
@@ -56,6 +57,11 @@ export class Camera {
     const context = this.#canvas.getContext("2d");
     context.imageSmoothingQuality = "high";
     context.drawImage(this.video, 0, 0, this.#canvas.width, this.#canvas.height);
+    const jpeg = this.#encode(quality);
+    return jpeg.length < dark?.bytes ? this.#encode(dark.quality) : jpeg;
+  }
+
+  #encode(quality) {
     // `toBlob` waits for an idle moment, which a hidden or busy tab may not have for seconds.
     const [, base64] = this.#canvas.toDataURL("image/jpeg", quality).split(",");
     return Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
