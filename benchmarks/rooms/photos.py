@@ -1,0 +1,50 @@
+"""Who is named in composed photos of a room, and at what cost."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from benchmarks.rooms.composing import Room, Sitter, compose, gallery_of, lfw, london, mfr2, pointing
+from proctoring.judging.policy import DEFAULT_POLICY
+from proctoring.pipeline.identify import Crowd, Named
+from proctoring.vision.engines import Engine
+from proctoring.vision.images import read_photo
+
+
+def tally(room: Room, faces: Sequence[Named]) -> Counter:
+    counts: Counter = Counter()
+    for seat in room.seats:
+        found = [face for face in faces if face.seen.face.box.shift_from(seat.box) < 0.4]
+        kind = "strangers" if seat.name is None else "masked" if seat.masked else "bare"
+        names = {face.name for face in found} - {None}
+        counts.update({kind: 1, "found": bool(found)})
+        counts[f"{kind} named"] += bool(names) if seat.name is None else seat.name in names
+    counts["wrong"] = sum(face.name is not None for face in faces) - sum(
+        counts[f"{kind} named"] for kind in ("bare", "masked", "strangers")
+    )
+    return counts
+
+
+def measure(engine: Engine, faces: Path, rooms: int) -> None:
+    """The thresholds were chosen on seeds from 1000, and on the first half of LFW."""
+    _report("London, MFR2 and Pointing'04", engine, london(faces) + mfr2(faces) + pointing(faces), rooms, masks=12)
+    _report("LFW", engine, lfw(faces)[200:], rooms // 2, masks=0)
+
+
+def _report(title: str, engine: Engine, people: list[Sitter], rooms: int, masks: int) -> None:
+    counts, seconds = Counter(), []
+    for seed in range(rooms):
+        room = compose(engine, people, seed, masks=masks, strangers=8, absent=18)
+        galleries = {sitter.name: gallery_of(engine, sitter.enrolment) for sitter in room.roster}
+        start = time.process_time()
+        named = Crowd(DEFAULT_POLICY, galleries).identify(engine, read_photo(room.jpeg))
+        seconds.append(time.process_time() - start)
+        counts += tally(room, named)
+    print(f"{rooms} rooms from {title}: {counts['found']} of {rooms * len(room.seats)} faces found")
+    for kind in filter(counts.get, ("bare", "masked", "strangers")):
+        part, whole = counts[f"{kind} named"], counts[kind]
+        print(f"  {kind}: {part} of {whole} named ({part / whole:.1%})")
+    print(f"  named wrongly: {counts['wrong']}")
+    print(f"  CPU a photo, from its bytes: median {median(seconds):.2f} s, most {max(seconds):.2f} s")

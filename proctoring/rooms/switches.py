@@ -1,0 +1,70 @@
+"""Searching one face among many needs an administrator's switch, and consent to a notice that names it."""
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from proctoring.attempts.models import Accommodation, Allowance
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.enrolment import consent
+from proctoring.enrolment.models import Enrolment
+from proctoring.people.models import Person, Platform
+from proctoring.rooms.models import RoomPhoto, Switches
+
+
+def switches_of(platform: Platform) -> Switches:
+    """As they take effect: a platform that recognises no faces searches none."""
+    saved = None if platform.presence_only else Switches.objects.filter(platform=platform).first()
+    return saved or Switches(platform_id=platform.pk)
+
+
+@transaction.atomic
+def set_switches(platform: Platform, by: User | None, *, room_photos: bool, duplicate_search: bool) -> None:
+    """The notice changes in the same transaction, so no consent in force ever predates a search."""
+    chosen = {"room_photos": room_photos, "duplicate_search": duplicate_search}
+    Switches.objects.update_or_create(platform=platform, defaults=chosen)
+    consent.republish(platform)
+    if not room_photos:
+        RoomPhoto.objects.filter(meeting__course__platform=platform).delete()
+    detail = ", ".join(f"{name} {'on' if value else 'off'}" for name, value in chosen.items())
+    record(by, Action.CHANGED_SETTINGS, platform, platform=platform, detail=detail)
+
+
+def searchable_people(platform: Platform) -> QuerySet[Person]:
+    exempt = Accommodation.objects.filter(allowance=Allowance.NO_BIOMETRICS).values("person")
+    return consent.consenting(platform).exclude(pk__in=exempt)
+
+
+def searchable_enrolments(platform: Platform) -> QuerySet[Enrolment]:
+    usable = Enrolment.objects.filter(current=True, engine=settings.SAMEFACE_ENGINE, gallery__isnull=False)
+    return usable.filter(person__in=searchable_people(platform))
+
+
+def notice_section(platform: Platform) -> str:
+    switches, paragraphs = switches_of(platform), []
+    if not platform.presence_only:
+        paragraphs.append(
+            _(
+                "If you check in to a lecture or an exam with your phone, your face is compared with your own "
+                "template. No picture of that is kept, only that you were there and when."
+            )
+        )
+    if switches.room_photos:
+        paragraphs.append(
+            _(
+                "Staff may take attendance from photos of the room. Each face in a photo is searched for among the "
+                "templates of the course's students who agreed, and staff correct the names before they are recorded. "
+                "The photo is deleted then, or after an hour. If you say no, staff tick you off by hand."
+            )
+        )
+    if switches.duplicate_search:
+        paragraphs.append(
+            _(
+                "Your template is searched for among those of other accounts, to find one face under several names. "
+                "If two look alike, an integrity officer compares their enrolment pictures and decides."
+            )
+        )
+    return "\n\n".join(paragraphs)

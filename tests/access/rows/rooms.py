@@ -1,0 +1,115 @@
+"""Registers, room photos, phone check-in and likely pairs."""
+
+import time
+
+from django.http import HttpResponse
+
+from proctoring.attempts.arrivals import socket_token
+from proctoring.people.models import Role
+from proctoring.rooms import scans
+from proctoring.rooms.models import LikelyPair, Meeting, RoomPhoto, Switches
+from proctoring.vault import files
+from tests.access.table import (
+    ADMINISTRATOR,
+    ADMIT,
+    CHANGE_SETTINGS,
+    CLASSMATE,
+    DECIDE,
+    EVERYONE,
+    LAUNCHED,
+    OTHER_OFFICERS,
+    SEE_RESULTS,
+    STUDENT,
+    Row,
+    Socket,
+)
+from tests.access.world import JPEG
+from tests.kit.rows import a_person
+
+
+def course(world):
+    return [world.course.pk]
+
+
+def meeting(world):
+    Switches.objects.update_or_create(platform=world.platform, defaults={"room_photos": True})
+    held, _ = Meeting.objects.get_or_create(course=world.course, title="A <b>lecture</b>")
+    scans.keep_open(Meeting.objects.filter(pk=held.pk))
+    return [held.pk]
+
+
+def photo(world, uploader=None):
+    [held] = meeting(world)
+    draft = RoomPhoto.objects.create(
+        meeting_id=held,
+        uploaded_by=uploader or world.person or world.student,
+        name="room.jpg",
+        image=files.save(JPEG),
+        width=320,
+        height=240,
+        state=RoomPhoto.State.LABELLED,
+    )
+    draft.sightings.create(person=world.student, box=[20, 20, 60, 80])
+    draft.sightings.create(box=[120, 20, 60, 80])
+    return [held, draft.pk]
+
+
+def anothers_photo(world):
+    return photo(world, a_person(world.course, Role.INSTRUCTOR))
+
+
+def pair(world):
+    other = a_person(world.course).enrolments.create(engine="sface", portrait=files.save(JPEG))
+    return [LikelyPair.objects.create(newer=other, older=world.enrolment, score=0.8).pk]
+
+
+def scanned(world, client):
+    scans.remember_scan(response := HttpResponse(), *meeting(world))
+    client.cookies[scans.COOKIE] = response.cookies[scans.COOKIE].value
+    return client
+
+
+def hand_over(world, client, url):
+    return scanned(world, client).post(url, {"token": socket_token(client.session, "check-in")})
+
+
+def socket(world):
+    return scans.Scan(*meeting(world), 2**32).socket
+
+
+ROWS = [
+    Row("rooms:attendance", LAUNCHED),
+    Row("rooms:meetings", ADMIT, lambda world: meeting(world) and course(world)),
+    Row("rooms:meetings", ADMIT, course, post={"title": "Lecture", "day": "2030-01-01"}),
+    Row("rooms:course-link", CHANGE_SETTINGS, course),
+    Row("rooms:register", ADMIT, meeting),
+    Row("rooms:register", ADMIT, meeting, post=lambda world: {"present": world.student.pk}),
+    Row("rooms:details", CHANGE_SETTINGS, meeting),
+    Row("rooms:delete", CHANGE_SETTINGS, meeting, post={}),
+    Row("rooms:export", SEE_RESULTS, lambda world: [*meeting(world), "csv"]),
+    Row("rooms:upload", ADMIT, meeting, post={}),
+    Row("rooms:photo", ADMIT, photo),
+    Row("rooms:photo", frozenset(), anothers_photo),
+    Row("rooms:image", ADMIT, photo),
+    Row("rooms:image", frozenset(), anothers_photo),
+    Row("rooms:code", ADMIT, meeting),
+    Row("rooms:next-code", ADMIT, meeting, post={}),
+    # A scan comes before any login. Whoever is not a student of the course is only asked to log in.
+    Row("rooms:scan", EVERYONE, lambda world: [*meeting(world), scans.code_at(*meeting(world), time.time())]),
+    Row("rooms:check-in", LAUNCHED),
+    Row("rooms:check-in", EVERYONE, call=lambda world, client, url: scanned(world, client).get(url)),
+    Row("rooms:hand-over", EVERYONE, call=hand_over),
+    Row("rooms:hand-over", frozenset(), post={}),
+    Socket(
+        "sockets/meetings/<uuid:meeting_id>/<int:until>/",
+        STUDENT | CLASSMATE,
+        socket,
+        lambda world, client: {"type": "hello", "token": socket_token(client.session, socket(world))},
+    ),
+    Row("rooms:pairs", DECIDE | OTHER_OFFICERS, lambda world: pair(world)[:0]),
+    Row("rooms:pair", DECIDE, pair),
+    Row("rooms:pair", DECIDE, pair, post={"ruling": "different", "reason": "Twins"}),
+    Row("rooms:portrait", DECIDE, lambda world: [*pair(world), world.enrolment.pk]),
+    Row("rooms:switches", ADMINISTRATOR),
+    Row("rooms:switch", ADMINISTRATOR, lambda world: [world.platform.pk], post={"room_photos": "on"}),
+]

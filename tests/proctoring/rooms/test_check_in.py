@@ -1,0 +1,128 @@
+import time
+import uuid
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
+
+from proctoring.attempts.arrivals import Arrival
+from proctoring.attempts.live.capturing import Captured
+from proctoring.attempts.models import Allowance, Check
+from proctoring.attempts.rules import RULES
+from proctoring.people.models import Role
+from proctoring.rooms import scans
+from proctoring.rooms.check_ins import CheckIn
+from proctoring.rooms.models import Meeting
+from proctoring.rooms.register import strike_off
+from tests.kit.rows import a_course, a_person, signed_in
+from tests.proctoring.rooms.scenes import agree, an_enrolled_student, gallery, instructor_of, template
+
+FACES = gallery(template(1))
+PASSED, REFUSED = Captured(FACES, "", b"a picture"), Captured(None, "not_recognised", b"a picture")
+
+
+@pytest.fixture
+def meeting(db):
+    meeting = a_course().meetings.create(title="Lecture")
+    scans.keep_open(Meeting.objects.all())
+    return meeting
+
+
+@pytest.fixture
+def student(meeting):
+    return an_enrolled_student(meeting.course, FACES)
+
+
+@pytest.fixture
+def check_in(meeting, student):
+    return CheckIn(meeting, scans.Scan(meeting.pk, int(time.time()) + 300), Arrival(student.pk, "phone"))
+
+
+def scan(client, meeting, age=0):
+    code = scans.code_at(meeting.pk, time.time() - age)
+    return client.get(reverse("rooms:scan", args=[meeting.pk, code]), follow=True)
+
+
+@given(st.uuids(), st.integers(10**9, 3 * 10**9), st.integers(-60, 600))
+def test_a_code_holds_for_ten_seconds_never_for_fifteen_and_only_in_its_meeting(meeting_id, shown, age):
+    code = scans.code_at(meeting_id, shown)
+    if not (10 < age < 15 or -5 < age < 0):
+        assert scans.is_current(code, meeting_id, shown + age) == (0 <= age <= 10)
+    assert not scans.is_current(code, uuid.UUID(int=meeting_id.int ^ 1), shown)
+
+
+def test_an_old_code_is_refused_and_leaves_no_scan(meeting, student):
+    phone = signed_in(student, meeting.course, Role.STUDENT)
+    assert scan(phone, meeting, age=15).status_code == 410
+    assert scans.COOKIE not in phone.cookies
+    assert f"Check in as {student}" in scan(phone, meeting).text
+
+
+def test_a_closed_check_in_gives_no_code_and_takes_none(meeting):
+    staff, next_code = instructor_of(meeting.course), reverse("rooms:next-code", args=[meeting.pk])
+    url = staff.post(next_code).json()["url"]
+    assert Client().get(url).status_code == 302
+    staff.post(reverse("rooms:code", args=[meeting.pk]), {"close": ""})
+    assert staff.post(next_code).json() == {"open": False}
+    assert Client().get(url).status_code == 410
+
+
+def test_a_phone_with_no_login_is_sent_to_the_courses_link_which_must_be_on_the_platform(meeting):
+    assert 'href="https://lms.example.org"' in scan(Client(), meeting).text
+    staff, setting = instructor_of(meeting.course), reverse("rooms:course-link", args=[meeting.course_id])
+    assert "must be on" in staff.post(setting, {"url": "https://lms.example.org.example.net/login"}).text
+    staff.post(setting, {"url": "https://lms.example.org/mod/lti/view.php?id=7"})
+    assert 'href="https://lms.example.org/mod/lti/view.php?id=7"' in scan(Client(), meeting).text
+
+
+def test_a_launch_lands_on_the_check_in_and_hands_its_login_only_to_a_tab_that_scanned_lately(
+    meeting, student, monkeypatch
+):
+    landing = signed_in(student, meeting.course, Role.STUDENT).get("/", follow=True)
+    tab, hand_over = Client(enforce_csrf_checks=True), (reverse("rooms:hand-over"), {"token": landing.context["token"]})
+    assert tab.post(*hand_over).status_code == 403
+    scan(tab, meeting)
+    assert f"Check in as {student}" in tab.post(*hand_over).text
+    assert tab.get(reverse("rooms:attendance")).status_code == 403
+    later = time.time() + scans.SCAN_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert tab.post(*hand_over).status_code == 403
+
+
+def test_only_a_passed_check_is_recorded_and_it_leaves_no_picture(check_in, tmp_path):
+    stored = set(tmp_path.rglob("*"))
+    for captured, stage in ((REFUSED, "check"), (PASSED, "present")):
+        assert check_in.begin()
+        check_in.finish(False, captured)
+        assert check_in.stand()[0] == stage
+    assert set(tmp_path.rglob("*")) == stored
+    assert not Check.objects.exists()
+
+
+def test_tries_run_out_but_our_failures_use_none(check_in):
+    check_in.begin()
+    check_in.finish(False, Captured(None, Check.OURS, None))
+    assert all(check_in.begin() for _ in range(RULES.most_tries))
+    assert check_in.begin() is None
+    assert check_in.stand()[0] == "staff"
+
+
+@pytest.mark.parametrize("event", ["withdraws", "closed", "struck off"])
+def test_a_check_that_is_overtaken_records_nothing(check_in, student, event):
+    check_in.begin()
+    if event == "withdraws":
+        agree(student, given=False)
+    elif event == "closed":
+        Meeting.objects.update(check_in_until=None)
+    else:
+        strike_off(check_in.meeting, [student.pk], a_person(check_in.meeting.course, Role.INSTRUCTOR))
+    check_in.finish(False, PASSED)
+    assert check_in.stand()[0] in {"staff", "expired"}
+
+
+def test_no_check_begins_after_the_scan_has_expired_or_for_a_student_without_biometrics(check_in, student):
+    assert CheckIn(check_in.meeting, scans.Scan(check_in.meeting.pk, 1), check_in.arrival).begin() is None
+    student.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
+    assert check_in.begin() is None

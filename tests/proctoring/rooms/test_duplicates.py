@@ -1,0 +1,102 @@
+import pytest
+from django.urls import reverse
+
+from proctoring.attempts.models import Allowance
+from proctoring.audit.models import Action, Entry
+from proctoring.enrolment.consent import has_consented, notice_in_force
+from proctoring.people.models import Grant
+from proctoring.rooms import tasks
+from proctoring.rooms.models import LikelyPair, Search
+from tests.kit.administrator import administrator_client
+from tests.kit.rows import a_course, a_person, signed_in
+from tests.proctoring.rooms.scenes import a_searching_course, agree, an_enrolled_student, gallery, like, template
+
+pytestmark = pytest.mark.django_db
+FACE = template(1)
+
+
+def two_accounts(course, other_course=None):
+    return an_enrolled_student(course, gallery(FACE)), an_enrolled_student(
+        other_course or course, gallery(like(FACE, 0.75))
+    )
+
+
+def found():
+    tasks.sweep()
+    return [(pair.older.person, pair.newer.person) for pair in LikelyPair.objects.all()]
+
+
+def test_enrolling_finds_the_same_face_under_another_account(django_capture_on_commit_callbacks):
+    course = a_searching_course()
+    with django_capture_on_commit_callbacks(execute=True):
+        an_enrolled_student(course, gallery(like(FACE, 0.45, seed=3)))
+        first, second = two_accounts(course)
+    assert LikelyPair.objects.get().score == pytest.approx(0.75, abs=0.01)
+    assert found() == [(first, second)]
+
+
+def test_nothing_is_searched_until_the_switch_is_on_and_both_students_have_agreed_to_a_notice_that_names_it():
+    course = a_course()
+    first, second = two_accounts(course)
+    assert found() == []
+    assert "other accounts" not in notice_in_force(course.platform).text
+
+    administrator_client().post(reverse("rooms:switch", args=[course.platform_id]), {"duplicate_search": "on"})
+    text = notice_in_force(course.platform).text
+    assert "other accounts" in text
+    assert "photos of the room" not in text
+    assert not has_consented(first)
+    agree(second)
+    assert found() == []
+    assert not Search.objects.filter(enrolment__person=first).exists()
+    agree(first)
+    assert found() == [(first, second)]
+
+
+@pytest.mark.parametrize("change", ["withdraws", "no biometrics", "joined accounts", "presence only"])
+def test_a_face_leaves_the_index_that_already_holds_it(change):
+    course = a_searching_course()
+    first = an_enrolled_student(course, gallery(FACE))
+    tasks.sweep()
+    second = an_enrolled_student(course, gallery(FACE))
+    if change == "withdraws":
+        agree(first, given=False)
+    elif change == "no biometrics":
+        first.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
+    elif change == "joined accounts":
+        first.same_as = second
+        first.save()
+    else:
+        course.platform.presence_only = True
+        course.platform.save()
+    assert found() == []
+
+
+def test_platforms_are_never_compared():
+    two_accounts(a_searching_course(), a_searching_course())
+    assert found() == []
+
+
+def test_an_officer_sees_both_pictures_on_the_record_and_rules_with_a_reason():
+    course = a_searching_course()
+    first, second = two_accounts(course)
+    found()
+    pair, officer = LikelyPair.objects.get(), signed_in(a_person(course, None, Grant.Kind.OFFICER))
+    assert first.name in officer.get(reverse("rooms:pairs")).text
+    assert officer.get(reverse("rooms:portrait", args=[pair.pk, pair.newer_id])).content == b"a portrait"
+    assert Entry.objects.get(action=Action.VIEWED_FACE).subject == second
+
+    url = reverse("rooms:pair", args=[pair.pk])
+    assert "required" in officer.post(url, {"ruling": "different"}).text
+    officer.post(url, {"ruling": "different", "reason": "Twins"})
+    assert LikelyPair.objects.values_list("ruling", "reason").get() == ("different", "Twins")
+
+
+def test_a_pair_is_hidden_from_an_officer_who_is_in_it_or_has_only_one_of_its_courses():
+    course = a_searching_course()
+    first, _ = two_accounts(course, a_course(course.platform))
+    found()
+    Grant.objects.create(person=first, kind=Grant.Kind.OFFICER)
+    narrow = Grant.objects.create(person=a_person(course, None), kind=Grant.Kind.OFFICER, course=course).person
+    for officer in (first, narrow):
+        assert signed_in(officer).get(reverse("rooms:pair", args=[LikelyPair.objects.get().pk])).status_code == 404
