@@ -1,0 +1,1 @@
+"""Five published systems, each beside Sameface on the same public faces."""
