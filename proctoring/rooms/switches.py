@@ -45,13 +45,6 @@ def searchable_enrolments(platform: Platform) -> QuerySet[Enrolment]:
 
 def notice_section(platform: Platform) -> str:
     switches, paragraphs = switches_of(platform), []
-    if not platform.presence_only:
-        paragraphs.append(
-            _(
-                "If you check in to a lecture or an exam with your phone, your face is compared with your own "
-                "template. No picture of that is kept, only that you were there and when."
-            )
-        )
     if switches.room_photos:
         paragraphs.append(
             _(

@@ -5,10 +5,16 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.kit.browser import PHONE, STAND_IN, STUDENT, VISITOR, Instructor, Officer, press, shot, steer_camera, still
+from benchmarks.performance.posing import still
+from tests import needs
+from tests.kit.browser import PHONE, STAND_IN, STUDENT, VISITOR, Instructor, Officer, press, shot, steer_camera
 from tests.kit.servers import embedded_server
 
 pytestmark = pytest.mark.xdist_group("rooms")
+
+
+def portrait(person):
+    return str(still(needs.shared_faces() / "pointing04" / person, 2, "centre"))
 
 
 @pytest.fixture
@@ -24,7 +30,7 @@ def server(tmp_path):
             from proctoring.vision.images import read_photo
             from tests.proctoring.rooms.scenes import an_enrolled_student
             switch_on(course := Course.objects.get())
-            photo = read_photo(Path({str(still(STUDENT, 2, "centre"))!r}).read_bytes())
+            photo = read_photo(Path({portrait(STUDENT)!r}).read_bytes())
             elsewhere = course.platform.courses.create(lms_id="other")
             an_enrolled_student(elsewhere, enrol_from_images(thread_engine(), DEFAULT_POLICY, [photo]), name="Earlier")
             Enrolment.objects.update(portrait="")
@@ -79,7 +85,7 @@ def test_a_meeting_from_the_code_on_the_screen_to_the_register(new_page, server)
 
     staff.get_by_role("link", name="Practice course").click()
     staff.get_by_role("link", name="Lecture 2").click()
-    room = np.hstack([cv2.imread(str(still(who, 2, "centre"))) for who in (VISITOR, STUDENT, STAND_IN)])
+    room = np.hstack([cv2.imread(portrait(who)) for who in (VISITOR, STUDENT, STAND_IN)])
     photo = {"name": "room.jpg", "mimeType": "image/jpeg", "buffer": cv2.imencode(".jpg", room)[1].tobytes()}
     staff.get_by_label("Photos of the room").set_input_files(photo)
     press(staff, "Find the faces")
