@@ -5,7 +5,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from proctoring.vision.sface import SFace
 from scipy.spatial.distance import pdist
 from skimage.restoration import denoise_wavelet
 from sklearn.metrics import roc_curve
@@ -17,6 +16,7 @@ from proctoring.vision import weights
 from proctoring.vision.depth import FEATURES, SIDE, flash_response, relief_chip
 from proctoring.vision.faces import Face
 from proctoring.vision.light import relit
+from proctoring.vision.sface import SFace
 
 PANS = range(-90, 91, 15)
 LFW_PEOPLE = 150

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from proctoring.attempts.references import thread_engine
+from proctoring.enrolment.engine import thread_engine
 from proctoring.enrolment.models import Enrolment
 from proctoring.judging.gallery import Gallery
 from proctoring.judging.policy import DEFAULT_POLICY

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from lti.practice.staging import portraits
 from proctoring.attempts.models import Attempt
-from proctoring.attempts.references import thread_engine
 from proctoring.enrolment.consent import answer_notice, notice_in_force
+from proctoring.enrolment.engine import thread_engine
 from proctoring.enrolment.galleries import enrol
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Course

@@ -24,7 +24,7 @@ def server(tmp_path):
         server.ask(f"""
             from pathlib import Path
             from lti.practice.samples.rooms import switch_on
-            from proctoring.attempts.references import thread_engine
+            from proctoring.enrolment.engine import thread_engine
             from proctoring.judging.policy import DEFAULT_POLICY
             from proctoring.pipeline.photos import enrol_from_images
             from proctoring.vision.images import read_photo
