@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 from django.urls import reverse
 
-from lti.practice.staging import portraits
 from proctoring.attempts.models import Attempt
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.engine import thread_engine
@@ -30,6 +29,8 @@ def switch_on(course: Course) -> None:
 
 
 def add_samples(course: Course, attempts: Mapping[str, Attempt]) -> None:
+    from lti.practice.staging import portraits  # which imports this module
+
     first, second = portraits()
     meeting = course.meetings.create(title="Staged lecture")
     faces = crowd_of(course).identify(thread_engine(), np.hstack([first(), second()]))
