@@ -8,7 +8,7 @@ from proctoring.attempts.frames import Frame, Raised, Verdict
 from proctoring.attempts.live import metrics
 from proctoring.attempts.live.switchboard import Lane
 
-BATCH_FRAMES = 40
+BATCH_FRAMES = 48
 """Large enough to spread a task's cost, and small enough that several workers share a busy moment."""
 BATCHES_A_TICK = 8
 BACKLOG_SECONDS = 1.0

@@ -16,7 +16,9 @@ from proctoring.attempts.live.switchboard import Lane, Switchboard
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.25
+BATCH_SECONDS = 0.4
+"""Each batch has a fixed cost of about one frame's. Waiting longer would put a verdict past one second."""
+ADMIT_SECONDS = 0.25
 HEARTBEAT_SECONDS = 5
 
 
@@ -43,8 +45,8 @@ async def running() -> AsyncIterator[None]:
         current.switchboard.listen: 1.0,
         current.switchboard.join: HEARTBEAT_SECONDS,
         current.hearing.save: HEARTBEAT_SECONDS,
-        current.batcher.tick: TICK_SECONDS,
-        current.check_queue.tick: TICK_SECONDS,
+        current.batcher.tick: BATCH_SECONDS,
+        current.check_queue.tick: ADMIT_SECONDS,
     }
     loops = [asyncio.create_task(_repeat(job, pause)) for job, pause in jobs.items()]
     try:
