@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 MANAGE := $(BIN)/python manage.py
 FACES ?= ../shared/faces
 
-.PHONY: setup demo test lint lock servers stop-servers moodle-plugin openedx accuracy benchmark studies
+.PHONY: setup demo test lint lock servers stop-servers moodle-plugin openedx accuracy benchmark benchmark-rooms studies
 
 setup: $(VENV)/installed
 
@@ -51,3 +51,11 @@ benchmark: setup
 
 accuracy: setup
 	$(BIN)/python -m benchmarks.accuracy
+
+benchmark-rooms: setup
+	$(BIN)/python -m benchmarks.rooms --faces $(FACES)
+
+studies: setup
+	$(BIN)/pip install --quiet "pip>=25.1"
+	$(BIN)/pip install --quiet --group studies
+	$(BIN)/python -m benchmarks.studies --faces $(FACES)

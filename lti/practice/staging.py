@@ -12,7 +12,7 @@ from django.db import transaction
 from skimage import data
 
 from lti.practice.models import Quiz
-from lti.practice.samples import examday, review
+from lti.practice.samples import examday, review, rooms
 from proctoring.attempts import news
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.frames import Frame, judge_batch
@@ -40,6 +40,7 @@ def portraits() -> tuple[Camera, Camera]:
 
 @transaction.atomic
 def stage_samples(course: Course) -> None:
+    rooms.switch_on(course)  # first, because it changes the notice that the staged students agree to
     quiz = Quiz.objects.create(title="Sample quiz", proctored=True)
     Quiz.objects.create(title="Weekly quiz")
     exam = news.switch_exam(course, quiz.link["id"], quiz.title, enabled=True)
@@ -48,7 +49,7 @@ def stage_samples(course: Course) -> None:
         "A": stage_attempt(exam, "A", first, [first] * 60),
         "B": stage_attempt(exam, "B", second, [second] * 25 + [first] * 20 + [second] * 15),
     }
-    for samples in (review, examday):
+    for samples in (review, examday, rooms):
         samples.add_samples(course, attempts)
 
 

@@ -7,7 +7,6 @@ from django.conf import settings
 from django.db.models import Model
 
 from proctoring.attempts.models import Check
-from proctoring.enrolment.engine import thread_engine  # noqa: F401
 from proctoring.enrolment.models import Enrolment
 from proctoring.judging.gallery import Gallery
 

@@ -14,6 +14,7 @@ from proctoring.vision.images import LIVE_QUALITY, LIVE_SIZE, fit_inside, read_p
 NOISE_LEVELS = 2
 """The standard deviation of a sensor's noise, as in the yardstick."""
 AS_CHROMIUM = [cv2.IMWRITE_JPEG_QUALITY, LIVE_QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
+"""It fits the Huffman tables to each picture."""
 
 
 class NoFootage(Exception):

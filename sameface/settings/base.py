@@ -144,6 +144,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         ("sweep", "proctoring.attempts.tasks.sweep", 30),
         ("canvas", "lti.canvas.tasks.reconcile_due", 10),
         ("photos", "proctoring.enrolment.tasks.catch_up", 300),
+        ("rooms", "proctoring.rooms.tasks.sweep", 300),
         ("digest", "proctoring.review.tasks.send_digests", 900),
         ("retention", "proctoring.privacy.tasks.apply_retention", 3600),
         ("stray-files", "proctoring.privacy.tasks.sweep_stray_files", 21600),

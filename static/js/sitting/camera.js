@@ -5,6 +5,15 @@ export const LARGE = { side: 640, quality: 0.8 };
 /** A dark picture compresses to almost nothing and loses the face, so it is encoded again, more finely. */
 export const SMALL = { side: 320, quality: 0.6, dark: { bytes: 3800, quality: 0.85 } };
 
+/** Chromium puts the same colour profile after the JFIF header of every frame: a twentieth of the upload. */
+function withoutProfile(jpeg) {
+  const view = new DataView(jpeg.buffer);
+  const at = 4 + view.getUint16(4);
+  if (view.getUint16(at) !== 0xffe2) return jpeg;
+  const length = 2 + view.getUint16(at + 2);
+  return jpeg.copyWithin(length, 0, at).subarray(length);
+}
+
 export class Camera {
   #track = null;
   #starting = null;
@@ -58,7 +67,7 @@ export class Camera {
     context.imageSmoothingQuality = "high";
     context.drawImage(this.video, 0, 0, this.#canvas.width, this.#canvas.height);
     const jpeg = this.#encode(quality);
-    return jpeg.length < dark?.bytes ? this.#encode(dark.quality) : jpeg;
+    return withoutProfile(jpeg.length < dark?.bytes ? this.#encode(dark.quality) : jpeg);
   }
 
   #encode(quality) {
