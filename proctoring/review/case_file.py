@@ -15,6 +15,7 @@ from reportlab.platypus import Flowable, Image, SimpleDocTemplate, Table
 
 from proctoring.attempts.models import Attempt
 from proctoring.people.models import Person
+from proctoring.pipeline.error_rates import error_rates
 from proctoring.review import chart, pictures
 from proctoring.review.cases import is_under_review
 from proctoring.review.dossier import Dossier, dossier_of
@@ -118,13 +119,26 @@ def _limits(attempt: Attempt) -> Iterator[Flowable]:
 
 
 def _error_rates(attempt: Attempt) -> Iterator[Flowable]:
-    yield paragraph(_("No error rates have been published for the engine that judged this attempt."))
+    if not attempt.engine:
+        yield paragraph(_("No engine judged this attempt."))
+    elif (rates := error_rates(attempt.engine)) is None:
+        yield paragraph(_("No error rates have been measured for the engine that judged this attempt."))
+    else:
+        yield paragraph(_("Measured on the engine %(engine)s, under policy %(policy)s. %(limits)s") % vars(rates))
+        if rates.policy != attempt.policy:
+            yield paragraph(_("This attempt was judged under another policy, whose rates may differ."), STRONG)
+        shares = [
+            (rate.what, _("%(hits)d of %(out_of)d") % rate._asdict() + f" ({rate.hits / rate.out_of:.1%})")
+            for rate in rates.overall + rates.by_group
+            if rate.out_of
+        ]
+        yield _facts(shares, names_width=WIDTH - 150)
 
 
-def _facts(facts: Iterable[tuple[object, object]]) -> Table:
+def _facts(facts: Iterable[tuple[object, object]], names_width: float = 150) -> Table:
     rows = [[paragraph(name), paragraph(value)] for name, value in facts]
     rules = [("LINEBELOW", (0, 0), (-1, -1), 0.25, colors.lightgrey)]
-    return Table(rows, [150, WIDTH - 150], style=PLAIN + rules, splitInRow=1)
+    return Table(rows, [names_width, WIDTH - names_width], style=PLAIN + rules, splitInRow=1)
 
 
 def _timeline(dossier: Dossier) -> Drawing:

@@ -31,6 +31,7 @@ def test_a_program_reads_a_flag_and_decides_it_once(desk):
     program = program_of(desk.officer, scope="decide")
     [attempt] = program.get("/api/v1/attempts/", {"queue": "waiting"}).json()["results"]
     assert (attempt["student"]["student_number"], attempt["result"], attempt["case"]) == ("007", "flagged", "new")
+    assert attempt["cause"] is None
     [incident] = program.get("/api/v1/incidents/", {"attempt": attempt["id"]}).json()["results"]
     assert (incident["kind"], incident["seconds"]) == ("different_person", 20)
     ruling = {"attempt": attempt["id"], "kind": "referred", "reason": "A swap", "version": attempt["version"]}
@@ -102,6 +103,7 @@ def test_bad_input_is_refused_by_name(desk, monkeypatch):
         assert (response.status_code, response.json().keys()) == (400, query.keys())
     for name in ("attempts", "incidents"):
         assert program.get(f"/api/v1/{name}/", {"cursor": b64encode(b"p=x").decode()}).status_code == 404
+        assert "detail" in program.get(f"/api/v1/{name}/0.5/").json()
     for body in ("[" * 50_000, '"' + "x" * 70_000, "[]", "{"):
         assert post(program, body).status_code == 400
     monkeypatch.setattr(TokenRate, "rate", "1/minute")

@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import io
+import json
 from datetime import UTC, datetime
 
 import openpyxl
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from proctoring.attempts.models import Evidence
 from proctoring.audit.models import Entry
 from proctoring.people.spreadsheets import spreadsheet_response
+from proctoring.pipeline import error_rates
 from proctoring.review.typesetting import legible, load_fonts, paragraph
 from proctoring.vault import files
 from tests.kit.rows import an_attempt
@@ -81,6 +83,22 @@ def test_no_text_becomes_a_formula_or_breaks_a_file(texts):
     assert all(cell in {text, f"'{text}"} for cell, text in zip(read, texts, strict=True))
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in read)
     assert all(cell.data_type != "f" for [cell] in sheet_of(spreadsheet_response(texts[0], "xlsx", *table)))
+
+
+def test_the_case_file_quotes_the_measured_error_rates_or_says_that_there_are_none(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr(error_rates, "FILE", file := tmp_path / "rates.json")
+    file.write_text("{}")
+    assert "No error rates have been measured" in pdf_of(desk)[1]
+    measured = {
+        "policy": "old",
+        "overall": [["Honest flagged", 1, 200]],
+        "by_group": [["A group", 1, 8]],
+        "limits": "Few.",
+    }
+    file.write_text(json.dumps({"sface": measured}))
+    text = pdf_of(desk)[1]
+    for words in ("Honest flagged 1 of 200 (0.5%)", "A group 1 of 8 (12.5%)", "Few.", "under another policy"):
+        assert words in text
 
 
 def test_the_case_file_holds_what_a_hearing_needs(desk):

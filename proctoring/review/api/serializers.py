@@ -4,7 +4,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as api
 
-from proctoring.attempts.models import Attempt, Exam, Incident, Result
+from proctoring.attempts.models import Attempt, Cause, Exam, Incident, Result
 from proctoring.attempts.timeline import moment_of
 from proctoring.people.models import Course, Person
 from proctoring.review.api.paging import Paging
@@ -49,6 +49,7 @@ class StudentSerializer(api.ModelSerializer[Person]):
 class AttemptSerializer(api.ModelSerializer[Attempt]):
     student = StudentSerializer(source="person", read_only=True)
     qualification = api.CharField(read_only=True, help_text="Show this wherever the result is shown.")
+    cause = api.SerializerMethodField(help_text="Why Sameface could not confirm the attempt, if it could not.")
     case = api.SerializerMethodField(help_text="Null where there is nothing to review.")
     version = api.SerializerMethodField(help_text="Send this with a decision.")
 
@@ -63,6 +64,10 @@ class AttemptSerializer(api.ModelSerializer[Attempt]):
     def get_case(self, attempt: Attempt) -> str | None:
         state = case_of(attempt).state
         return state if state != State.NEW or is_under_review(attempt) else None
+
+    @extend_schema_field(api.ChoiceField(Cause.choices, allow_null=True))
+    def get_cause(self, attempt: Attempt) -> str | None:
+        return attempt.cause or None
 
     def get_version(self, attempt: Attempt) -> str:
         return version_of(attempt)

@@ -26,6 +26,7 @@ REFUSALS: dict[int, Any] = {
 class Resource(ReadOnlyModelViewSet[Any]):
     right = Right.SEE_RESULTS
     ordering = ["id"]
+    lookup_value_regex = "[^/]+"  # so that any wrong id is answered in JSON
     query: type[shapes.Query]
     request: Any
 
