@@ -21,6 +21,7 @@ RULES = [
         _("What staff saw and did"),
         person="subject",
         platform="platform",
+        attempt="subject__attempts",
         expires=_old,
         pseudonymous=True,
         withheld=("actor", "account"),

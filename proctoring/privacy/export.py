@@ -38,7 +38,7 @@ def kept_about(person: Person, own: bool) -> Iterator[tuple[Personal, QuerySet[A
     """For their `own` eyes, an attempt that is under way is left out: its outcomes would coach a stand-in."""
     accounts = list(accounts_of(person))
     unended = Attempt.objects.filter(person__in=accounts, ended_at=None)
-    under_way = [attempt for attempt in unended if own and not is_open_to_student(attempt)]
+    under_way = [attempt.pk for attempt in unended if own and not is_open_to_student(attempt)]
     for rule in reversed(rules(Personal)):
         rows = rows_about(rule, accounts).order_by("pk")
         if rule.exported:

@@ -61,7 +61,9 @@ def _expire(cutoffs: Cutoffs) -> Counter[str]:
     # After the pictures, since an official photo stays for as long as an enrolment's portrait does.
     for rule in rules(Personal):
         if rule.expires:
-            removed += remove(holds.spare(rule, rows_on(rule, cutoffs.platform_id).filter(rule.expires(cutoffs))))
+            # The log of an old case stays for a case that is still open, but not for every recent attempt.
+            keeping = Holds(cutoffs, Strength.HOLD) if rule.pseudonymous else holds
+            removed += remove(keeping.spare(rule, rows_on(rule, cutoffs.platform_id).filter(rule.expires(cutoffs))))
     return removed
 
 

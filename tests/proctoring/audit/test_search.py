@@ -1,0 +1,45 @@
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from tests.kit.administrator import administrator_client
+from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
+from tests.stored_data.lives import an_officer, days_later
+
+pytestmark = pytest.mark.django_db
+
+
+def test_the_log_is_searched_by_person_action_attempt_and_day():
+    course, client = a_course(), administrator_client()
+    officer, student = an_officer(course, name="Olga"), a_person(course, name="<b>Sam</b>", student_number="007")
+    attempt = an_attempt(an_exam(course), person=student)
+    record(officer, Action.VIEWED_FACE, attempt, subject=student, detail="first")
+    record(client.account, Action.GRANTED, subject=officer, detail="second")
+    with days_later(-10):
+        record(None, Action.ERASED, platform=course.platform, detail="third")
+
+    def found(**query):
+        return [entry.detail for entry in client.get(reverse("audit:everything"), query).context["page"]]
+
+    today = timezone.localdate()
+    assert found() == ["second", "first", "third"]
+    assert found(by="olga") == found(about="007") == found(about=str(attempt.pk)) == ["first"]
+    assert found(by=client.account.username) == found(action="granted") == ["second"]
+    assert found(first=today, last=today) == ["second", "first"]
+    assert found(first="never") == found(about="\0") == []
+    assert "&lt;b&gt;Sam" in client.get(reverse("audit:everything")).text
+
+
+def test_an_officer_sees_their_own_platform_and_an_erased_person_as_a_number(django_assert_max_num_queries):
+    course = a_course()
+    officer, student = an_officer(course), a_person(course)
+    for _ in range(20):
+        record(officer, Action.VIEWED_FACE, subject=student)
+    record(None, Action.ERASED, platform=a_course().platform, detail="abroad")
+    number, client = student.pk, signed_in(officer)
+    student.delete()
+    with django_assert_max_num_queries(10):
+        page = client.get(reverse("audit:platform")).text
+    assert (page.count(f"Erased person {number}<"), "abroad" in page) == (20, False)

@@ -1,0 +1,72 @@
+"""What a fixture holds, and what the product makes of it."""
+
+import hashlib
+import io
+from zipfile import ZipFile
+
+from lti.keys import tool_signer
+from proctoring.attempts.arrivals import Arrival
+from proctoring.attempts.models import Attempt, Basis, Check, Watch
+from proctoring.attempts.record import timeline_of
+from proctoring.attempts.results import refresh_result
+from proctoring.attempts.sittings import open_sitting
+from proctoring.enrolment.consent import has_consented
+from proctoring.enrolment.galleries import usable_enrolment
+from proctoring.judging.gallery import Gallery
+from proctoring.judging.state import State
+from proctoring.people.models import Person
+from proctoring.privacy import erasure, receipts
+from proctoring.privacy.export import export
+from proctoring.privacy.models import Request
+from proctoring.vault.inspection import open_everything
+from proctoring.vault.proofs import verify_keys
+from tests.kit.rows import an_exam
+from tests.stored_data.lives import FLAG, Life, an_officer, decide, random_gallery
+
+
+def fill():
+    exam = an_exam()
+    officer = an_officer(exam.course, name="Officer")
+    sitter = Life(exam, "A").does_everything(officer)
+    attempt = exam.attempts.create(person=sitter.person, number=3)
+    check = attempt.checks.create(passed=True, refusal="", faces=random_gallery("check").to_bytes())
+    open_sitting(attempt, Arrival(sitter.person.pk, "device", attempt.pk), Basis.CHECKED, watched=True, check=check)
+    referred = Life(exam, "B")
+    decide(officer, referred.sits(FLAG), "referred")
+    erasure.ask(referred.person, Request.Kind.WITHDRAWAL, referred.person)
+    erasure.ask(Life(exam, "C").person, Request.Kind.ERASURE, None)
+    tool_signer()
+
+
+def read():
+    """Nothing here depends on today's date."""
+    verify_keys()
+    faults = list(open_everything())
+    ended = Attempt.objects.exclude(ended_at=None).order_by("person", "number")
+    return {
+        "opened": faults.count(""),
+        "faults": list(filter(None, faults)),
+        "people": {person.name: _of(person) for person in Person.objects.all()},
+        "results": [refresh_result(attempt.pk).result for attempt in ended],
+        "matched seconds": [timeline_of(attempt).totals()["m"] for attempt in ended],
+        "cases": [attempt.case.state for attempt in ended.exclude(case=None)],
+        "checks": [_engine_and_size(faces) for faces in Check.objects.values_list("faces", flat=True) if faces],
+        "frames watched": [State.from_bytes(watch.state).frames for watch in Watch.objects.all()],
+        "receipts": sorted(receipt.kind for _, data in receipts.filed() for receipt in receipts.read(data)),
+        "signing key": hashlib.sha256(tool_signer().public_jwk["n"].encode()).hexdigest(),
+    }
+
+
+def _of(person):
+    enrolment, archive = usable_enrolment(person), ZipFile(io.BytesIO(export(person, None)))
+    pictures = [archive.read(name) for name in archive.namelist() if name.endswith(".jpg")]
+    return {
+        "consented": has_consented(person),
+        "gallery": enrolment and _engine_and_size(enrolment.gallery),
+        "pictures": [hashlib.sha256(picture).hexdigest()[:12] for picture in pictures],
+    }
+
+
+def _engine_and_size(stored):
+    gallery = Gallery.from_bytes(stored)
+    return [gallery.engine, *gallery.templates.shape, round(float(gallery.templates.sum()), 2)]
