@@ -59,7 +59,7 @@ def _checked_addresses(host: str, port: int | None, encrypted: bool) -> list[str
     try:
         addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     except (OSError, UnicodeError) as error:
-        raise NotAllowed(f"The name {host} could not be looked up.") from error
+        raise NotAllowed(f"The name {host} could not be looked up. Check its spelling, and the DNS.") from error
     for address in addresses:
         check_destination(host, ip_address(address), encrypted)
     return addresses
@@ -108,8 +108,10 @@ class _Adapter(HTTPAdapter):
             response = super().send(request, *args, **kwargs)
         except requests.ConnectionError as error:
             # urllib3 wraps whatever `OSError` a connection raises.
-            refusal = getattr(error.args[0], "args", [None])[-1]
-            raise refusal if isinstance(refusal, NotAllowed) else error from None
+            for cause in getattr(error.args[0], "args", ()):
+                if isinstance(cause, NotAllowed):
+                    raise cause from None
+            raise
         response._content = _read_within_limits(response)
         return response
 

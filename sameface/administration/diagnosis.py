@@ -40,6 +40,11 @@ class Finding:
     remedy: str = ""
     """Empty when all is well."""
 
+    @property
+    def remedy_pieces(self) -> list[str]:
+        """Every second one is a command."""
+        return self.remedy.split("`")
+
 
 class Unwell(Exception):
     """Its arguments are what was found, and the remedy."""
@@ -49,6 +54,7 @@ def examine_the_service() -> Iterator[Finding]:
     yield (database := _try(_("Database"), _database, _("Check SAMEFACE_DATABASE_URL, and that PostgreSQL runs.")))
     if not database.remedy:
         yield _try(_("Encryption keys"), _keys, _("Put the keys that sealed this data back in SAMEFACE_KEYS."))
+    if not database.remedy and not settings.SAMEFACE_EMBEDDED:
         yield _try(_("Periodic jobs"), _jobs, _("Run `sameface migrate`."))
     yield _try(_("Storage"), _storage, _("Check the rights to SAMEFACE_HOME, or the S3 bucket and its credentials."))
     yield _try(_("Weights"), _weights, _("Run `sameface models`."))

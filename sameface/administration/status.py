@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -24,6 +25,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "sittings": Sitting.objects.filter(closed_at=None).count(),
         "platforms": Platform.objects.count(),
         "jobs": periodic_jobs(),
+        "embedded": settings.SAMEFACE_EMBEDDED,  # its jobs stop whenever the demo does, which is no fault
         "outage_count": outages.count(),
         "outages": [
             {"start": moment_of(each.start), "length": timedelta(seconds=each.end - each.start), "of": each.platform}

@@ -84,6 +84,6 @@ def test_the_status_page_puts_faults_first_and_lists_outages(client, settings, t
     Outage.objects.create(start=int(time.time()) - 100, end=int(time.time()) - 10)
     page = client.get("/manage/")
     assert "Weights" in [finding.part for finding in page.context["findings"][: page.context["faults"]]]
-    assert "sameface models" in page.text
+    assert "<code>sameface models</code>" in page.text
     assert "0:01:30" in page.text
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
