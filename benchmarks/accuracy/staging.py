@@ -1,6 +1,7 @@
 """Stills as a webcam would see them, and the things that spoil a webcam's view."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -28,8 +29,15 @@ def place(still: np.ndarray, dice: Dice, zoom: float = 1, roll: float = 3) -> np
 
 def expose(frame: np.ndarray, dice: Dice, gain: float = 1) -> np.ndarray:
     """Light and sensor noise. A camera in the dark is noisier."""
-    noise = dice.standard_normal((*frame.shape[:2], 1), dtype=np.float32) * (2 if gain > 0.5 else 4)
-    return np.clip(frame * np.float32(gain) + noise, 0, 255).astype(np.uint8)
+    top, left = dice.integers(64, size=2)
+    grain = _grain()[top : top + frame.shape[0], left : left + frame.shape[1]]
+    return cv2.addWeighted(frame, gain, grain, 2 if gain > 0.5 else 4, 0, dtype=cv2.CV_8U)
+
+
+@cache
+def _grain() -> np.ndarray:
+    shape = CAPTURE_SIZE[1] + 64, CAPTURE_SIZE[0] + 64, 1
+    return np.random.default_rng(0).standard_normal(shape, dtype=np.float32).repeat(3, axis=2)
 
 
 # Left, top, right and bottom, on the aligned face

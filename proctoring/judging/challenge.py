@@ -82,6 +82,7 @@ class Capture:
     held: int = 0  # frames in a row that did as asked
     next_try: float = 0
     # Over the whole capture
+    centre_yaw: float = 0  # when the student last faced the camera
     failed_tries: int = 0
     wrong_turns: int = 0
     views: tuple[View, ...] = ()

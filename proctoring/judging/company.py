@@ -17,7 +17,7 @@ MEMORY_SECONDS = 60
 def judge_company(rules: Presence, state: State, seen: Observation, evidence: Evidence) -> None:
     known = [each for each in state.companions if seen.second - each.last_seen <= MEMORY_SECONDS]
     present = []
-    for other in _near(rules, seen)[:MOST_COMPANIONS]:
+    for other in _near(rules, state, seen)[:MOST_COMPANIONS]:
         before = min(known, key=lambda each: each.box.shift_from(other.box), default=None)
         if before and before.box.shift_from(other.box) < 2 * rules.still_shift:
             known.remove(before)
@@ -35,8 +35,15 @@ def judge_company(rules: Presence, state: State, seen: Observation, evidence: Ev
             state.sketch, state.sketch_sitter = seen.sketch, seen.sitter.box
 
 
-def _near(rules: Presence, seen: Observation) -> list[Glimpse]:
-    least_size = seen.sitter.box.size * rules.extra_face_size_share if seen.sitter else 0
+def is_companion(rules: Presence, state: State, box: Box) -> bool:
+    """Whether a face is where another than the sitter's has been, and not in the sitter's place."""
+    if state.box and box.shift_from(state.box) <= rules.still_shift:
+        return False
+    return any(box.shift_from(each.box) <= rules.still_shift for each in state.companions)
+
+
+def _near(rules: Presence, state: State, seen: Observation) -> list[Glimpse]:
+    least_size = state.box.size * rules.extra_face_size_share if state.box else 0
     return [
         each for each in seen.others if each.box.size >= least_size and each.confidence >= rules.extra_face_confidence
     ]

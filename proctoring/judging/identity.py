@@ -7,10 +7,10 @@ what the student would be expected to score, given how clear this face is and ho
 from dataclasses import dataclass
 
 from proctoring.judging.evidence import Rule
-from proctoring.judging.gallery import Gallery, References, from_stored, to_stored
+from proctoring.judging.gallery import References, from_stored, to_stored
 from proctoring.judging.observation import Recognition
 from proctoring.judging.policy import Identity, Policy
-from proctoring.judging.sight import fault
+from proctoring.judging.sight import fault, is_plain
 from proctoring.judging.state import State
 from proctoring.judging.verdicts import Outcome
 
@@ -30,20 +30,26 @@ def compare(policy: Policy, references: References, state: State, seen: Recognit
     scores = [seen.score(policy, gallery) for gallery in references.galleries]
     familiar = scores[-1]
     if state.own_faces:
-        familiar = max(familiar, policy.score(seen.engine, (from_stored(state.own_faces) @ seen.template).max()))
-    score, anchored = (scores[0] + familiar) / 2, (scores[0] + scores[-1]) / 2
+        own = policy.score(seen.engine, (from_stored(state.own_faces) @ seen.template).max())
+        familiar = max(familiar, own)
+    anchored = (scores[0] + scores[-1]) / 2
+    score = min((scores[0] + familiar) / 2, anchored + rules.most_own_face_lift)
 
-    expected = seen.clarity * (state.level or _assumed_level(rules, references))
+    expected = seen.clarity * (state.level or _assumed_level(policy, references))
     if _is_obscured(rules, seen):
         expected *= rules.obscured_share
-    bar, needed = _bars(rules, expected)
-    if Rule.STRANGER in state.episodes:
-        needed += rules.comeback_margin
+    plain = is_plain(policy.sight, seen)
+    bar = min(expected * rules.bar_share - rules.bar_allowance, rules.highest_bar)
+    bar = max(bar, rules.plain_bar) if plain else bar
+    needed = max(bar + rules.doubt_band, rules.least_match_score)
+    doubt = state.episodes.get(Rule.STRANGER)
     outcome, weight = Outcome.UNCLEAR, 0.0
-    if score >= needed:
+    if doubt and needed <= score < needed + rules.comeback_margin:
+        weight = -rules.near_match_weight if doubt.raised is None else 0
+    elif score >= needed:
         outcome, weight = Outcome.MATCH, -rules.match_weight * min((score - bar) / rules.full_match_margin, 1)
     elif score < bar and not fault(policy.sight, seen):
-        trust = min(seen.clarity / rules.clear_clarity, 1) ** 2
+        trust = 1 if plain and score < rules.plain_bar else min(seen.clarity / rules.clear_clarity, 1) ** 2
         weight = trust * min(0.5 + (bar - score) / rules.full_evidence_margin / 2, 1)
         if trust == 1 and not _is_obscured(rules, seen):
             outcome = Outcome.MISMATCH
@@ -55,23 +61,21 @@ def _is_obscured(rules: Identity, seen: Recognition) -> bool:
     return bowed or (seen.face.confidence < rules.covered_confidence and seen.quality.light >= rules.covered_light)
 
 
-def _bars(rules: Identity, expected: float) -> tuple[float, float]:
-    """The score below which a face counts against the sitter, and the score from which it matches."""
-    bar = min(expected * rules.bar_share - rules.bar_allowance, rules.highest_bar)
-    return bar, max(bar + rules.doubt_band, rules.least_match_score)
-
-
 def is_match(policy: Policy, references: References, seen: Recognition) -> bool:
     """One look, with no history to go by."""
     return compare(policy, references, State(), seen).outcome is Outcome.MATCH
 
 
-def _assumed_level(rules: Identity, references: References) -> float:
-    def level(gallery: Gallery | None, when_clear: float) -> list[float]:
-        return [when_clear * min(gallery.clarity / rules.best_clarity, 1)] if gallery else []
-
-    levels = level(references.enrolment, rules.other_day_level) + level(references.check, rules.same_day_level)
-    return sum(levels) / len(levels)
+def _assumed_level(policy: Policy, references: References) -> float:
+    rules, enrolment, check = policy.identity, references.enrolment, references.check
+    nearest = references.galleries[-1]
+    level = (rules.same_day_level if check else rules.other_day_level) * min(nearest.clarity / rules.best_clarity, 1)
+    if not (enrolment and check):
+        return level
+    # The check has shown how well the student matches their enrolment today.
+    front = check.views[0]
+    score = policy.score(check.engine, enrolment.cosine(check.templates[0], front.yaw, front.pitch))
+    return (level + min(score * 100 / max(front.clarity_percent, 1), rules.highest_level)) / 2
 
 
 def learn(policy: Policy, state: State, seen: Recognition, match: Comparison) -> None:
@@ -81,6 +85,8 @@ def learn(policy: Policy, state: State, seen: Recognition, match: Comparison) ->
         return
     level = min(match.score / seen.clarity, rules.highest_level)
     state.level += (level - state.level) * (rules.learning_rate if state.level else 1)
+    state.best_level = max(state.best_level, state.level)
+    state.level = max(state.level, state.best_level * rules.least_level_share)
     anchored = match.anchored >= rules.own_face_score and seen.clarity >= rules.own_face_clarity
     if anchored and match.familiar < rules.own_face_novelty:
         state.own_faces = (*state.own_faces, to_stored(seen.template))[-rules.own_faces :]

@@ -54,10 +54,11 @@ def _judge_identity(
     policy: Policy, references: References, state: State, seen: Recognition, second: int, evidence: Evidence
 ) -> tuple[dict[int, Outcome], Advice]:
     rules, result = policy.identity, compare(policy, references, state, seen)
-    if result.outcome is Outcome.MATCH:
+    if result.weight < 0:
         evidence.oppose(Rule.STRANGER, -result.weight)
+    if result.outcome is Outcome.MATCH:
         outcomes = tracking.confirm(state, second)
-    elif result.weight:
+    elif result.weight > 0:
         evidence.support(
             Rule.STRANGER, result.weight, rules.evidence_needed, score=result.score, expected=result.expected
         )
@@ -81,7 +82,7 @@ def _judge_presence(policy: Policy, references: References, outcome: Outcome, ev
     else:  # one doubtful face does not end an absence, since a detector sometimes finds one in a chair
         evidence.oppose(Rule.EMPTY, rules.absent_seconds / 2)
 
-    explained = evidence.raised(Rule.EMPTY) or (evidence.raised(Rule.STRANGER) and outcome is Outcome.MISMATCH)
+    explained = evidence.raised(Rule.EMPTY) or IncidentKind.DIFFERENT_PERSON in evidence.findings
     if outcome is Outcome.MATCH or explained or not references.galleries:
         evidence.dismiss(Rule.HIDDEN)
     else:

@@ -27,6 +27,7 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
             evidence.support(Rule.PRINT, 1, rules.print_looks, liveness=seen.liveness)
         else:
             evidence.oppose(Rule.PRINT, rules.print_looks / 2)
+    _forget(rules, state, Rule.PRINT, seen.second, evidence)
 
     # Sensor noise and breathing make every live frame differ, however still the student sits. A covered lens does
     # repeat itself, but it shows no face.
@@ -38,8 +39,12 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
     evidence.dismiss(Rule.FROZEN)
     if seen.sitter and _shown_before(state, seen.fingerprint):
         evidence.support(Rule.LOOP, 1, rules.loop_repeats, looped=1)
-    elif (loop := state.episodes.get(Rule.LOOP)) and seen.second - loop.end > rules.loop_patience_seconds:
-        evidence.dismiss(Rule.LOOP)
+    _forget(rules, state, Rule.LOOP, seen.second, evidence)
+
+
+def _forget(rules: Liveness, state: State, rule: Rule, second: int, evidence: Evidence) -> None:
+    if rule in state.episodes and second - state.episodes[rule].end > rules.patience_seconds:
+        evidence.dismiss(rule)
 
 
 def _shown_before(state: State, fingerprint: bytes) -> bool:

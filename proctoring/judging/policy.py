@@ -33,6 +33,10 @@ class Sight:
     least_confidence: float = 0.86  # the detector's, which falls when a face is hidden or smeared
     most_yaw_degrees: float = 58
     least_clarity: float = 0.5
+    # A plain face needs less clarity, so that a pair of glasses is no shelter.
+    plain_confidence: float = 0.915
+    plain_light: int = 70
+    least_plain_clarity: float = 0.35
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,10 @@ class Identity:
     same_day_level: float = 0.95
     best_clarity: float = 0.9  # a gallery less clear than this lowers the level in proportion
     highest_level: float = 1.05
+    least_level_share: float = 0.85  # of the best level in this sitting, so that a slow change cannot wear it down
     learning_rate: float = 0.25
     learning_clarity: float = 0.6
-    learning_share: float = 0.8  # of the expected score, so that weak matches cannot lower the bar bit by bit
+    learning_share: float = 0.8  # of the expected score; a weaker match teaches nothing
     # Clarity errs most on a head that is bowed or partly covered, so less is expected of one.
     obscured_share: float = 0.8
     bowed_degrees: float = 25
@@ -55,6 +60,7 @@ class Identity:
     bar_share: float = 0.72
     bar_allowance: float = 0.08
     highest_bar: float = 0.58  # above what look-alikes reach
+    plain_bar: float = 0.27  # the least for a plain face, on which the student does not score so low
     doubt_band: float = 0.04  # above the bar and below a match
     least_match_score: float = 0.37  # about one stranger in a thousand reaches it
     comeback_margin: float = 0.08  # what a match needs in addition, while there is evidence of someone else
@@ -64,10 +70,12 @@ class Identity:
     full_evidence_margin: float = 0.05  # how far under the bar a score gives all of its weight
     match_weight: float = 1.5  # what a match takes away, at most
     full_match_margin: float = 0.2  # above the bar
+    near_match_weight: float = 0.15  # what a score takes away that only the comeback margin keeps from matching
     weak_share: float = 0.75  # of the expected score; a weaker match is looked at again, and never carried
     own_faces: int = 3
     own_face_score: float = 0.55  # against the enrolment and check alone, so that no chain of faces can drift
     own_face_clarity: float = 0.72  # two unclear faces are alike for being unclear
+    most_own_face_lift: float = 0.12  # above the score against the enrolment and check alone
     own_face_novelty: float = 0.8
 
 
@@ -106,8 +114,8 @@ class Liveness:
     least_clarity: float = 0.6
     least_light: int = 70  # the network was not trained on dark, noisy frames
     frozen_seconds: int = 15  # a camera that stalls for a moment recovers sooner
-    loop_repeats: int = 8
-    loop_patience_seconds: int = 120
+    loop_repeats: int = 8  # a live camera never repeats an earlier frame exactly
+    patience_seconds: int = 120  # a suspicion that nothing renews for this long is dropped
 
 
 @dataclass(frozen=True)
@@ -121,7 +129,7 @@ class Challenge:
     enrol_sharpness: float = 0.36
     second_face_size_share: float = 0.45
     photo_second_face_size_share: float = 0.75  # a snapshot may have people in its background
-    photo_score: float = 0.36  # official photos are years old, and a stranger's is a one-off comparison
+    photo_score: float = 0.42  # a miss only asks staff to look, whereas a false match confirms the wrong person
     photos_agree_score: float = 0.25  # only to catch a stranger's picture among those of an enrolment
     tries: int = 4  # recognitions that may fail before the capture does
     turns: int = 3

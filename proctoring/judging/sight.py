@@ -9,10 +9,16 @@ from proctoring.vision.quality import Quality
 BOWED_DEGREES = 30
 
 
+def is_plain(sight: Sight, seen: Recognition) -> bool:
+    """Lit, and plainly a whole face to the detector. Clarity underrates such a face when it wears glasses."""
+    return seen.face.confidence >= sight.plain_confidence and seen.quality.light >= sight.plain_light
+
+
 def fault(sight: Sight, seen: Recognition) -> Advice:
     """Why this face is too poor to count against anyone, if it is."""
     face, quality = seen.face, seen.quality
-    obscured = face.confidence < sight.least_confidence or seen.clarity < sight.least_clarity
+    least_clarity = sight.least_plain_clarity if is_plain(sight, seen) else sight.least_clarity
+    obscured = face.confidence < sight.least_confidence or seen.clarity < least_clarity
     for advice, applies in (
         (Advice.TOO_DARK, quality.light < sight.least_light),
         (Advice.TOO_BRIGHT, quality.glare > sight.most_glare),

@@ -42,6 +42,7 @@ class State:
     carried: tuple[int, ...] = ()  # seconds called a match that the next recognition must confirm
     tracked: tuple[int, ...] = ()  # seconds called unclear that the next match may confirm
     level: float = 0  # how well this sitter scores for the clarity of their face, once learnt
+    best_level: float = 0
     own_faces: tuple[bytes, ...] = ()
     # The room
     sketch: bytes = b""

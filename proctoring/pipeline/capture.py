@@ -128,11 +128,12 @@ class _Frame:
     def centre(self, face: Face, held: int) -> Advice:
         capture, rules = self.capture, self.rules
         if capture.views:
-            facing = abs(face.yaw - capture.views[0].yaw) <= rules.return_yaw_degrees
+            facing = min(abs(face.yaw - capture.views[0].yaw), abs(face.yaw)) <= rules.return_yaw_degrees
         else:  # a student who cannot turn may not be able to face the camera squarely either
             facing = abs(face.yaw) <= rules.centre_yaw_degrees * (1 if capture.spare_turn else 2)
         if not facing:
             return Advice.NONE if capture.views and capture.waited < rules.nod_seconds else Advice.FACE_CAMERA
+        capture.centre_yaw = face.yaw
         if capture.task is Task.RETURN:
             if self.holds(held):
                 self.advance()
@@ -162,7 +163,7 @@ class _Frame:
 
     def turn(self, face: Face, held: int) -> Advice:
         capture, rules = self.capture, self.rules
-        turned = (face.yaw - capture.views[0].yaw) * (1 if capture.task is Task.LEFT else -1)
+        turned = (face.yaw - capture.centre_yaw) * (1 if capture.task is Task.LEFT else -1)
         if turned <= -rules.wrong_turn_degrees:
             # Forgiving this would let one recording of a head that swings both ways answer every challenge.
             capture.wrong_turns += 1

@@ -5,7 +5,7 @@ import zlib
 import cv2
 import numpy as np
 
-from proctoring.judging.company import MOST_COMPANIONS, SKETCH_SIZE
+from proctoring.judging.company import MOST_COMPANIONS, SKETCH_SIZE, is_companion
 from proctoring.judging.gallery import References, require_engine
 from proctoring.judging.identity import compare
 from proctoring.judging.judge import Step, judge
@@ -44,17 +44,23 @@ def observe(
     require_engine(engine.name, *references.galleries)
     image = decode_frame(jpeg)
     faces = engine.scan(image)[: MOST_COMPANIONS + 1]
-    rivals = [face for face in faces if face.box.size >= faces[0].box.size * policy.tracking.rival_size_share]
-    if last := state.box:
-        rivals.sort(key=lambda face: face.box.shift_from(last))
     glimpses = {face: glimpse(image, face) for face in faces}
+    rivals = _rivals(policy, state, faces)
+    # A poster or a bystander does not become the sitter just because the student has ducked out of view.
+    sitter = next((face for face in rivals if not is_companion(policy.presence, state, face.box)), None)
 
-    sitter = rivals[0] if rivals else None
     recognition = liveness = None
-    if sitter and references.galleries and not can_carry(policy.tracking, state, glimpses[sitter], second, chance):
-        sitter, recognition = _find_student(engine, policy, references, state, image, rivals[:2])
-        if print_test_due(policy.liveness, state, second) and _fit_for_print_test(policy, recognition):
-            liveness = engine.liveness(image, recognition.face)
+    carried = sitter and can_carry(policy.tracking, state, glimpses[sitter], second, chance)
+    for face in rivals[:2] if references.galleries and not carried else ():
+        look = recognise(engine, image, engine.refine(image, face))
+        if face is sitter:
+            recognition = look
+        # Whichever face matches is the sitter's, so that a visitor who leans in is an extra face.
+        if rivals != [sitter] and compare(policy, references, state, look).outcome is Outcome.MATCH:
+            sitter, recognition = face, look
+            break
+    if recognition and print_test_due(policy.liveness, state, second) and _fit_for_print_test(policy, recognition):
+        liveness = engine.liveness(image, recognition.face)
 
     return Observation(
         second,
@@ -68,17 +74,14 @@ def observe(
     )
 
 
-def _find_student(
-    engine: Engine, policy: Policy, references: References, state: State, image: np.ndarray, rivals: list[Face]
-) -> tuple[Face, Recognition]:
-    """The face that matches, so that a visitor who leans in is an extra face. Failing that, the one being followed."""
-    tried = []
-    for face in rivals:
-        recognition = recognise(engine, image, engine.refine(image, face))
-        if len(rivals) == 1 or compare(policy, references, state, recognition).outcome is Outcome.MATCH:
-            return face, recognition
-        tried.append((face, recognition))
-    return tried[0]
+def _rivals(policy: Policy, state: State, faces: list[Face]) -> list[Face]:
+    """The faces that may be the sitter's, likeliest first."""
+    if len(faces) < 2:
+        return faces
+    last = state.box or faces[0].box
+    least_size = min(faces[0].box.size, last.size) * policy.tracking.rival_size_share
+    large = [face for face in faces if face.box.size >= least_size]
+    return sorted(large, key=lambda face: (is_companion(policy.presence, state, face.box), face.box.shift_from(last)))
 
 
 def _fit_for_print_test(policy: Policy, seen: Recognition) -> bool:

@@ -1,5 +1,7 @@
 """The one interface that both recognisers meet. Images are 8-bit BGR arrays."""
 
+import ctypes
+import sys
 from pathlib import Path
 from typing import Protocol
 
@@ -47,4 +49,8 @@ def load_engine(name: str, models: Path) -> Engine:
         return DlibEngine()
     from proctoring.vision.sface_engine import SFaceEngine
 
-    return SFaceEngine(models)
+    engine = SFaceEngine(models)
+    # Compiling the networks frees some 60 MB, which glibc would otherwise keep.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+    return engine

@@ -1,5 +1,6 @@
 """A detected face and its geometry."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Box(NamedTuple):
 
     def shift_from(self, other: "Box") -> float:
         """The distance between two centres, in face sizes."""
-        return float(np.hypot(self.x - other.x, self.y - other.y)) / max(self.size, other.size)
+        return math.hypot(self.x - other.x, self.y - other.y) / max(self.size, other.size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Face:
 def warp(image: np.ndarray, matrix: np.ndarray, side: int) -> np.ndarray:
     """A square view of an image, through a 2×3 matrix."""
     # Warping does not average the pixels that it skips, so a large subject is first drawn large.
-    excess = min(int(1 / max(np.hypot(*matrix[0, :2]), 1e-3)), 8) or 1
+    excess = min(int(1 / max(math.hypot(matrix[0, 0], matrix[0, 1]), 1e-3)), 8) or 1
     matrix = matrix * excess
     matrix[:, 2] += (excess - 1) / 2
     large = cv2.warpAffine(image, matrix, (side * excess,) * 2, borderMode=cv2.BORDER_REPLICATE)

@@ -1,11 +1,12 @@
 """Bytes to pixels and back, within the stated limits."""
 
 import io
+import struct
 import warnings
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, JpegImagePlugin
+from PIL import Image, ImageOps
 from pillow_heif import register_heif_opener
 
 MAX_FRAME_BYTES = 512 * 1024
@@ -21,6 +22,11 @@ DARK_FRAME_BYTES = 3800
 DARK_QUALITY = 85
 CAPTURE_SIZE = (640, 480)
 
+SEGMENT = struct.Struct(">HHxHH")  # a JPEG marker, its length and, in a frame header, the height and width
+FRAME_HEADERS = (0xFFC0, 0xFFC1, 0xFFC2)  # baseline, extended and progressive
+OTHER_SEGMENTS = (0xFFC4, 0xFFDB, 0xFFDD, 0xFFFE, *range(0xFFE0, 0xFFF0))  # tables, comments and metadata
+MAX_HEADER_SEGMENTS = 64
+
 register_heif_opener()
 
 
@@ -32,16 +38,28 @@ def check_frame(data: bytes) -> None:
     """Refuse a frame that is past a limit or is not a whole JPEG, without decoding it."""
     if len(data) > MAX_FRAME_BYTES:
         raise BadImage(f"The frame is larger than {MAX_FRAME_BYTES // 1024} KB.")
-    try:
-        header = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
-    except Exception as error:  # Pillow's parsers fail on damaged input in many ways
-        raise BadImage("The frame is not a JPEG image.") from error
-    if max(header.size) > max(MAX_FRAME_SIZE) or min(header.size) > min(MAX_FRAME_SIZE):
+    size = _jpeg_size(data)
+    if max(size) > max(MAX_FRAME_SIZE) or min(size) > min(MAX_FRAME_SIZE):
         raise BadImage("The frame is larger than {}×{} pixels.".format(*MAX_FRAME_SIZE))
     if not data.endswith(b"\xff\xd9"):
         raise BadImage("The frame is cut short.")
     if data.count(b"\xff\xda") > MAX_FRAME_SCANS:
         raise BadImage(f"The frame has more than {MAX_FRAME_SCANS} scans.")
+
+
+def _jpeg_size(data: bytes) -> tuple[int, int]:
+    """Read from the frame header. An image library takes a tenth of a frame's whole budget to do this."""
+    at = 2
+    for _ in range(MAX_HEADER_SEGMENTS if data.startswith(b"\xff\xd8") else 0):
+        if len(data) < at + SEGMENT.size:
+            raise BadImage("The frame is cut short.")
+        marker, length, height, width = SEGMENT.unpack_from(data, at)
+        if marker in FRAME_HEADERS and height and width:
+            return width, height
+        if marker not in OTHER_SEGMENTS or length < 2:
+            break
+        at += 2 + length
+    raise BadImage("The frame is not a JPEG image.")
 
 
 def decode_frame(data: bytes, size: tuple[int, int] = LIVE_SIZE) -> np.ndarray:

@@ -1,0 +1,76 @@
+"""Measure both engines, and rebuild docs/accuracy.md, its plot and the figures that case files quote."""
+
+import argparse
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks.accuracy import challenges, exams, hours, pairs, report
+from benchmarks.accuracy.remembering import Remembering
+from proctoring.vision.engines import ENGINES, load_engine
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
+
+
+def edition(*folders: str) -> str:
+    """Names the code in these folders, so that what other code measured is not reused."""
+    files = sorted(path for folder in folders for path in (ROOT / folder).glob("*.*"))
+    files = [path for path in files if path.name not in report.OUTPUTS]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+def kept(file: Path, measure: Callable[[], object]) -> object:
+    if not file.exists():
+        print(f"Measuring {file.stem}", file=sys.stderr)
+        file.write_text(json.dumps(measure()), encoding="utf-8")
+    return json.loads(file.read_text(encoding="utf-8"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
+    parser.add_argument("--faces", type=Path, default=os.environ.get("SAMEFACE_TEST_FACES", SHARED / "faces"))
+    parser.add_argument("--models", type=Path, default=os.environ.get("SAMEFACE_MODELS", SHARED / "models"))
+    parser.add_argument("--yardstick", type=Path, default=SHARED / "yardstick", help="the folder with build.py")
+    parser.add_argument("--work", type=Path, default=ROOT / ".var/accuracy", help="where finished parts are kept")
+    options = parser.parse_args()
+    for folder in (options.faces, options.yardstick):
+        if not folder.is_dir():
+            parser.error(f"{folder} is missing. The face sets and the yardstick are not distributed with Sameface.")
+
+    built = options.work / "exams"
+    if not (built / "truth.json").exists():
+        subprocess.run([sys.executable, options.yardstick / "build.py", options.faces, built], check=True)
+    seeing = edition("proctoring/vision")
+    parts = options.work / edition(
+        "proctoring/vision", "proctoring/judging", "proctoring/pipeline", "benchmarks/accuracy"
+    )
+    parts.mkdir(exist_ok=True)
+
+    results = {}
+    for name in ENGINES:
+        engine = load_engine(name, options.models)
+        remembering = Remembering(engine, options.work / f"{name}-{seeing}.pickle")
+        measures = {
+            "exams": partial(exams.measure, remembering, built),
+            "pairs": partial(pairs.measure_pairs, remembering, options.faces),
+            "unseen": partial(pairs.measure_unseen, remembering, options.faces),
+            "angles": partial(pairs.measure_angles, remembering, options.faces),
+            "challenge": partial(challenges.measure, engine, options.faces),
+        }
+        if name == "sface":
+            measures["hours"] = partial(hours.measure, engine, options.faces)
+        results[name] = {}
+        for part, measure in measures.items():
+            results[name][part] = kept(parts / f"{name}-{part}.json", measure)
+            remembering.save()
+    report.write(results, ROOT / "docs")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,157 @@
+"""The measurements as a page, a plot, and the figures that case files quote."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from string import Template
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.stats import beta
+
+from benchmarks.accuracy.pairs import FALSE_MATCH_RATES
+from proctoring.judging.policy import DEFAULT_POLICY
+from proctoring.pipeline import error_rates
+
+PAGE = Path(__file__).with_name("page.md")
+OUTPUTS = {error_rates.FILE.name, PAGE.name, Path(__file__).name}  # which change no measurement
+ATTEMPTS = {
+    "honest|clear": "Honest attempts flagged, clear view",
+    "honest|dim": "Honest attempts flagged, dim room",
+    "honest|masks": "Honest attempts flagged, masked",
+    "honest|video": "Honest attempts flagged, videos",
+    "swap|clear": "Swaps caught, clear view",
+    "swap|dim": "Swaps caught, dim room",
+    "swap|masks": "Swaps caught, masked",
+    "8 s swap|clear": "Swaps of 8 seconds caught",
+    "swap, head down|clear": "Swaps caught, head down",
+    "stand-in|clear": "Stand-ins caught, clear view",
+    "stand-in|dim": "Stand-ins caught, dim room",
+    "absence|clear": "Absences caught",
+    "second face|clear": "Second faces caught",
+    "printed photo|clear": "Printed photos caught",
+    "frozen feed|clear": "Frozen feeds caught",
+}
+SECONDS = {
+    "confirmed|clear": "Student's seconds confirmed, clear view",
+    "confirmed|dim": "Student's seconds confirmed, dim room",
+    "confirmed|masks": "Student's seconds confirmed, masked",
+    "confirmed|video": "Student's seconds confirmed, videos",
+    "accepted|clear": "Impostor's seconds accepted, clear view",
+    "accepted|dim": "Impostor's seconds accepted, dim room",
+    "accepted|masks": "Impostor's seconds accepted, masked",
+}
+GROUPS = {"black": "Black", "east_asian": "East Asian", "west_asian": "West Asian", "white": "White"}
+BY_GROUP = {"honest": "Honest attempts flagged", "swap": "Swaps caught", "stand-in": "Stand-ins caught"}
+LIMITS = (
+    "Measured on short exams spliced from public research sets of about 90 people, on which the thresholds were also "
+    "chosen; no real exam was recorded, so real rates may be worse."
+)
+
+
+def share(hits: int, out_of: int) -> str:
+    return f"{100 * hits / out_of:.1f}% of {out_of:,}"
+
+
+def interval(hits: int, out_of: int) -> str:
+    """With the exact (Clopper–Pearson) 95% interval."""
+    low = beta.ppf(0.025, hits, out_of - hits + 1) if hits else 0
+    high = beta.ppf(0.975, hits + 1, out_of - hits) if hits < out_of else 1
+    return f"{hits} of {out_of:,} ({100 * low:.1f}–{100 * high:.1f}%)"
+
+
+def table(heads: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    heads = list(heads)
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (heads, ["---"] * len(heads), *rows))
+
+
+def write(results: dict, docs: Path) -> None:
+    engines = ["", *(f"`{name}`" for name in results)]
+    counts = {name: result["exams"]["counts"] for name, result in results.items()}
+    at = int(np.abs(FALSE_MATCH_RATES - 1e-4).argmin())
+
+    def part(name: str) -> list:
+        return [result[name] for result in results.values()]
+
+    def by_group(engine: str) -> str:
+        def row(key: str, label: str, form=interval) -> list[str]:
+            return [label, *(form(*counts[engine][f"{key}|{group}"]) for group in GROUPS)]
+
+        rows = [row(*each) for each in BY_GROUP.items()]
+        return table(["", *GROUPS.values()], [*rows, row("confirmed", "Student's seconds confirmed", share)])
+
+    def by_label(name: str, form="{} of {}".format) -> str:
+        rows = ([label, *(form(*each[label]) for each in part(name))] for label in part(name)[0])
+        return table(engines, rows)
+
+    delays = ["Seconds to flag a clear swap: median, 95th percentile"]
+    delays += ["{:.0f}, {:.0f}".format(*np.percentile(each["delays"], [50, 95])) for each in part("exams")]
+    page = Template(PAGE.read_text(encoding="utf-8")).substitute(
+        policy=DEFAULT_POLICY.version,
+        attempts=table(
+            engines, ([label, *(interval(*each[key]) for each in counts.values())] for key, label in ATTEMPTS.items())
+        ),
+        seconds=table(
+            engines,
+            [*([label, *(share(*each[key]) for each in counts.values())] for key, label in SECONDS.items()), delays],
+        ),
+        sface_groups=by_group("sface"),
+        dlib_groups=by_group("dlib"),
+        called_spoof=", ".join(
+            "{} of {} {}".format(*counts["sface"][f"called spoof|{key}"], name) for key, name in GROUPS.items()
+        ),
+        hours=table(
+            ["Person", "Incidents", "Seconds confirmed", "Seconds called a mismatch"],
+            (
+                [hour["name"], len(hour["incidents"]), share(*hour["confirmed"]), hour["mismatched"]]
+                for hour in results["sface"]["hours"]
+            ),
+        ),
+        challenge=by_label("challenge"),
+        unseen=by_label("unseen", interval),
+        angles=by_label("angles"),
+        pairs=table(
+            [*engines, "Pairs of different people"],
+            (
+                [
+                    name,
+                    *(interval(each[name]["missed"][at], each[name]["genuine"]) for each in part("pairs")),
+                    f"{curve['impostor']:,}",
+                ]
+                for name, curve in part("pairs")[0].items()
+            ),
+        ),
+    )
+    (docs / "accuracy.md").write_text(page, encoding="utf-8")
+    plot(results, docs / "accuracy-det.png")
+    error_rates.FILE.write_text(
+        json.dumps({name: quoted(each) for name, each in counts.items()}) + "\n", encoding="utf-8"
+    )
+
+
+def quoted(counts: dict) -> dict:
+    return {
+        "policy": DEFAULT_POLICY.version,
+        "overall": [[label, *counts[key]] for key, label in ATTEMPTS.items()],
+        "by_group": [
+            [f"{label}, {name}", *counts[f"{key}|{group}"]]
+            for key, label in BY_GROUP.items()
+            for group, name in GROUPS.items()
+        ],
+        "limits": LIMITS,
+    }
+
+
+def plot(results: dict, file: Path) -> None:
+    figure = Figure(figsize=(7, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for (engine, result), colour in zip(results.items(), ("#1d5fa8", "#b4530a"), strict=True):
+        for (name, curve), line in zip(result["pairs"].items(), ("-", "--"), strict=True):
+            missed = np.array(curve["missed"]) / curve["genuine"]
+            known = (FALSE_MATCH_RATES * curve["impostor"] >= 3) & (missed > 0)
+            axes.loglog(FALSE_MATCH_RATES[known], missed[known], line, color=colour, label=f"{engine}, {name}")
+    axes.axvline(1e-4, color="grey", linewidth=0.8)
+    axes.set(xlabel="False match rate", ylabel="False non-match rate", title="Errors on one pair of pictures")
+    axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(file, dpi=110)
