@@ -18,7 +18,7 @@ from proctoring.attempts.live.watching import Watching
 from proctoring.attempts.models import Allowance, Basis, Check, Sitting
 from proctoring.attempts.sittings import excuse_lost_camera, is_leasable
 from proctoring.attempts.stages import Place, Stage, begin_try, finish_try, go_on, locate, note_stuck
-from proctoring.enrolment.consent import answer_notice
+from proctoring.enrolment.consent import answer_notice, notice_in_force
 
 
 class SittingConsumer(CameraSocket):
@@ -133,6 +133,8 @@ class SittingConsumer(CameraSocket):
             "may_flash": Allowance.NO_FLASH not in place.allowances,
             "tried": tried and {"passed": tried.passed, "enrolling": tried.enrolling, "why": tried.refusal_sentence},
         }
+        if place.stage is Stage.CONSENT:
+            described["notice"] = notice_in_force(place.person.platform).version
         if place.attempt and place.sitting:
             described |= {"watched": place.sitting.watched, "excused": place.sitting.excused_at is not None}
             described["admission"] = GATES[self.arrival.gate].admit(place.attempt, self.arrival)

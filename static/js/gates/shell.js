@@ -2,6 +2,7 @@
 
 export function connect({ origin }, { onEnd }) {
   const tell = (subject, fields) => parent.postMessage({ subject: `sameface.${subject}`, ...fields }, origin);
+  let unsent = null;
   addEventListener("message", (event) => {
     if (event.origin === origin && event.source === parent && event.data?.subject === "sameface.end") onEnd();
   });
@@ -11,8 +12,15 @@ export function connect({ origin }, { onEnd }) {
       document.body.classList.toggle("compact", sitting);
       tell("layout", { size: sitting ? "compact" : "full" });
     },
-    /** A sitting has opened or resumed. */
-    open: ({ jwt }, lease) => tell("start", { jwt, lease }),
-    renew: (lease) => tell("lease", { lease }),
+    /** A sitting has opened or resumed. After a long silence, there is no lease until frames arrive again. */
+    open({ jwt }, lease) {
+      unsent = jwt;
+      if (lease) this.renew(lease);
+    },
+    renew(lease) {
+      if (unsent) tell("start", { jwt: unsent, lease });
+      else tell("lease", { lease });
+      unsent = null;
+    },
   };
 }

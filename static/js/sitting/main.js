@@ -52,6 +52,8 @@ function enter() {
     return gate.open(place.admission, place.lease);
   }
   watch.stop();
+  // The notice has changed since this page was made.
+  if (stage === "consent" && place.notice !== page.notice) return location.reload();
   if (["consent", "enrol"].includes(stage) && !saidItIsMe) return display("identity");
   if (stage === "consent") return display("consent");
   if (stage === "staff") return display("staff", { declined: place.way_on === "declined", "may-film": place.may_film });

@@ -18,6 +18,7 @@ export class Watch {
   #offline = 0;
   #problem = null;
   #advice = "";
+  #needsLease = false;
   /** Frames that the server has not answered, in case the connection turns out to be gone. */
   #unanswered = [];
   #late = [];
@@ -30,7 +31,8 @@ export class Watch {
     return this.#timer !== null;
   }
 
-  async start({ watched, excused }) {
+  async start({ watched, excused, lease }) {
+    this.#needsLease = lease === null;
     Object.assign(this, { watched, excused });
     this.#late = [...this.#late, ...this.#unanswered.splice(0)].slice(-KEPT_FRAMES);
     // Timers keep their pace in a hidden tab, where animation frames stop.
@@ -63,9 +65,12 @@ export class Watch {
     if (this.watched && this.camera.filming) {
       const frame = this.camera.frame(SMALL);
       this.#unanswered = [...this.#unanswered, { frame, at: Date.now() }].slice(-KEPT_FRAMES);
-      if (this.socket.sendFrame(frame)) this.#catchUp();
-      // The lease may have lapsed while the camera was away.
-      if (this.#blindSince) this.#ticks = LEASE_SECONDS - 1;
+      if (this.socket.sendFrame(frame)) {
+        // The lease may have lapsed while the camera or the connection was away.
+        if (this.#blindSince || this.#needsLease) this.socket.say("lease");
+        this.#needsLease = false;
+        this.#catchUp();
+      }
       this.#blindSince = null;
     } else if (this.watched) {
       this.#blindSince ??= Date.now();

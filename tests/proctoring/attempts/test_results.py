@@ -114,6 +114,13 @@ def test_the_sweep_records_a_silent_browser_and_in_the_end_closes_its_sitting():
     assert states == [(Result.FLAGGED, ""), (Result.FLAGGED, Sitting.Closure.ABANDONED), (Result.RUNNING, "")]
 
 
+def test_no_sitting_outlasts_twelve_hours():
+    attempt, _ = sitting_since(12 * 3600 + 1, Basis.DECLINED, watched=False)
+    sweep_sittings()
+    assert attempt.sittings.get().closure == Sitting.Closure.TOO_LONG
+    assert not is_leasable(attempt, "login")
+
+
 def test_the_sweep_abandons_nobody_for_our_outage():
     beat(int(time.time()) - 700)
     attempt, _ = sitting_since(700)
