@@ -58,7 +58,7 @@ def test_an_instructor_sets_up_accommodates_and_admits_from_the_live_board(new_p
     follow(tool, "Live board")
     expect(tool.get_by_text("Live", exact=True)).to_be_visible()
     student.open_quiz(quiz)
-    press(student.tool, "Yes, that is me")
+    expect(student.tool.get_by_role("heading", name="Staff will confirm who you are")).to_be_visible()
     # Sooner than the board would redraw itself unasked
     expect(row(tool, student.name)).to_contain_text("No face check, by arrangement", timeout=20_000)
     expect(tool.locator("#announcement")).to_have_text("1 student is stuck.")
@@ -101,7 +101,7 @@ def test_an_officer_rules_on_enrolments_and_an_administrator_imports_photos(new_
     expect(admin.get_by_text("Saved.")).to_be_visible()
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as writing:
         writing.writestr("faces/IMG_1.JPG", encode_jpeg(portraits()[1](), 640, 90))
-    number = demo.ask("answer = Person.objects.get(subject='staged-B').student_number")
+    number = "0066001"  # staged student B
     admin.get_by_label("Photos", exact=True).set_input_files(a_file("faces.zip", archive.getvalue()))
     admin.get_by_label("Roster").set_input_files(a_file("list.csv", f"id,photo\n{number},img_1.jpg\n8,=1+1".encode()))
     press(admin, "Import")

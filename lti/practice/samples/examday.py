@@ -37,7 +37,7 @@ def add_samples(course: Course, attempts: dict[str, Attempt]) -> None:
         for person, photo in photos.items()
     ]
     advance(begin_import(course.platform, members, None, None))
-    ask_to_enrol_again(second.person)
+    ask_to_enrol_again(_student(course, "B"))
 
 
 def _stage_board(course: Course) -> None:
