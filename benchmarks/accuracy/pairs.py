@@ -44,7 +44,7 @@ def _looks(engine: Engine, paths: list[Path], zoom: float) -> Iterator[Recogniti
 
 
 def measure_unseen(engine: Engine, faces: Path) -> dict:
-    """The policy's verdict on one look, against one enrolled picture, on sets that no threshold was chosen on."""
+    """The policy's verdict on one look, against one enrolled picture, on sets that are not in the exams."""
     results = {}
     for name, folder, zoom in (("LFW (grey copy)", "lfw_grey", 0.8), ("ORL", "orl", 0.6)):
         paths = sorted(faces.glob(f"{folder}/*/*"))

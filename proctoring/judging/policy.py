@@ -14,7 +14,7 @@ RULES_EDITION = 1  # goes up when a rule changes in a way that no threshold show
 
 @dataclass(frozen=True)
 class Calibration:
-    """Puts one engine's measurements on the scales that the thresholds use."""
+    """Puts one engine's cosines on the scale of scores, by straight lines between these points."""
 
     engine: str
     cosines: tuple[float, ...]

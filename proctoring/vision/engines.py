@@ -1,7 +1,5 @@
 """The one interface that both recognisers meet. Images are 8-bit BGR arrays."""
 
-import ctypes
-import sys
 from pathlib import Path
 from typing import Protocol
 
@@ -49,8 +47,4 @@ def load_engine(name: str, models: Path) -> Engine:
         return DlibEngine()
     from proctoring.vision.sface_engine import SFaceEngine
 
-    engine = SFaceEngine(models)
-    # Compiling the networks frees some 60 MB, which glibc would otherwise keep.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-    return engine
+    return SFaceEngine(models)

@@ -1,5 +1,6 @@
 """OpenVINO, on one thread and without its telemetry."""
 
+import ctypes
 import sys
 import threading
 from collections.abc import Callable
@@ -39,6 +40,7 @@ def compile_network(model: Any, height: int, width: int) -> Network:
     pixels = request.get_input_tensor().data[0]
     outputs = [tensor.data for tensor in request.output_tensors]
     lock = threading.Lock()
+    _return_freed_memory()
 
     def run(image: np.ndarray) -> list[np.ndarray]:
         with lock:
@@ -47,3 +49,9 @@ def compile_network(model: Any, height: int, width: int) -> Network:
             return [output.copy() for output in outputs]
 
     return run
+
+
+def _return_freed_memory() -> None:
+    """Compiling the networks frees some 60 MB, which glibc would otherwise keep."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
