@@ -15,6 +15,8 @@ from proctoring.audit.models import Action
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Person
 
+CHANGES_THE_WAY_IN = {Allowance.ON_CAMPUS.value, Allowance.NO_BIOMETRICS.value}
+
 
 @transaction.atomic
 def change_settings(exam: Exam, staff: Person, **settings: bool) -> None:
@@ -35,7 +37,7 @@ def allow_while_running(attempts: QuerySet[Attempt], allowances: Collection[str]
     for pk, held, waiting_since in running.values_list("pk", "allowances", "arrived_at"):
         if not set(allowances) <= set(held):
             widened[frozenset([*held, *allowances])].append(pk)
-            if waiting_since:
+            if waiting_since and CHANGES_THE_WAY_IN.intersection(allowances):
                 tell_sockets(pk)
     for held, ids in widened.items():
         Attempt.objects.filter(pk__in=ids).update(allowances=sorted(held))
