@@ -1,10 +1,15 @@
 """A year at a large institution, as rows. Nothing here holds a face."""
 
+import csv
+import io
 import random
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import F, Model
 from django.utils import timezone
 
 from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Evidence, Exam, Heard, Incident, Result, Sitting
@@ -28,66 +33,82 @@ class Seeded:
     three_days: Attempt
 
 
+Rows = defaultdict[type[Model], list[dict[str, Any]]]
+
+
 def seed(attempts: int) -> Seeded:
     chance = random.Random(0)
+    rows: Rows = defaultdict(list)
     with transaction.atomic():
         platform = Platform.objects.create(name="Benchmark LMS")
         officer = Person.objects.create(platform=platform, subject="officer", name="Officer")
         officer.grants.create(kind=Grant.Kind.OFFICER)
-        students = Person.objects.bulk_create(
-            Person(platform=platform, subject=f"s{n}", name=f"Student {n:05}", student_number=f"{n:08}")
-            for n in range(max(LIVE_SIZE, attempts // ATTEMPTS_A_STUDENT))
-        )
-        enrolments = Enrolment.objects.bulk_create(Enrolment(person=person, engine="sface") for person in students)
+        numbers = range(max(LIVE_SIZE, attempts // ATTEMPTS_A_STUDENT))
+        named = [{"subject": n, "name": f"Student {n:05}", "student_number": f"{n:08}"} for n in numbers]
+        _copy(Person, [{"platform_id": platform.pk, **names} for names in named])
+        students = Person.objects.exclude(pk=officer.pk).values_list("pk", flat=True)
+        _copy(Enrolment, [{"person_id": person, "engine": "sface"} for person in students])
+        enrolments = [*Enrolment.objects.order_by("pk").values("person_id", enrolment_id=F("pk"))]
         for number in range(attempts // (CLASS_SIZE * EXAMS_A_COURSE)):
             enrolled = chance.sample(enrolments, CLASS_SIZE)
-            course = _course(platform, f"Course {number}", enrolled)
+            course = _course(rows, platform, f"Course {number}", enrolled)
             for quiz in range(EXAMS_A_COURSE):
-                exam = course.exams.create(lms_id=str(quiz), title=f"Quiz {quiz}")
-                _past_exam(exam, enrolled, officer, chance)
-        course = _course(platform, "Large course", enrolments[:LIVE_SIZE])
+                _past_exam(rows, course.exams.create(lms_id=str(quiz), title=f"Quiz {quiz}"), enrolled, chance)
+        course = _course(rows, platform, "Large course", enrolments[:LIVE_SIZE])
         live, long = (course.exams.create(lms_id=title, title=title) for title in ("Live", "Long"))
-        _live_exam(live, enrolments[:LIVE_SIZE])
-        hours, days = (_long_attempt(long, enrolments[n], sittings, chance) for n, sittings in enumerate((1, 4)))
+        for model, made in rows.items():
+            _copy(model, made)
+        present = [*Enrolment.objects.order_by("pk").select_related("person")[:LIVE_SIZE]]
+        _live_exam(live, present)
+        hours, days = (_long_attempt(long, present[n], sittings, chance) for n, sittings in enumerate((1, 4)))
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
     return Seeded(officer, live, hours, days)
 
 
-def _course(platform: Platform, title: str, enrolled: list[Enrolment]) -> Course:
+def _copy(model: type[Model], rows: list[dict[str, Any]]) -> None:
+    """As `bulk_create`, but far quicker."""
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    defaults = {field.attname: None if field.null else field.pre_save(model(), True) for field in fields}
+    file = io.StringIO()
+    csv.writer(file).writerows([r"\N" if it is None else it for it in (defaults | row).values()] for row in rows)
+    file.seek(0)
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")  # skips checking each foreign key
+        cursor.copy_expert(rf"COPY {model._meta.db_table} ({columns}) FROM STDIN (FORMAT csv, NULL '\N')", file)
+
+
+def _course(rows: Rows, platform: Platform, title: str, enrolled: list[Any]) -> Course:
     course = platform.courses.create(lms_id=title, title=title)
-    Membership.objects.bulk_create(Membership(course=course, person=it.person, role=Role.STUDENT) for it in enrolled)
+    rows[Membership] += [
+        {"course_id": course.pk, "person_id": it["person_id"], "role": Role.STUDENT} for it in enrolled
+    ]
     return course
 
 
-def _past_exam(exam: Exam, enrolled: list[Enrolment], officer: Person, chance: random.Random) -> None:
+def _past_exam(rows: Rows, exam: Exam, enrolled: list[Any], chance: random.Random) -> None:
     day = timezone.now() - timedelta(days=chance.uniform(5, 365))
-    attempts, sittings, incidents, cases, decisions = [], [], [], [], []
-    for enrolment in enrolled:
-        began = day + timedelta(seconds=chance.uniform(0, 600))
-        ended, [result] = began + timedelta(hours=1), chance.choices([*RESULTS], [*RESULTS.values()])
-        attempt = Attempt(exam=exam, person=enrolment.person, enrolment=enrolment, number=1, result=result)
-        attempt.created_at, attempt.started_at, attempt.ended_at = began, began, ended
-        attempt.cause = Cause.GAPS if result == Result.INCOMPLETE else ""
-        attempts.append(attempt)
-        sittings.append(Sitting(attempt=attempt, basis=Basis.CHECKED, watched=True, opened_at=began, closed_at=ended))
+    for student, result in zip(enrolled, chance.choices([*RESULTS], [*RESULTS.values()], k=len(enrolled)), strict=True):
+        at = day + timedelta(seconds=chance.uniform(0, 600))
+        key, began, ended = f"{chance.getrandbits(128):032x}", str(at), str(at + timedelta(hours=1))
+        attempt = {"id": key, "exam_id": exam.pk, "number": 1, "result": result, **student}
+        attempt |= {"created_at": began, "started_at": began, "ended_at": ended}
+        rows[Attempt].append(attempt)
+        rows[Sitting].append(
+            {"attempt_id": key, "basis": "checked", "watched": True, "opened_at": began, "closed_at": ended}
+        )
+        if result == Result.INCOMPLETE:
+            attempt["cause"] = Cause.GAPS
         if result == Result.FLAGGED:
-            attempt.severity = chance.randrange(100_000, 700_000)
-            for start in chance.sample(range(second_of(began), second_of(ended)), chance.randint(1, 4)):
-                kind = chance.choice([*Incident.KINDS])
-                incidents.append(Incident(attempt=attempt, kind=kind, start=start, raised=start + 5, end=start + 40))
+            attempt["severity"] = chance.randrange(100_000, 700_000)
+            for start in chance.sample(range(second_of(at), second_of(at) + 3600), chance.randint(1, 4)):
+                times = {"start": start, "raised": start + 5, "end": start + 40}
+                rows[Incident].append({"attempt_id": key, "kind": chance.choice([*Incident.KINDS]), **times})
             [state] = chance.choices([*STATES], [*STATES.values()])
-            cases.append(Case(attempt=attempt, state=state, closed_at=ended if state in CLOSED else None))
+            rows[Case].append({"attempt_id": key, "state": state, "closed_at": ended if state in CLOSED else None})
             if state in Decision.Kind.values:
-                decisions.append(Decision(case=cases[-1], kind=state, reason="A reason", by=officer))
-    for model, rows in {
-        Attempt: attempts,
-        Sitting: sittings,
-        Incident: incidents,
-        Case: cases,
-        Decision: decisions,
-    }.items():
-        model.objects.bulk_create(rows)
+                rows[Decision].append({"case_id": key, "kind": state, "reason": "A reason"})
 
 
 def _live_exam(exam: Exam, enrolled: list[Enrolment]) -> None:
