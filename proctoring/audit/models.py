@@ -15,7 +15,7 @@ class Action(models.TextChoices):
     GRANTED = "granted", _("Changed a grant")
     CHANGED_SETTINGS = "changed_settings", _("Changed settings")
     RULED_ON_ENROLMENT = "ruled_on_enrolment", _("Ruled on an enrolment")
-    ERASED = "erased", _("Erased")
+    ERASED = "erased", _("Withdrawal or erasure")
 
 
 class Entry(models.Model):

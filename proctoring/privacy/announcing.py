@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from proctoring.people.models import Course
-from proctoring.privacy.erasure import holding_up
+from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import WARNING, ExpiryWarning, Request
 from proctoring.review.access import officers_of
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def announce() -> None:
     """The mail names no student. If it cannot be sent, the next run tries again."""
     requests = list(Request.objects.filter(completed_at=None, announced=False))
-    warnings, held = ExpiryWarning.objects.filter(announced=False), [holding_up(request) for request in requests]
+    warnings, held = ExpiryWarning.objects.filter(announced=False), holding_up(requests).values()
     waiting = {each.attempt.exam.course for holds in held for each in holds if each.attempt}
     expiring = Course.objects.filter(pk__in=warnings.values("attempt__exam__course"))
     mails = []

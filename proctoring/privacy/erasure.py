@@ -20,23 +20,20 @@ from proctoring.enrolment.models import Consent
 from proctoring.people.models import Person
 from proctoring.privacy import receipts
 from proctoring.privacy.declared import rows_about, rules
-from proctoring.privacy.holds import Held, Holds
-from proctoring.privacy.models import Request, Terms
+from proctoring.privacy.holds import holding_up, holds_against
+from proctoring.privacy.models import Request
 from proctoring.privacy.removal import forget, remove
 from proctoring.review.access import accounts_of
-from proctoring.vault.rules import Personal, Strength
+from proctoring.vault.rules import Personal
 
 
 @transaction.atomic
 def ask(person: Person, kind: Request.Kind, actor: Person | User | None) -> Request:
-    """`actor` is the person, an administrator, or None for a command."""
-    request = Request.objects.create(
-        kind=kind,
-        platform_id=person.platform_id,
-        person=person,
-        person_created_at=person.created_at,
-        by_administrator=not isinstance(actor, Person),
-    )
+    """`actor` is the person, an administrator, or None for a command. Asking again renews a request that waits."""
+    same = {"kind": kind, "person": person, "by_administrator": not isinstance(actor, Person), "completed_at": None}
+    request = Request.objects.filter(**same).first() or Request(**same, platform_id=person.platform_id)
+    request.person_created_at, request.asked_at = person.created_at, timezone.now()
+    request.save()
     record(actor, Action.ERASED, request, subject=person, detail=f"asked for {kind}")
     receipts.file_on_commit(request)
     return carry_out(request)
@@ -64,15 +61,11 @@ def apply_again(receipt: receipts.Receipt) -> Request | None:
             return None
         request = receipt.as_request(person)
     request.by_administrator |= receipt.by_administrator
+    request.asked_at = max(request.asked_at, receipt.asked_at)
     with transaction.atomic():
         request.save()
         receipts.file_on_commit(request)
         return carry_out(request)
-
-
-def holding_up(request: Request) -> list[Held]:
-    person = request.requester
-    return _holding_up(request, list(accounts_of(person))) if person and not request.completed_at else []
 
 
 @transaction.atomic
@@ -83,7 +76,7 @@ def carry_out(request: Request) -> Request:
     request = Request.objects.select_for_update().get(pk=request.pk)
     removed = _erase(request, accounts) if accounts else Counter[str]()
     request.removed = dict(removed + Counter(request.removed))
-    if request.completed_at is None and not (accounts and _holding_up(request, accounts)):
+    if request.completed_at is None and not (accounts and holding_up([request])[request]):
         request.completed_at = timezone.now()
         record(None, Action.ERASED, request, subject=person, platform=request.platform, detail=f"{request.kind} done")
     request.save(update_fields=["removed", "completed_at"])
@@ -105,7 +98,7 @@ def _erase(request: Request, accounts: Sequence[Person]) -> Counter[str]:
             return rows
         return rows.filter(**{f"{rule.made}__lte": request.asked_at}) if rule.made else rows.none()
 
-    holds, removed = _holds_against(request), Counter[str]()
+    holds, removed = holds_against(request), Counter[str]()
     for rule in rules(Personal):
         if rule.templates:
             removed += remove(covered(rule), rule.templates.blank)
@@ -131,16 +124,6 @@ def _end_consent(request: Request, accounts: Sequence[Person]) -> None:
             end_sitting(attempt, Sitting.Closure.WITHDRAWN)
         else:
             tell_sockets(attempt.pk)
-
-
-def _holds_against(request: Request) -> Holds:
-    least = Strength.HOLD_UNTIL_WARNED if request.by_administrator else Strength.OWN_REQUEST
-    return Holds(Terms.of(request.platform_id).cutoffs(), least)
-
-
-def _holding_up(request: Request, accounts: Sequence[Person]) -> list[Held]:
-    held = _holds_against(request).on(accounts, erasing=request.kind == Request.Kind.ERASURE)
-    return [each for each in held if each.attempt is None or each.attempt.created_at <= request.asked_at]
 
 
 def _sign_out(accounts: Sequence[Person]) -> None:

@@ -1,6 +1,7 @@
 """Which evidence must stay, and why. It is worked out each time, so nobody has to set or lift a hold."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -12,7 +13,7 @@ from proctoring.attempts.models import Attempt
 from proctoring.attempts.personal_data import finished_before
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rules
-from proctoring.privacy.models import WARNING, ExpiryWarning
+from proctoring.privacy.models import WARNING, ExpiryWarning, Request, Terms
 from proctoring.vault.rules import Cutoffs, Keep, Personal, Strength
 
 NOTHING = Q(pk__in=[])
@@ -20,6 +21,7 @@ NOTHING = Q(pk__in=[])
 
 @dataclass(frozen=True)
 class Held:
+    person: Person
     attempt: Attempt | None
     """None where it is the person who is held."""
     reason: str
@@ -56,21 +58,21 @@ class Holds:
 
     def on(self, accounts: Sequence[Person], erasing: bool) -> list[Held]:
         """One reason for each attempt. That it is in progress comes first, and says nothing of how it is going."""
-        held: dict[Attempt | None, Held] = {}
+        held: dict[Attempt | int, Held] = {}
         for found in self._every_hold_on(accounts, erasing):
-            held.setdefault(found.attempt, found)
+            held.setdefault(found.attempt or main_account(found.person), found)
         return list(held.values())
 
     def _every_hold_on(self, accounts: Sequence[Person], erasing: bool) -> Iterator[Held]:
-        attempts = Attempt.objects.filter(person__in=accounts).select_related("exam__course").order_by("created_at")
+        attempts = Attempt.objects.filter(person__in=accounts).select_related("person", "exam__course")
         people = Person.objects.filter(pk__in=[account.pk for account in accounts])
         for keep in sorted(self._keeps(), key=lambda keep: keep.strength.value)[::-1]:
             if keep.attempts:
-                for attempt in attempts.filter(self._choose(keep)):
-                    yield Held(attempt, str(keep.reason), keep.strength)
-            choice = keep.people or (keep.names if erasing else None)
-            if choice and people.filter(choice(self.cutoffs)).exists():
-                yield Held(None, str(keep.reason), keep.strength)
+                for attempt in attempts.filter(self._choose(keep)).order_by("created_at"):
+                    yield Held(attempt.person, attempt, str(keep.reason), keep.strength)
+            if choice := keep.people or (keep.names if erasing else None):
+                for person in people.filter(choice(self.cutoffs)):
+                    yield Held(person, None, str(keep.reason), keep.strength)
 
     def _keeps(self) -> list[Keep]:
         return [keep for keep in rules(Keep) if keep.strength.value >= self.least.value]
@@ -81,6 +83,33 @@ class Holds:
             return keep.attempts(self.cutoffs)
         warned = ExpiryWarning.objects.filter(attempt=OuterRef("pk"), at__lte=self.cutoffs.now - WARNING)
         return keep.attempts(self.cutoffs) & ~(finished_before(self.cutoffs.unopened) & Q(Exists(warned)))
+
+
+def holds_against(request: Request) -> Holds:
+    least = Strength.HOLD_UNTIL_WARNED if request.by_administrator else Strength.OWN_REQUEST
+    return Holds(Terms.of(request.platform_id).cutoffs(), least)
+
+
+def holding_up(requests: Iterable[Request]) -> dict[Request, list[Held]]:
+    """What each request waits for, in a number of queries that does not grow with theirs."""
+    held: dict[Request, list[Held]] = {request: [] for request in requests}
+    people = Person.objects.in_bulk([request.person_id for request in held if request.completed_at is None])
+    alike: defaultdict[object, defaultdict[int, list[Request]]] = defaultdict(lambda: defaultdict(list))
+    for request in held:
+        if request.completed_at is None and (person := people.get(request.person_id)):
+            alike[request.platform_id, request.by_administrator, request.kind][main_account(person)].append(request)
+    for by_person in alike.values():
+        any_one = next(iter(by_person.values()))[0]
+        accounts = list(Person.objects.filter(Q(pk__in=by_person) | Q(same_as__in=by_person)))
+        for hold in holds_against(any_one).on(accounts, erasing=any_one.kind == Request.Kind.ERASURE):
+            for request in by_person[main_account(hold.person)]:
+                if hold.attempt is None or hold.attempt.created_at <= request.asked_at:
+                    held[request].append(hold)
+    return held
+
+
+def main_account(person: Person) -> int:
+    return person.same_as_id or person.pk
 
 
 def renew_warnings(cutoffs: Cutoffs) -> None:

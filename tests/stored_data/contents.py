@@ -69,4 +69,4 @@ def _of(person):
 
 def _engine_and_size(stored):
     gallery = Gallery.from_bytes(stored)
-    return [gallery.engine, *gallery.templates.shape, round(float(gallery.templates.sum()), 2)]
+    return [gallery.engine, gallery.clarity, *gallery.templates.shape, round(float(gallery.templates.sum()), 2)]

@@ -55,7 +55,7 @@ def drawing(mark):
 
 def random_gallery(mark):
     template = mark.encode().ljust(16) + random.Random(mark).randbytes(112)
-    return Gallery(settings.SAMEFACE_ENGINE, (View(template, 0, 0, b""),))
+    return Gallery(settings.SAMEFACE_ENGINE, (View(template, 0, 0, 90),))
 
 
 class Life:

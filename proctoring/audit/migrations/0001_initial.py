@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('action', models.CharField(choices=[('viewed_face', 'Viewed a face'), ('decided', 'Decided'), ('admitted', 'Admitted a student'), ('exported', 'Exported'), ('imported', 'Imported'), ('granted', 'Changed a grant'), ('changed_settings', 'Changed settings'), ('ruled_on_enrolment', 'Ruled on an enrolment'), ('erased', 'Erased')], max_length=30)),
+                ('action', models.CharField(choices=[('viewed_face', 'Viewed a face'), ('decided', 'Decided'), ('admitted', 'Admitted a student'), ('exported', 'Exported'), ('imported', 'Imported'), ('granted', 'Changed a grant'), ('changed_settings', 'Changed settings'), ('ruled_on_enrolment', 'Ruled on an enrolment'), ('erased', 'Withdrawal or erasure')], max_length=30)),
                 ('target', models.CharField(blank=True, max_length=100)),
                 ('detail', models.CharField(blank=True, max_length=500)),
                 ('account', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.privacy.erasure import holding_up
+from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import ExpiryWarning, Request
 from proctoring.review.access import attempts_for
 
@@ -18,7 +18,9 @@ def deletions(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied(_("Only an integrity officer can open this page."))
     attempts = attempts_for(visitor, Right.DECIDE)
     pending = Request.objects.filter(completed_at=None, platform=person.platform_id).order_by("asked_at")
-    held = [(asked, each, each.attempt.pk) for asked in pending for each in holding_up(asked) if each.attempt]
+    held = [
+        (asked, each, each.attempt.pk) for asked, holds in holding_up(pending).items() for each in holds if each.attempt
+    ]
     in_scope = set(attempts.filter(pk__in=[pk for _asked, _each, pk in held]).values_list("pk", flat=True))
     warnings = ExpiryWarning.objects.filter(attempt__in=attempts).select_related("attempt__person", "attempt__exam")
     context = {

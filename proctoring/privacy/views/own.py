@@ -19,7 +19,7 @@ from proctoring.people.visitors import visitor_of
 from proctoring.privacy import erasure, receipts
 from proctoring.privacy.export import export, inventory
 from proctoring.privacy.forms import ConfirmForm
-from proctoring.privacy.holds import Holds
+from proctoring.privacy.holds import Holds, holding_up
 from proctoring.privacy.models import Request, Terms
 from proctoring.privacy.views.downloads import download
 from proctoring.review.access import accounts_of
@@ -38,7 +38,7 @@ def your_data(request: HttpRequest) -> HttpResponse:
         "given": given,
         "outdated": given and latest is not None and latest.notice_id != notice.pk,
         "inventory": inventory(person, own=True),
-        "requests": [(each, erasure.holding_up(each)) for each in asked],
+        "requests": list(holding_up(asked).items()),
     }
     return render(request, "privacy/own.html", context)
 

@@ -11,11 +11,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from proctoring.people.models import Person
 from proctoring.people.pages import administrator_required
 from proctoring.privacy import erasure, finding
 from proctoring.privacy.export import export, inventory
 from proctoring.privacy.forms import ConfirmForm
-from proctoring.privacy.holds import Holds
+from proctoring.privacy.holds import Holds, holding_up
 from proctoring.privacy.models import WARNING, ExpiryWarning, Request, Terms
 from proctoring.privacy.views.downloads import download
 from proctoring.review.access import accounts_of
@@ -30,7 +31,8 @@ def requests(request: HttpRequest) -> HttpResponse:
     found = finding.everybody().filter(finding.exactly(text) | Q(name__icontains=text))[:MOST_FOUND] if text else None
     waiting_first = Request.objects.order_by(F("completed_at").desc(nulls_first=True), "asked_at")
     page = Paginator(waiting_first.select_related("platform"), 25).get_page(request.GET.get("page"))
-    rows = [(asked, asked.requester, erasure.holding_up(asked)) for asked in page]
+    people = Person.objects.in_bulk([asked.person_id for asked in page])
+    rows = [(asked, people.get(asked.person_id), held) for asked, held in holding_up(page).items()]
     warnings = {"expiring": ExpiryWarning.objects.count(), "warning_days": WARNING.days}
     return render(request, "privacy/requests.html", {"q": text, "found": found, "page": page, "rows": rows} | warnings)
 

@@ -17,6 +17,7 @@ from proctoring.enrolment.galleries import enrol, usable_enrolment
 from proctoring.enrolment.models import Enrolment, OfficialPhoto
 from proctoring.people.models import Person
 from proctoring.privacy import erasure, receipts
+from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import Request
 from proctoring.privacy.retention import apply_retention
 from proctoring.review import cases
@@ -137,7 +138,7 @@ def test_held_evidence_outlasts_a_request_and_the_rest_does_not(ada, officer, ki
     held, free = make(ada, officer), ada.sits(number=2)
     request = erasure.ask(ada.person, kind, None)
     ada.enrolment.refresh_from_db()
-    [hold] = erasure.holding_up(request)
+    [hold] = holding_up([request])[request]
     assert (request.completed_at, hold.attempt, reason in hold.reason) == (None, held, True)
     assert (has_pictures(held), has_pictures(free)) == (True, False)
     assert (ada.enrolment.gallery, bool(ada.enrolment.portrait)) == (None, True)
@@ -153,6 +154,14 @@ def test_a_held_erasure_finishes_by_itself_when_the_case_closes(ada, officer, tr
     request.refresh_from_db()
     assert request.completed_at
     assert traces("adamark") == set()
+
+
+def test_asking_again_renews_the_request_that_waits(ada):
+    ada.sits(FLAG)
+    first = erasure.ask(ada.person, ERASURE, ada.person)
+    later = ada.sits(number=2)
+    assert erasure.ask(ada.person, ERASURE, ada.person) == first
+    assert not Attempt.objects.filter(pk=later.pk).exists()
 
 
 def test_a_delayed_erasure_spares_what_the_student_did_after_asking(ada, officer):

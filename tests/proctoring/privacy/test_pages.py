@@ -57,6 +57,16 @@ def test_a_held_request_is_explained_to_the_student_and_listed_for_staff(ada, of
     assert "Waiting on a hold" in administrator_client().get(reverse("privacy:requests")).text
 
 
+def test_the_lists_of_requests_take_no_query_for_each(exam, officer, django_assert_max_num_queries):
+    for number in range(8):
+        life = Life(exam, f"mark{number}")
+        life.sits(FLAG)
+        signed_in(life.person).post(reverse("privacy:withdraw"))
+    for client, page in [(signed_in(officer), "privacy:deletions"), (administrator_client(), "privacy:requests")]:
+        with django_assert_max_num_queries(25):
+            assert client.get(reverse(page)).text.count("The attempt is waiting for review.") == 8
+
+
 def test_an_administrator_finds_exports_without_faces_and_erases(ada, traces):
     client, page = administrator_client(), reverse("privacy:person", args=[ada.person.pk])
     assert page in client.get(reverse("privacy:requests"), {"q": " s-ADAMARK "}).text

@@ -21,8 +21,9 @@ class Command(BaseCommand):
                 found += receipts.read(data)
             except receipts.BadReceipt as error:
                 raise CommandError(f"{name}: {error} No receipt was applied.") from error
-        # A later copy of a receipt may say that an administrator approved it.
-        newest = {receipt.id: receipt for receipt in sorted(found, key=lambda each: each.by_administrator)}
+        # A later copy of a receipt may say that it was renewed, or that an administrator approved it.
+        found.sort(key=lambda each: (each.asked_at, each.by_administrator))
+        newest = {receipt.id: receipt for receipt in found}
         applied = [erasure.apply_again(receipt) for receipt in sorted(newest.values(), key=lambda each: each.asked_at)]
         held = sum(request is not None and request.completed_at is None for request in applied)
         done = len(applied) - held - applied.count(None)

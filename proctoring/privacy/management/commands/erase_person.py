@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from proctoring.privacy import erasure, finding, receipts
+from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import Request
 
 
@@ -24,6 +25,6 @@ class Command(BaseCommand):
             if sys.stdin.readline().strip().lower() != "yes":
                 raise CommandError("Nothing was erased.")
         request = erasure.ask(person, kind, None)
-        for held in erasure.holding_up(request):
+        for held in holding_up([request])[request]:
             self.stderr.write(f"Held: {held.attempt or 'the account'}. {held.reason}")
         return json.dumps(receipts.describe(request), indent=2)
