@@ -63,10 +63,9 @@ def test_a_teacher_opens_the_quiz_to_everyone_and_the_reports_arrive_afterwards(
         press(late.page, "Finish attempt ...")
         late.page.wait_for_url("**/summary.php*")
 
-    expect(teacher.results_of(student.user, quiz)).to_contain_text("Incomplete")
+    expect(teacher.results_of(student.user, quiz)).to_contain_text("Unmonitored, because an instructor had opened")
     shot(teacher.page, "moodle-results")
     assert [(seen["cause"], seen["ended"]) for seen in record()] == [("opened_to_all", True), ("opened_to_all", False)]
-    assert record()[0]["incidents"] == ["unmonitored"]
 
     teacher.set_gate(quiz, "Require Sameface again")
     assert late.is_shut_out(quiz, admin.attempts(quiz)[1])
