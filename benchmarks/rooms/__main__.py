@@ -15,6 +15,8 @@ def main() -> None:
     engine, faces = load_engine("sface", chosen.models), chosen.faces
     if "photos" in chosen.only:
         photos.measure(engine, faces, ROOMS)
+    if chosen.only == ["photos"]:
+        return
     with TemporaryDirectory() as folder, Site(Path(folder), {"SAMEFACE_MODELS": str(chosen.models.resolve())}) as site:
         (server := site.web("demo", "--no-samples")).start()
         if "check-in" in chosen.only:

@@ -5,6 +5,7 @@ import re
 import time
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -38,38 +39,46 @@ def _browser(session: str) -> requests.Session:
 def check_ins(site: Site, pid: int, faces: Path) -> None:
     """Everybody enrols from one series of photos at the first meeting, and is checked on the other at each."""
     people = sorted(faces.glob("pointing04/*/"))
-    seeded, verdicts, totals, begun = in_site(site, "add_meetings", len(people), 2), [], [], 0
+    seeded, checks = in_site(site, "add_meetings", len(people), 2), []
     for meeting in seeded["meetings"]:
         for seed, (person, session) in enumerate(zip(people, seeded["students"], strict=True)):
             code = _browser(seeded["instructor"]).post(f"{site.url}/meetings/{meeting}/code/next/").json()
             page = json.loads(re.search('id="page"[^>]*>([^<]*)', _browser(session).get(code["url"]).text)[1])
             with connect(site.url.replace("http", "ws") + page["socket"], proxy=None) as socket:
                 socket.send(json.dumps({"type": "hello", "token": page["token"]}))
-                if (
-                    json.loads(socket.recv())["stage"] == "enrol"
-                    and _capture(socket, Poser(person, seed, 1))[0] != "check"
-                ):
-                    continue
-                before, begun = _cpu(pid), begun + 1
-                stage, seconds = _capture(socket, Poser(person, seed, 2))
-                if stage == "present":
-                    verdicts.append(seconds * 1000)
-                    totals.append((_cpu(pid) - before) * 1000)
-    print(f"{len(verdicts)} of {begun} check-ins passed at the first try")
-    print(f"  last frame to verdict, by the clock: median {median(verdicts):.0f} ms, most {max(verdicts):.0f} ms")
-    print(f"  the server's CPU for a whole check: median {median(totals):.0f} ms")
+                stage = json.loads(socket.recv())["stage"]
+                if stage == "enrol":
+                    stage = _capture(socket, Poser(person, seed, 1), pid).stage
+                if stage == "check":
+                    checks.append(_capture(socket, Poser(person, seed, 2), pid))
+    passed = [check for check in checks if check.stage == "present"]
+    print(f"{len(passed)} of {len(checks)} check-ins passed at the first try")
+    for title, seconds in {
+        "the server's CPU from the last frame to the verdict": [check.verdict_cpu for check in passed],
+        "the same by the clock": [check.verdict_wait for check in passed],
+        "the server's CPU for a whole check": [check.whole_cpu for check in passed],
+    }.items():
+        print(f"  {title}: median {median(seconds) * 1000:.0f} ms, most {max(seconds) * 1000:.0f} ms")
 
 
-def _capture(socket, camera: Poser) -> tuple[str, float]:
-    socket.send(json.dumps({"type": "begin", "flash": False}))
+class _Try(NamedTuple):
+    stage: str
+    verdict_cpu: float
+    verdict_wait: float
+    whole_cpu: float
+
+
+def _capture(socket, camera: Poser, pid: int) -> _Try:
+    start = last = _cpu(pid)
     sent = time.perf_counter()
+    socket.send(json.dumps({"type": "begin", "flash": False}))
     while (message := json.loads(socket.recv(60)))["type"] != "stage":
         if message["type"] == "prompt":
             frame = camera(message["prompt"])
             time.sleep(PAUSE_SECONDS)
-            sent = time.perf_counter()
+            last, sent = _cpu(pid), time.perf_counter()
             socket.send(frame)
-    return message["stage"], time.perf_counter() - sent
+    return _Try(message["stage"], _cpu(pid) - last, time.perf_counter() - sent, _cpu(pid) - start)
 
 
 def large_platform(site: Site, pid: int, templates: np.ndarray, photo: bytes) -> None:
