@@ -1,5 +1,6 @@
 """Uploading photos of the room, and correcting their names."""
 
+from concurrent.futures import ThreadPoolExecutor
 from uuid import UUID
 
 from django.contrib import messages
@@ -24,6 +25,9 @@ from proctoring.vault import files
 from proctoring.vision.images import MAX_PHOTO_BYTES
 
 MOST_DRAFTS = 20
+
+_sender = ThreadPoolExecutor(1, thread_name_prefix="room-photos")
+"""When embedded, the thread that sends a task does its work, and each such thread loads an engine of its own."""
 
 
 def _meeting_for(request: HttpRequest, meeting_id: UUID) -> Meeting:
@@ -50,7 +54,7 @@ def upload(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
             continue
         photo = add_photo(meeting, person, file.name or "", file.read())
         try:
-            tasks.label_photo.apply_async((str(photo.pk),), retry=False)
+            _sender.submit(tasks.label_photo.apply_async, (str(photo.pk),), retry=False).result()
         except OperationalError:
             give_up(photo)
     return _next_draft(request, meeting)
