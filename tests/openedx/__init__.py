@@ -1,0 +1,1 @@
+"""The Proctoring Services standard, against Open edX's own platform code."""
