@@ -233,7 +233,7 @@ class NewQuizzes(QuizApi):
         try:
             return self.client.ask("GET", f"/api/v1/progress/{report_id}")
         except CanvasError as error:
-            raise CanvasError(Failure.REPORT) if error.status else error from None
+            raise CanvasError(Failure.REPORT) if error.status == 404 else error from None
 
     def _read_report(self, url: str, found: CanvasQuiz) -> list[CanvasAttempt]:
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from lti.canvas.class_list import persons_for
@@ -16,7 +16,7 @@ from lti.canvas.models import Quiz
 from lti.canvas.quiz_apis import APIS, CanvasAttempt, Listing, QuizApi
 from lti.canvas.switching import note_code
 from proctoring.attempts import news
-from proctoring.attempts.models import Attempt, Heard
+from proctoring.attempts.models import Attempt, Heard, Sitting
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import second_of
 from proctoring.people.models import Person
@@ -24,7 +24,7 @@ from proctoring.people.models import Person
 log = logging.getLogger(__name__)
 
 BUSY, IDLE, DORMANT = timedelta(seconds=5), timedelta(minutes=5), timedelta(hours=3)
-"""Between runs: while somebody sits, otherwise, and once nobody has made an attempt for `DORMANT_AFTER`."""
+"""Between runs: while a camera is on, otherwise, and once nobody has made an attempt for `DORMANT_AFTER`."""
 DORMANT_AFTER = timedelta(days=14)
 AFTER_FAILURE = timedelta(seconds=30)
 REST_PER_SECOND_WORKED = 3
@@ -51,8 +51,14 @@ def reconcile(quiz_id: int) -> None:
     finally:
         quiz.busy_until = timezone.now()
         quiz.save(update_fields=["busy_until", "failure", "reconciled_at", "strangers", "report_id", "report_asked_at"])
-        # A student who arrived meanwhile has brought the next run forward.
+        # Unless a student or a switch has brought the next run forward meanwhile.
         row.filter(due_at=due_at).update(due_at=_next_run(quiz, quiz.busy_until - began))
+
+
+def wake(quiz: Quiz) -> None:
+    """A quiz that nobody was sitting is read often from now on."""
+    now = timezone.now()
+    Quiz.objects.filter(pk=quiz.pk, due_at__gt=now + AFTER_FAILURE).update(due_at=now)
 
 
 def _read_canvas(quiz: Quiz) -> None:
@@ -148,6 +154,9 @@ def _number_as_canvas_does(quiz: Quiz, person: Person, listed: CanvasAttempt) ->
     match = unbound.filter(number=listed.number).exclude(started_at=None).last()
     waiting = unbound.filter(started_at=None, created_at__lte=listed.ended_at or timezone.now())
     if match is None and listed.started_at:
+        # A visit that was over before this attempt began says nothing about it, even if staff vouched for it.
+        current = Sitting.objects.filter(Q(closed_at=None) | Q(closed_at__gte=listed.started_at))
+        waiting = waiting.filter(Q(sittings=None) | Q(sittings__in=current))
         match = waiting.filter(created_at__lte=listed.started_at + timedelta(seconds=RULES.slack_seconds)).last()
     match = match or waiting.first()
     others = unbound.exclude(pk=match.pk) if match else unbound
@@ -175,11 +184,9 @@ def _next_run(quiz: Quiz, worked: timedelta) -> datetime | None:
     now, attempts = timezone.now(), quiz.exam.attempts
     if quiz.off_since and now > quiz.off_since + LATE_NEWS:
         return None
-    recent = attempts.filter(ended_at=None, created_at__gt=now - timedelta(seconds=RULES.sitting_limit_seconds))
-    sat = attempts.filter(sittings__isnull=False, sittings__closed_at=None)
-    last_news = attempts.aggregate(at=Max("created_at"))["at"] or quiz.on_since or now
-    if quiz.report_id or recent.exists() or sat.exists():
+    if quiz.report_id or Sitting.objects.filter(attempt__exam=quiz.exam, closed_at=None, watched=True).exists():
         pause = AFTER_FAILURE if quiz.failure else BUSY
     else:
-        pause = IDLE if now < max(last_news, quiz.on_since or last_news) + DORMANT_AFTER else DORMANT
+        last_news = max(filter(None, [attempts.aggregate(at=Max("created_at"))["at"], quiz.on_since]), default=now)
+        pause = IDLE if now < last_news + DORMANT_AFTER else DORMANT
     return now + max(pause, worked * REST_PER_SECOND_WORKED)

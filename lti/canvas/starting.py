@@ -2,7 +2,6 @@
 
 from django.db import transaction
 from django.db.models import Max
-from django.utils import timezone
 
 from lti.canvas.models import Quiz
 from proctoring.attempts.models import Attempt, Sitting
@@ -23,7 +22,6 @@ def unfinished_attempt(quiz: Quiz, person: Person) -> Attempt | None:
 @transaction.atomic
 def attempt_to_start(quiz: Quiz, person: Person, another: bool) -> Attempt:
     """`another` is the student's word that they have submitted the unfinished one."""
-    Quiz.objects.filter(pk=quiz.pk).update(due_at=timezone.now())
     unfinished = unfinished_attempt(quiz, person)
     if unfinished and not (another and unfinished.sittings.exists()):
         return unfinished

@@ -6,7 +6,9 @@ from typing import Any
 from django.urls import reverse
 
 from lti.canvas.client import site_of
+from lti.canvas.models import Quiz
 from lti.canvas.quiz_apis import APIS
+from lti.canvas.reconciling import wake
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Attempt
 
@@ -19,7 +21,8 @@ class CanvasGate:
         return {"trialUrl": reverse("canvas:trial")}
 
     def admit(self, attempt: Attempt, arrival: Arrival) -> Mapping[str, Any]:
-        quiz = attempt.exam.canvas
+        quiz = Quiz.objects.select_related("connection__course").get(exam=attempt.exam_id)
+        wake(quiz)
         return {
             "code": quiz.current_code,
             "url": site_of(quiz.connection).url + APIS[quiz.kind].student_path(quiz),

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 import requests
 from playwright.sync_api import expect
 
@@ -16,6 +17,17 @@ def look(page, name):
         shot(page, f"canvas-{name}")
         for frame in page.frames:
             assert frame.evaluate("document.documentElement.scrollWidth <= innerWidth || !innerWidth")
+
+
+def try_until(tool, passed):
+    """On a busy machine a try can time out, and a student then tries again."""
+    again = tool.get_by_role("button", name="Try again")
+    for _ in range(3):
+        expect(passed.or_(again).filter(visible=True)).to_be_visible()
+        if passed.is_visible():
+            return
+        again.click()
+    pytest.fail("Three tries failed")
 
 
 def connect(page, server, canvas):
@@ -84,11 +96,14 @@ class Sitting:
         for button in ("Yes, that is me", "I agree", "Start the camera"):
             press(self.tool, button)
 
+    def finish_enrolment(self):
+        try_until(self.tool, self.tool.get_by_text("You are enrolled."))
+
     def begin_check(self):
         self.tool.locator('[data-action="begin"]:visible').click()
 
     def open_quiz(self):
-        expect(self.tool.get_by_role("button", name="Open the quiz")).to_be_visible()
+        try_until(self.tool, self.tool.get_by_role("button", name="Open the quiz"))
         assert self.tool.locator("#canvas-code").input_value() == ""
         with self.context.expect_page() as opened:
             press(self.tool, "Open the quiz")

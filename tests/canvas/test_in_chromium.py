@@ -23,9 +23,7 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
 
     # Each student enrols once, and then sits both quizzes at the same time.
     classic = [Sitting(student, quizzes[0]) for student in students]
-    each(classic, "begin_enrolment")
-    for sitting in classic:
-        expect(sitting.tool.get_by_text("You are enrolled.")).to_be_visible()
+    each(classic, "begin_enrolment", "finish_enrolment")
     closing, swapping, honest = zip(classic, [Sitting(student, quizzes[1]) for student in students], strict=True)
     each(closing, "begin_check", "open_quiz", "take", "close_camera_s_tab")
     closed_at = time.monotonic()

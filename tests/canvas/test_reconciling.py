@@ -7,6 +7,7 @@ from lti.canvas import tasks
 from lti.canvas.failures import Failure
 from lti.canvas.models import Quiz, Token
 from lti.canvas.switching import Trouble
+from lti.gates.canvas import CanvasGate
 from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Heard, Result
 from proctoring.attempts.sittings import sweep_sittings
 from proctoring.attempts.timeline import second_of
@@ -107,6 +108,24 @@ def test_a_second_attempt_begun_before_canvas_reported_the_first_is_kept_apart(p
     assert second.sittings.get().closed_at is None
     under_way.finished_at = at(40)
     assert results(compared(quiz)) == [(1, Result.CLEAR), (2, Result.CLEAR)]
+
+
+def test_a_visit_that_staff_vouched_for_does_not_cover_an_attempt_long_after_it(proctor, student, watch):
+    quiz = proctor("classic")
+    visit = watch(quiz, student, 1, 2)
+    visit.sittings.update(basis=Basis.STAFF, watched=False, closed_at=at(5))
+    Attempt.objects.update(vouched_at=at(1))
+    quiz.add_attempt(student, at(10), at(30))
+    assert results(compared(quiz))[0] == (1, Result.FLAGGED)
+
+
+def test_students_get_the_code_that_canvas_has_now(proctor, kind, student, watch):
+    quiz = proctor(kind)
+    attempt, quiz.code = watch(quiz, student, 9, 30), "a&b c"
+    compared(quiz)
+    admission = CanvasGate().admit(attempt, None)
+    assert admission["code"] == "a&b c"
+    assert admission["url"].endswith(f"/{quiz.id}?access_code=a%26b+c" if kind == "classic" else f"/{quiz.id}")
 
 
 def test_attempts_from_before_and_after_proctoring_are_left_out(teacher, proctor, kind, student, watch):
@@ -279,14 +298,14 @@ def test_a_slow_report_is_collected_by_a_later_run(school, teacher, proctor, stu
     assert len(compared(quiz)) == len(school.canvas.reports) == 1
 
 
-def test_a_quiz_is_read_often_only_while_somebody_sits_it(school, proctor, student):
+def test_a_quiz_is_read_often_only_while_somebody_sits_it(school, proctor, student, watch):
     quiz = proctor("classic")
     tasks.reconcile_due()
     asked = len(school.canvas.requests)
     tasks.reconcile_due()
     assert len(school.canvas.requests) == asked
     assert row_of(quiz).due_at > timezone.now() + timedelta(minutes=4)
-    school.follow_link(quiz, student)
+    CanvasGate().admit(watch(quiz, student, 9, 30), None)
     tasks.reconcile_due()
     assert timezone.now() < row_of(quiz).due_at < timezone.now() + timedelta(minutes=1)
 

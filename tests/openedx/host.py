@@ -21,13 +21,13 @@ STUDENT = SimpleNamespace(id=1)
 
 settings.configure(
     SECRET_KEY="for the tests alone",
+    DEBUG=True,
     ALLOWED_HOSTS=["127.0.0.1"],
     ROOT_URLCONF=__name__,
     INSTALLED_APPS=["django.contrib.auth", "django.contrib.contenttypes", "config_models", "lti_consumer"],
     MIDDLEWARE=["edx_django_utils.cache.middleware.RequestCacheMiddleware", f"{__name__}.logged_in"],
     DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": f"{FOLDER}/openedx.sqlite3"}},
     TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}],
-    LOGGING={"version": 1, "handlers": {"log": {"class": "logging.StreamHandler"}}, "root": {"handlers": ["log"]}},
     MIGRATION_MODULES=dict.fromkeys(["auth", "contenttypes", "lti_consumer"]),
     USAGE_ID_PATTERN=r"(?P<usage_id>[^/]+)",
     PLATFORM_NAME="Open edX",
