@@ -85,11 +85,18 @@ class Teacher(CanvasUser):
 class Sitting:
     """One student's visit to one quiz. Its steps are apart, so that several can take each one side by side."""
 
-    def __init__(self, student, quiz):
+    def __init__(self, student, quiz, framed=False):
+        """`framed` is a Canvas that ignores the link's wish for a page of its own."""
         self.student, self.quiz, self.context = student, quiz, student.page.context
         student.page.goto(student.quiz_url(quiz))
+        way_in = student.page.get_by_role("link", name=re.compile("Start it here"))
+        if framed:
+            student.page.goto(way_in.get_attribute("href").replace("display=borderless", ""))
+            way_in = student.tool.get_by_role("button", name="Open Sameface")
+            expect(way_in).to_be_visible()
+            look(student.page, "hand-over")
         with self.context.expect_page() as opened:
-            student.page.get_by_role("link", name=re.compile("Start it here")).click()
+            way_in.click()
         self.tool, self.tab = opened.value, None
 
     def begin_enrolment(self):

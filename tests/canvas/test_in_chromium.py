@@ -77,7 +77,7 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
     students[0].open_from_navigation()
     expect(students[0].tool.get_by_role("link", name="Start Final")).to_be_visible()
     look(students[0].page, "choose")
-    stopping = Sitting(students[0], quizzes[0])
+    stopping = Sitting(students[0], quizzes[0], framed=True)
     each([stopping], "begin_check", "open_quiz")
     stopping.tool.evaluate(STOP_FILMING)
     for page in (stopping.tool, stopping.tab):

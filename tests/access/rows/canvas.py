@@ -32,6 +32,11 @@ def exam(world):
     return [world.exam.pk]
 
 
+def exam_under_way(world):
+    world.exam.attempts.update(ended_at=None)
+    return exam(world)
+
+
 def course(world):
     exam(world)
     return [world.course.pk]
@@ -56,6 +61,6 @@ ROWS = [
     Row("canvas:authorise", CHANGE_SETTINGS, course, post={}),
     Row("canvas:authorised", CHANGE_SETTINGS, call=come_back_from_canvas),
     Row("canvas:choose", STUDENTS, course),
-    Row("canvas:start", STUDENTS, exam),
+    Row("canvas:start", STUDENTS, exam_under_way),
     Row("canvas:trial", EVERYONE),
 ]
