@@ -9,6 +9,18 @@ from playwright.sync_api import expect
 from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import LAPTOP, PHONE, press, shot, steer_camera
 
+COUNT_VERDICTS = """() => {
+  const [parse, since] = [JSON.parse, Date.now()];
+  let judged = 0;
+  JSON.parse = (text) => {
+    const message = parse(text);
+    judged += message?.judged === true;
+    return message;
+  };
+  window.wellWatched = () => judged >= Math.max(10, (0.85 * (Date.now() - since)) / 1000);
+}"""
+"""A busy server misses seconds, so a short attempt goes on until `wellWatched()` says that most were judged."""
+
 
 def look(page, name):
     """At both widths, and nothing may stick out of a phone's screen."""
@@ -122,7 +134,11 @@ class Sitting:
         if self.quiz.kind == "new":
             self.tab.get_by_label("Access code").fill(self.tool.get_by_label("access code").input_value())
         press(self.tab, "Take the Quiz")
+        self.tool.evaluate(COUNT_VERDICTS)
         expect(self.tab.get_by_text("Question 1")).to_be_visible()
+
+    def work(self):
+        self.tool.wait_for_function("() => wellWatched()", polling=500)
 
     def camera(self, **settings):
         steer_camera(self.tool, **settings)

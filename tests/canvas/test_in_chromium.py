@@ -38,8 +38,7 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
         borrower.page.wait_for_timeout(2000)
         press(borrower.page, "Submit Quiz")
     look(honest[0].tool, "sitting")
-    borrower.page.wait_for_timeout(8000)
-    each(honest, "submit")
+    each(honest, "work", "submit")
     honest[0].close_camera_s_tab()
     honest[1].ends_by_itself()
 
@@ -49,9 +48,9 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
         _another(again[0]).click()
     each(swapping, "submit")
     each(again, "begin_check", "open_quiz", "take")
-    borrower.page.wait_for_timeout(1000 * max(10, closed_at + RULES.unmonitored_seconds + 5 - time.monotonic()))
+    borrower.page.wait_for_timeout(1000 * max(0, closed_at + RULES.unmonitored_seconds + 5 - time.monotonic()))
     each(closing, "submit")
-    each(again, "submit", "ends_by_itself")
+    each(again, "work", "submit", "ends_by_itself")
 
     closer, swapper, regular, lodger = (who.user.name for who in [*students, borrower])
     expected = [

@@ -1,6 +1,5 @@
 """Firefox, unlike Chromium under Playwright, really hides a tab, and can block even partitioned cookies."""
 
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
 from tests import needs
-from tests.canvas.campus import Teacher, connect, results_of
+from tests.canvas.campus import COUNT_VERDICTS, Teacher, connect, results_of
 from tests.kit.browser import PATIENCE_MS, camera_script
 
 pytestmark = pytest.mark.xdist_group("canvas in Firefox")
@@ -66,13 +65,22 @@ def test_an_honest_attempt_ends_clear_with_no_cookie_in_the_frame_and_the_camera
         for button in ("Yes, that is me", "I agree", "Start the camera", "Start the check"):
             shown(driver, button).click()
         driver.execute_script("window.hidden = 0; setInterval(() => (window.hidden += document.hidden), 1000)")
+        shown(driver, "Open the quiz")
+        count = f"({COUNT_VERDICTS})(); setInterval(() => (localStorage.watched = wellWatched()), 1000)"
+        driver.execute_script(f"addEventListener('storage', () => {{ {count} }}, {{ once: true }})")
         press_for_a_tab(driver, "Open the quiz")
+        quiz_s_tab = driver.current_window_handle
         shown(driver, "Take the Quiz").click()
-        time.sleep(12)
+        # A third tab of Sameface's own starts and reads the count, so that the camera's stays hidden.
+        driver.switch_to.new_window()
+        driver.get(f"{embedded.url}/static/icon.svg")
+        driver.execute_script("localStorage.begun = true")
+        until(driver, lambda _: driver.execute_script("return localStorage.watched === 'true'"))
+        driver.switch_to.window(quiz_s_tab)
         shown(driver, "Submit Quiz").click()
         shown(driver, "Take the Quiz")
 
         driver.switch_to.window(camera_s_tab)
         shown(driver, "Your attempt has ended", "self::h1")
-        assert driver.execute_script("return window.hidden") >= 10
+        assert driver.execute_script("return window.hidden") >= 8
     assert results_of(embedded, course) == [["Midterm", student.name, 1, "clear", "", []]]

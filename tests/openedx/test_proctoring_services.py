@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from sameface.throwaway.processes import Process, free_port, listens
 from tests import needs
+from tests.canvas.campus import COUNT_VERDICTS
 from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import enrol_and_check, press
 
@@ -42,11 +43,12 @@ def test_an_attempt_is_launched_started_and_ended(open_edx, new_page, embedded):
     tool = new_page(camera={})
     tool.goto(f"{open_edx}/launch/LtiStartProctoring")
     enrol_and_check(tool)
+    tool.evaluate(COUNT_VERDICTS)
     with tool.context.expect_page() as opened:
         press(tool, "Open the quiz")
     exam = opened.value
     expect(exam.get_by_text("Attempts started: [1]")).to_be_visible()
-    exam.wait_for_timeout(8000)
+    tool.wait_for_function("() => wellWatched()", polling=500)
     exam.get_by_role("link", name="End my exam").click()
     for page in (exam, tool):
         expect(page.get_by_role("heading", name="Your attempt has ended")).to_be_visible()
