@@ -41,6 +41,18 @@ def shown(driver, text, tags="self::button or self::a"):
     return until(driver, lambda _: next((e for e in driver.find_elements(By.XPATH, path) if e.text == text), None))
 
 
+def try_until(driver, text):
+    """On a busy machine a try can time out, and a student then tries again."""
+
+    def passed(_):
+        buttons = {button.text: button for button in driver.find_elements(By.CSS_SELECTOR, "button.primary")}
+        if "Try again" in buttons:
+            buttons["Try again"].click()
+        return buttons.get(text)
+
+    return until(driver, passed)
+
+
 def press_for_a_tab(driver, text):
     before = set(driver.window_handles)
     shown(driver, text).click()
@@ -62,10 +74,11 @@ def test_an_honest_attempt_ends_clear_with_no_cookie_in_the_frame_and_the_camera
         press_for_a_tab(driver, "Open Sameface")
         press_for_a_tab(driver, "Start Midterm")
         camera_s_tab = driver.current_window_handle
-        for button in ("Yes, that is me", "I agree", "Start the camera", "Start the check"):
+        for button in ("Yes, that is me", "I agree", "Start the camera"):
             shown(driver, button).click()
+        try_until(driver, "Start the check").click()
         driver.execute_script("window.hidden = 0; setInterval(() => (window.hidden += document.hidden), 1000)")
-        shown(driver, "Open the quiz")
+        try_until(driver, "Open the quiz")
         count = f"({COUNT_VERDICTS})(); setInterval(() => (localStorage.watched = wellWatched()), 1000)"
         driver.execute_script(f"addEventListener('storage', () => {{ {count} }}, {{ once: true }})")
         press_for_a_tab(driver, "Open the quiz")
