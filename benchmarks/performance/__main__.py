@@ -7,7 +7,7 @@ from pathlib import Path
 
 # Before any library looks at the processor: the targets must hold with AVX2 alone, for us and for the peers.
 os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
-os.environ["OPENCV_CPU_DISABLE"] = "AVX512_SKX,AVX512_CLX,AVX512_ICL,AVX512_CNL,AVX512_COMMON,AVX512F"
+os.environ["OPENCV_CPU_DISABLE"] = "AVX512-SKX,AVX512-COMMON,AVX512F"
 
 import django
 

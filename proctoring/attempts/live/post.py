@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any
 from uuid import UUID
 
@@ -75,7 +75,18 @@ def _dispatch(sending: Coroutine[Any, Any, None]) -> None:
         if _loop is None:
             _loop = asyncio.new_event_loop()
             threading.Thread(target=_loop.run_forever, name="post", daemon=True).start()
-    asyncio.run_coroutine_threadsafe(sending, _loop).add_done_callback(_log_failure)
+    asyncio.run_coroutine_threadsafe(_in_turn(sending), _loop).add_done_callback(_log_failure)
+
+
+async def _in_turn(sending: Coroutine[Any, Any, None]) -> None:
+    """All at once, a burst would exhaust the connections to Redis."""
+    async with _slots(asyncio.get_running_loop()):
+        await sending
+
+
+@lru_cache(maxsize=1)
+def _slots(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    return asyncio.Semaphore(20)
 
 
 def _log_failure(sent: Future[None]) -> None:

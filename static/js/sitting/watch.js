@@ -35,15 +35,15 @@ export class Watch {
     this.#needsLease = lease === null;
     Object.assign(this, { watched, excused });
     this.#late = [...this.#late, ...this.#unanswered.splice(0)].slice(-KEPT_FRAMES);
-    // Timers keep their pace in a hidden tab, where animation frames stop.
-    this.#timer ??= setInterval(() => this.#tick(), 1000);
+    this.#timer ??= new Worker(new URL("./ticker.js", import.meta.url));
+    this.#timer.onmessage = () => this.running && this.#tick();
     this.#paint();
     if (watched) await this.retryCamera();
     else this.camera.stop();
   }
 
   stop() {
-    clearInterval(this.#timer);
+    this.#timer?.terminate();
     this.#timer = this.#blindSince = null;
     [this.#unanswered, this.#late] = [[], []];
   }
