@@ -17,6 +17,7 @@ x-sameface: &sameface
   volumes: ["data:/data", "/tmp"] # an upload waits in /tmp, and may be too large for memory
   env_file: .env
   environment:
+    SAMEFACE_URL: &url https://${SAMEFACE_HOST:?the public host name, such as sameface.example.edu}
     SAMEFACE_DATABASE_URL: postgres://sameface:${POSTGRES_PASSWORD:?run make_secrets}@postgres:5432/sameface
     SAMEFACE_REDIS_URL: redis://:${REDIS_PASSWORD:?run make_secrets}@redis:6379/0
     SAMEFACE_TRUSTED_PROXIES: "*" # only the proxy publishes a port, and it replaces a client's own headers
@@ -48,7 +49,7 @@ services:
     image: caddy:2
     ports: ["80:80", "443:443"]
     environment:
-      SAMEFACE_URL: ${SAMEFACE_URL:?the public address, such as https://sameface.example.edu}
+      SAMEFACE_URL: *url
       PROXY_TLS: ${PROXY_TLS:?an email address for automatic certificates, or the paths of a certificate and its key}
       PROXY_UPSTREAMS: web-1:8000 web-2:8000
     volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "./certificates:/certificates:ro", "proxy:/data"]

@@ -129,8 +129,8 @@ def running_stack(folder):
         stack = exits.enter_context(Stack(folder / "tool", models))
         stack.s3, stack.running, stack.http_port = s3, {}, free_port()
         stack.ports = {"web-1": free_port(), "web-2": free_port()}
-        url = f"https://localhost:{stack.port}"
-        stack.services = compose_services(folder, stack, SAMEFACE_URL=url, PROXY_TLS="internal", **s3.env)
+        host = f"localhost:{stack.port}"
+        stack.services = compose_services(folder, stack, SAMEFACE_HOST=host, PROXY_TLS="internal", **s3.env)
         stack.databases = exits.enter_context(databases())
         stack.env |= stack.services["manage"]["environment"] | stack.databases.env
         del stack.env["SAMEFACE_PULSE_FILE"]

@@ -1,11 +1,23 @@
 """Signing in, and the administrator's own pages."""
 
+from django.conf import settings
+from django.contrib.auth.models import User
+
 from proctoring.people.models import Grant
 from tests.access.table import ADMINISTRATOR, EVERYONE, Row
+from tests.kit.administrator import PASSWORD
+
+
+def reach_the_code(world, client, url):
+    User.objects.create_user("newcomer", password=PASSWORD, is_staff=True)
+    client.post(settings.LOGIN_URL, {"username": "newcomer", "password": PASSWORD})
+    return client.post(url, {"code": "wrong"})
+
 
 ROWS = [
     Row("administration:login", EVERYONE),
     Row("administration:code", EVERYONE),
+    Row("administration:code", EVERYONE, call=reach_the_code, status=200),
     Row("administration:logout", EVERYONE, post={}),
     Row("administration:demo", EVERYONE, post={}),
     Row("administration:status", ADMINISTRATOR),
