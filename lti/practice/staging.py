@@ -71,6 +71,8 @@ def stage_attempt(exam: Exam, label: str, student: Camera, seconds: Sequence[Cam
     Sitting.objects.filter(pk=sitting.pk).update(opened_at=moment_of(start))
     Watch.objects.filter(pk=sitting.pk).update(start=start)
     attempt.checks.update(at=moment_of(start))
+    person.consents.update(at=moment_of(start))
+    person.enrolments.update(created_at=moment_of(start))
     news.confirm(attempt, started_at=moment_of(start))
     for second, camera in enumerate(seconds, start):
         frame = Frame(sitting.pk, str(attempt.pk), second, as_live_frame(camera()))
