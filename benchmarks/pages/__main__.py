@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -17,6 +18,7 @@ def main() -> int:
     parser.add_argument("--attempts", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=15)
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped then too
     models = str(Path(os.environ.get("SAMEFACE_MODELS", ".var/models")).resolve())
     with (
         tempfile.TemporaryDirectory() as folder,
