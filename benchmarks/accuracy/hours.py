@@ -45,12 +45,13 @@ def posed(person: Path, dice: Dice) -> Sitter:
 
 
 def sitters(engine: Engine, faces: Path, dice: Dice) -> Iterator[Sitter]:
-    """Everyone in Pointing'04, then NUAA people who were filmed alone, and on another day to enrol."""
+    """Everyone in Pointing'04, then NUAA people, who sit in their take with fewest bystanders and enrol from another."""
     yield from (posed(person, dice) for person in sorted(faces.glob("pointing04/*")))
     for person in sorted(faces.glob("nuaa/*")):
         takes = [[cv2.imread(str(path)) for path in sorted(take.iterdir())] for take in sorted(person.glob("live_*"))]
-        if len(takes) > 1 and all(len(engine.scan(frame)) == 1 for frame in takes[1]):
-            yield Sitter(f"NUAA {person.name}", takes[0][::16], {"reading": takes[1]})
+        if len(takes) > 1:
+            takes.sort(key=lambda take: sum(len(engine.scan(frame)) != 1 for frame in take))
+            yield Sitter(f"NUAA {person.name}", takes[-1][::16], {"reading": takes[0]})
 
 
 def footage(engine: Engine, sitter: Sitter, dice: Dice) -> Iterator[bytes]:
