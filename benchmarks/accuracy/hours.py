@@ -45,7 +45,7 @@ def posed(person: Path, dice: Dice) -> Sitter:
 
 
 def sitters(engine: Engine, faces: Path, dice: Dice) -> Iterator[Sitter]:
-    """Everyone in Pointing'04, then NUAA people, who sit in their take with fewest bystanders and enrol from another."""
+    """Everyone in Pointing'04, then NUAA people, who sit in the take with fewest bystanders."""
     yield from (posed(person, dice) for person in sorted(faces.glob("pointing04/*")))
     for person in sorted(faces.glob("nuaa/*")):
         takes = [[cv2.imread(str(path)) for path in sorted(take.iterdir())] for take in sorted(person.glob("live_*"))]
