@@ -36,7 +36,7 @@ def course(request: HttpRequest, course_id: int) -> HttpResponse:
 
 def exam(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = exam_for(request, Right.SEE_RESULTS, exam_id)
-    attempts = exam.attempts.select_related("person", "enrolment").defer("enrolment__gallery")
+    attempts = exam.attempts.select_related("person", "enrolment", "case").defer("enrolment__gallery")
     counts = dict(exam.attempts.values_list("result").annotate(Count("pk")))
     context = {
         "exam": exam,
