@@ -1,15 +1,15 @@
 import threading
+from functools import cache
 
 from django.conf import settings
 
 from proctoring.vision.engines import Engine, load_engine
 
-_local = threading.local()
+_loading = threading.Lock()
+_load_once = cache(load_engine)
 
 
 def thread_engine() -> Engine:
-    """An engine serves one thread."""
-    if not hasattr(_local, "engine"):
-        _local.engine = load_engine(settings.SAMEFACE_ENGINE, settings.SAMEFACE_MODELS)
-    engine: Engine = _local.engine
-    return engine
+    """The process's one engine, which any thread may use."""
+    with _loading:
+        return _load_once(settings.SAMEFACE_ENGINE, settings.SAMEFACE_MODELS)
