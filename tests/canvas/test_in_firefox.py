@@ -16,6 +16,11 @@ from tests.kit.browser import PATIENCE_MS, camera_script
 pytestmark = pytest.mark.xdist_group("canvas in Firefox")
 
 REJECT_THIRD_PARTY_COOKIES = 1
+COUNT_WHEN_TOLD = f"""() => addEventListener("storage", ({{ key }}) => {{
+  if (key !== "begun" || !location.pathname.endsWith("/sit/")) return;
+  ({COUNT_VERDICTS})();
+  setInterval(() => (localStorage.watched = wellWatched()), 1000);
+}})"""
 
 
 @contextmanager
@@ -29,6 +34,7 @@ def firefox():
     options.set_preference("network.cookie.cookieBehavior", REJECT_THIRD_PARTY_COOKIES)
     with webdriver.Firefox(options, webdriver.FirefoxService(needs.program("geckodriver"))) as driver:
         driver.script.pin(f"() => {{ {camera_script()} }}")
+        driver.script.pin(COUNT_WHEN_TOLD)
         yield driver
 
 
@@ -79,14 +85,12 @@ def test_an_honest_attempt_ends_clear_with_no_cookie_in_the_frame_and_the_camera
         try_until(driver, "Start the check").click()
         driver.execute_script("window.hidden = 0; setInterval(() => (window.hidden += document.hidden), 1000)")
         try_until(driver, "Open the quiz")
-        count = f"({COUNT_VERDICTS})(); setInterval(() => (localStorage.watched = wellWatched()), 1000)"
-        driver.execute_script(f"addEventListener('storage', () => {{ {count} }}, {{ once: true }})")
         press_for_a_tab(driver, "Open the quiz")
         quiz_s_tab = driver.current_window_handle
         shown(driver, "Take the Quiz").click()
         # A third tab of Sameface's own starts and reads the count, so that the camera's stays hidden.
         driver.switch_to.new_window()
-        driver.get(f"{embedded.url}/static/icon.svg")
+        driver.get(f"{embedded.url}/canvas/trial/")
         driver.execute_script("localStorage.begun = true")
         until(driver, lambda _: driver.execute_script("return localStorage.watched === 'true'"))
         driver.switch_to.window(quiz_s_tab)
