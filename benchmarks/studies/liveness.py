@@ -36,7 +36,7 @@ def angles(lab: Lab) -> str:
         for (name, detect), colour, marker in zip(detectors.items(), COLOURS, "os^", strict=True):
             detect(images[0][0])
             start = time.process_time()
-            found = {pan: np.mean([bool(classic.on_subject(x, detect(x))) for x in images[pan]]) for pan in PANS}
+            found = {pan: np.mean([bool(detect(image)) for image in images[pan]]) for pan in PANS}
             cost = (time.process_time() - start) * 1000 / sum(map(len, images.values()))
             axes.plot(PANS, [100 * share for share in found.values()], marker=marker, color=colour, label=name)
             bands = [0], [15, 30, 45], [60], [75], [90]
