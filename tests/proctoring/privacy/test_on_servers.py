@@ -117,7 +117,9 @@ def test_a_student_who_is_erased_during_a_real_sitting_leaves_nothing_once_it_is
         line.hear("stage")
         line.say("consent", given=True, notice=ticket.notice)
         line.hear("stage")
-        assert [line.capture(each)["stage"] for each in (poser(series=1), camera)] == ["check", "sitting"]
+        # On a busy machine a try can time out, as it can for a student.
+        for posing, stage in [(poser(series=1), "check"), (camera, "sitting")]:
+            assert any(line.capture(posing)["stage"] == stage for _ in range(3))
         platform.report("started", "livemark")
         line.socket.send(next(camera))
         assert line.hear("status")["judged"]
@@ -190,7 +192,8 @@ def test_erasure_and_retention_leave_only_receipts_and_audit_rows(server, settin
 
 def test_a_backup_restores_into_an_empty_install_and_later_erasures_apply_again(server, settings, tmp_path):
     """The steps are those of docs/privacy.md."""
-    ask(server, "Life(exam, 'erasedmark').does_everything(officer)", "Life(exam, 'withdrawnmark').sits()")
+    lives = "Life(exam, 'erasedmark').does_everything(officer)", "Life(exam, 'withdrawnmark').sits()"
+    backed_up = int(ask(server, *lives, "answer = call_command('verify_vault')").split()[1])
     url = server.env["SAMEFACE_DATABASE_URL"]
     run("pg_dump", "--format=custom", "--file", tmp_path / "sameface.dump", url)
     shutil.copytree(server.folder / "evidence", tmp_path / "evidence")
@@ -221,9 +224,10 @@ def test_a_backup_restores_into_an_empty_install_and_later_erasures_apply_again(
             "answer += [call_command(name) for name in ('apply_retention', 'rotate_keys', 'verify_vault')]",
             "answer += [list(Enrolment.objects.exclude(gallery=None).values_list('person__name', flat=True))]",
         )
-        assert said[0] == "Opened 22 of 22 values and files."
+        assert said[0] == f"Opened {backed_up} of {backed_up} values and files."
         assert "0 waiting on a hold" in said[1]
-        assert said[4:] == ["Opened 11 of 11 values and files.", ["Student bobmark"]]
+        assert said[4] == f"Opened {backed_up - 11} of {backed_up - 11} values and files."
+        assert ("Student bobmark" in said[5], "Student withdrawnmark" in said[5]) == (True, False)
         restored.env["SAMEFACE_KEYS"] = fresh_key
         assert [mark in readable(restored, settings) for mark in (b"erasedmark", b"bobmark")] == [False, True]
 

@@ -5,14 +5,17 @@ from zipfile import ZipFile
 import pytest
 from django.urls import reverse
 
+from lti.practice.staging import portraits
 from proctoring.attempts import frames
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Basis, Watch
+from proctoring.attempts.references import GalleryCache
 from proctoring.attempts.sittings import open_sitting
 from proctoring.attempts.stages import Stage, go_on, locate
 from proctoring.audit.models import Entry
 from proctoring.enrolment.consent import answer_notice, consenting, has_consented, notice_in_force
 from proctoring.enrolment.galleries import usable_enrolment
+from proctoring.enrolment.models import Enrolment
 from proctoring.privacy.models import Terms
 from proctoring.vision.images import as_live_frame
 from tests.kit.administrator import administrator_client
@@ -119,10 +122,9 @@ def test_presence_only_erases_templates_but_never_under_a_running_check(ada, cha
 
 def test_presence_only_computes_no_template(ada, engine, monkeypatch):
     """The same frames are recognised before the switch, which shows that the count would notice."""
-    from lti.practice.staging import portraits
-
-    camera, embedded, embed = portraits()[0], [], engine.embed
-    monkeypatch.setattr(engine, "embed", lambda *face: embedded.append(face) or embed(*face))
+    camera, embedded, read = portraits()[0], [], engine.read
+    monkeypatch.setattr(engine, "read", lambda *face: embedded.append(face) or read(*face))
+    monkeypatch.setattr(frames, "ENROLMENTS", GalleryCache(Enrolment, "gallery"))
     monkeypatch.setattr(frames, "thread_engine", lambda: engine)
 
     def sit(attempt):
