@@ -15,9 +15,9 @@ app.autodiscover_tasks()
 @worker_init.connect
 def _check_before_working(**kwargs: Any) -> None:
     refuse_to_start_if_unready()
-    from proctoring.enrolment.engine import thread_engine  # which needs Django to be set up
+    from proctoring.enrolment.engine import current_engine  # which needs Django to be set up
 
-    thread_engine()  # now, and not while the first student waits
+    current_engine()  # now, and not while the first student waits
 
 
 @task_prerun.connect

@@ -22,7 +22,7 @@ from proctoring.attempts.references import ENROLMENTS
 from proctoring.attempts.stages import begin_try, finish_try, locate
 from proctoring.attempts.timeline import moment_of
 from proctoring.enrolment.consent import answer_notice, notice_in_force
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Course, Role
 from proctoring.people.roster import note_person, note_role
@@ -89,7 +89,7 @@ def _capture(arrival: Arrival, purpose: Purpose, camera: Camera) -> None:
     capture = begin_capture(DEFAULT_POLICY, purpose, 0, at, turns=False, flash=False)
     while True:
         jpeg, at = encode_jpeg(camera(), 640, 80), at + 0.25
-        step = capture_frame(thread_engine(), DEFAULT_POLICY, enrolment, capture, jpeg, at)
+        step = capture_frame(current_engine(), DEFAULT_POLICY, enrolment, capture, jpeg, at)
         if step.verdict is not Verdict.PENDING:
             return finish_try(arrival, check, step.gallery, step.refusal or "", jpeg)
         capture = step.capture

@@ -15,7 +15,7 @@ from proctoring.attempts.models import Chunk, Evidence, Incident, Watch
 from proctoring.attempts.references import CHECKS, ENROLMENTS
 from proctoring.attempts.results import is_allowed, refresh_result
 from proctoring.attempts.timeline import Mark, write_marks
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.judging.state import State
 from proctoring.judging.verdicts import Finding, Outcome
@@ -90,7 +90,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     try:
         state = State.from_bytes(bytes(watch.state))
         step = judge_frame(
-            thread_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, _chance.random()
+            current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, _chance.random()
         )
     except BadImage:
         pass

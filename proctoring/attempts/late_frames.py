@@ -10,7 +10,7 @@ from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save
 from proctoring.attempts.models import Evidence, Sitting, Watch
 from proctoring.attempts.references import CHECKS, ENROLMENTS
 from proctoring.attempts.results import is_allowed, lock, refresh_result
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.judging.state import State
 from proctoring.pipeline.watch import References, Step, judge_frame
@@ -38,7 +38,7 @@ def judge_late(sitting_id: int, packed_state: bytes | None, frames: Sequence[tup
     attempt_id, state = watch.sitting.attempt_id, State.from_bytes(packed_state) if packed_state else State()
     for count, (second, jpeg) in enumerate(frames, 1):
         try:
-            step = judge_frame(thread_engine(), DEFAULT_POLICY, references, state, jpeg, second, random.random())
+            step = judge_frame(current_engine(), DEFAULT_POLICY, references, state, jpeg, second, random.random())
         except BadImage:
             continue
         state = step.state

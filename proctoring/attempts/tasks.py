@@ -7,7 +7,7 @@ from proctoring.attempts.late_frames import judge_late
 from proctoring.attempts.live.post import answering
 from proctoring.attempts.references import ENROLMENTS
 from proctoring.attempts.sittings import sweep_sittings
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.pipeline.capture import Capture, capture_frame
 from proctoring.vision.images import BadImage
@@ -26,7 +26,7 @@ def judge_capture(question: list[Any], deadline: float) -> Any:
     capture, enrolment_id, jpeg, at = question
     enrolment = ENROLMENTS.load([enrolment_id]).get(enrolment_id)
     try:
-        step = capture_frame(thread_engine(), DEFAULT_POLICY, enrolment, Capture.from_bytes(capture), jpeg, at)
+        step = capture_frame(current_engine(), DEFAULT_POLICY, enrolment, Capture.from_bytes(capture), jpeg, at)
     except BadImage:
         return []
     gallery = step.gallery.to_bytes() if step.gallery else None

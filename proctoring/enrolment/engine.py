@@ -9,7 +9,7 @@ _loading = threading.Lock()
 _load_once = cache(load_engine)
 
 
-def thread_engine() -> Engine:
+def current_engine() -> Engine:
     """The process's one engine, which any thread may use."""
     with _loading:
         return _load_once(settings.SAMEFACE_ENGINE, settings.SAMEFACE_MODELS)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.archives import Member
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import ImportRow, OfficialPhoto, Parcel, PhotoImport
 from proctoring.enrolment.numbers import numbered
 from proctoring.enrolment.official import compare, uncompared
@@ -98,7 +98,7 @@ def _take(platform: Platform, number: str, data: bytes, owners: Sequence[int]) -
     except BadImage as error:
         return Outcome.REFUSED, str(error)
     earlier = platform.official_photos.filter(student_number=number)
-    faceless = not platform.presence_only and not thread_engine().detect(image)
+    faceless = not platform.presence_only and not current_engine().detect(image)
     if faceless and earlier.exists():
         return Outcome.REFUSED, _("No face was found, so the earlier photo is kept.")
     kept = files.save(encode_jpeg(image, KEPT_SIDE, KEPT_QUALITY))

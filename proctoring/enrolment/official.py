@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment, OfficialPhoto
 from proctoring.enrolment.numbers import numbered
 from proctoring.judging.gallery import Gallery
@@ -56,7 +56,7 @@ def compare(enrolment_id: int) -> bool:
     # Where a student can edit their number in the LMS, they could borrow that of their stand-in.
     for_staff = enrolment.follows == Enrolment.Follows.WITHDRAWAL or namesakes(enrolment.person).exists()
     confirmed = not for_staff and matches_photo(
-        thread_engine(),
+        current_engine(),
         DEFAULT_POLICY,
         Gallery.from_bytes(bytes(enrolment.gallery)),
         read_photo(files.read(photo.image)),

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment
 from proctoring.judging.gallery import Gallery
 from proctoring.judging.policy import DEFAULT_POLICY
@@ -54,7 +54,7 @@ def label(photo: RoomPhoto) -> None:
     waiting = RoomPhoto.objects.filter(pk=photo.pk, state=RoomPhoto.State.WAITING)
     try:
         image = read_photo(files.read(photo.image))
-        faces = crowd_of(photo.meeting.course).identify(thread_engine(), image)
+        faces = crowd_of(photo.meeting.course).identify(current_engine(), image)
     except (BadImage, TooManyFaces) as error:
         give_up(photo, str(error))
         return

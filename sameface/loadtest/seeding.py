@@ -17,7 +17,7 @@ from proctoring.attempts.arrivals import arrival_in
 from proctoring.attempts.models import Attempt
 from proctoring.attempts.stages import begin_try, finish_try, locate
 from proctoring.enrolment.consent import answer_notice, notice_in_force
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment
 from proctoring.judging.gallery import Gallery
 from proctoring.judging.policy import DEFAULT_POLICY
@@ -67,4 +67,4 @@ def pass_checks() -> None:
 @cache
 def _gallery(*paths: str) -> Gallery:
     images = [read_photo(Path(path).read_bytes()) for path in paths]
-    return enrol_from_images(thread_engine(), DEFAULT_POLICY, images)
+    return enrol_from_images(current_engine(), DEFAULT_POLICY, images)

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from proctoring.attempts.models import Attempt
 from proctoring.enrolment.consent import answer_notice, notice_in_force
-from proctoring.enrolment.engine import thread_engine
+from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.galleries import enrol
 from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Course
@@ -33,7 +33,7 @@ def add_samples(course: Course, attempts: Mapping[str, Attempt]) -> None:
 
     first, second = portraits()
     meeting = course.meetings.create(title="Staged lecture")
-    faces = crowd_of(course).identify(thread_engine(), np.hstack([first(), second()]))
+    faces = crowd_of(course).identify(current_engine(), np.hstack([first(), second()]))
     mark_present(meeting, [face.name for face in faces if face.name], Presence.Way.PHOTO)
 
     stand_in, picture = (
@@ -41,5 +41,5 @@ def add_samples(course: Course, attempts: Mapping[str, Attempt]) -> None:
         first()[:, ::-1].copy(),
     )
     answer_notice(stand_in, notice_in_force(course.platform), given=True)
-    enrol(stand_in, enrol_from_images(thread_engine(), DEFAULT_POLICY, [picture]), encode_jpeg(picture, 640, 80))
+    enrol(stand_in, enrol_from_images(current_engine(), DEFAULT_POLICY, [picture]), encode_jpeg(picture, 640, 80))
     search_new_enrolments(course.platform)

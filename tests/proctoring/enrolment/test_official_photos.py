@@ -33,7 +33,7 @@ def faces():
 @pytest.fixture
 def course(engine, monkeypatch):
     for module in (importing, official):
-        monkeypatch.setattr(module, "thread_engine", lambda: engine)
+        monkeypatch.setattr(module, "current_engine", lambda: engine)
     return a_course()
 
 
@@ -117,7 +117,7 @@ def test_no_engine_sees_a_photo_on_a_presence_only_platform(course, gallery, fac
     course.platform.presence_only = True
     course.platform.save()
     for module in (importing, official):
-        monkeypatch.setattr(module, "thread_engine", lambda: pytest.fail("An engine was asked for"))
+        monkeypatch.setattr(module, "current_engine", lambda: pytest.fail("An engine was asked for"))
     faces[0].save(folder / "007.jpg")
     run_import(folder)
     tasks.catch_up()

@@ -125,7 +125,7 @@ def test_presence_only_computes_no_template(ada, engine, monkeypatch):
     camera, embedded, read = portraits()[0], [], engine.read
     monkeypatch.setattr(engine, "read", lambda *face: embedded.append(face) or read(*face))
     monkeypatch.setattr(frames, "ENROLMENTS", GalleryCache(Enrolment, "gallery"))
-    monkeypatch.setattr(frames, "thread_engine", lambda: engine)
+    monkeypatch.setattr(frames, "current_engine", lambda: engine)
 
     def sit(attempt):
         watch = Watch.objects.get(sitting__attempt=attempt)

@@ -24,7 +24,7 @@ def server(tmp_path):
         server.ask(f"""
             from pathlib import Path
             from lti.practice.samples.rooms import switch_on
-            from proctoring.enrolment.engine import thread_engine
+            from proctoring.enrolment.engine import current_engine
             from proctoring.judging.policy import DEFAULT_POLICY
             from proctoring.pipeline.photos import enrol_from_images
             from proctoring.vision.images import read_photo
@@ -32,7 +32,7 @@ def server(tmp_path):
             switch_on(course := Course.objects.get())
             photo = read_photo(Path({portrait(STUDENT)!r}).read_bytes())
             elsewhere = course.platform.courses.create(lms_id="other")
-            an_enrolled_student(elsewhere, enrol_from_images(thread_engine(), DEFAULT_POLICY, [photo]), name="Earlier")
+            an_enrolled_student(elsewhere, enrol_from_images(current_engine(), DEFAULT_POLICY, [photo]), name="Earlier")
             Enrolment.objects.update(portrait="")
         """)
         yield server

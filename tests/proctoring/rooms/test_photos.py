@@ -23,7 +23,7 @@ from tests.proctoring.rooms.scenes import a_searching_course, agree, an_enrolled
 
 @pytest.fixture
 def meeting(transactional_db, engine, monkeypatch):
-    monkeypatch.setattr(photos, "thread_engine", lambda: engine)
+    monkeypatch.setattr(photos, "current_engine", lambda: engine)
     return a_searching_course().meetings.create(title="Lecture")
 
 
