@@ -11,7 +11,7 @@ setup: $(VENV)/installed
 $(VENV)/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sameface needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --no-deps -r requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps -r requirements.txt
 	@touch $@
 
 demo: setup
@@ -44,7 +44,7 @@ moodle-plugin:
 
 openedx:
 	$(PYTHON) -m venv .var/openedx
-	.var/openedx/bin/pip install --quiet --disable-pip-version-check --no-compile -r tests/openedx/requirements.txt
+	.var/openedx/bin/pip install --quiet --disable-pip-version-check -r tests/openedx/requirements.txt
 
 benchmark: setup
 	$(BIN)/python -m benchmarks.performance --faces $(FACES) $(PARTS)
