@@ -43,12 +43,12 @@ def enrol_from_images(engine: Engine, policy: Policy, images: Iterable[np.ndarra
 
 
 def _portrait(engine: Engine, policy: Policy, image: np.ndarray) -> Recognition | Advice:
-    faces = engine.detect(image)
+    faces = engine.scan(image) or engine.detect(image)  # a portrait's face is large, so the cheap search comes first
     if not faces:
         return Advice.NO_FACE
     if any(face.box.size > faces[0].box.size * policy.challenge.photo_second_face_size_share for face in faces[1:]):
         return Advice.SEVERAL_FACES
-    look = recognise(engine, image, faces[0])
+    look = recognise(engine, image, engine.refine(image, faces[0]))
     return fault(policy.sight, look) or look
 
 
