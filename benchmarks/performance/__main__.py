@@ -15,7 +15,7 @@ import sameface  # noqa: F401  selects the settings
 
 django.setup()
 
-from benchmarks.performance import limits, loads, peers, report, rush, scaling  # noqa: E402
+from benchmarks.performance import limits, loads, peers, report, rush, scaling, storage  # noqa: E402
 
 FIGURES = Path(__file__).with_name("figures.json")
 PARTS = {
@@ -24,6 +24,7 @@ PARTS = {
     "ladder": loads.ladder,
     "scaling": scaling.measure,
     "rush": rush.measure,
+    "storage": storage.measure,
     "limits": limits.measure,
     "soak": loads.soak,
 }

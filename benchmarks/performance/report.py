@@ -18,6 +18,7 @@ def write(figures: dict[str, Any]) -> None:
     text = Path(__file__).with_name("performance.md").read_text()
     runs = [figures["load"], *figures["ladder"]]
     tables = {"targets": _targets(figures), "ladder": _ladder(runs), "sizing": _sizing(figures)}
+    figures = figures | {"soak_kb": _kb_a_student_hour(figures["soak"])}
     (DOCS / "performance.md").write_text(text.format(**figures, **{f"{k}_table": v for k, v in tables.items()}))
     _plot(figures["peers"], runs)
 
@@ -35,7 +36,7 @@ def _targets(figures: dict[str, Any]) -> str:
     cpu, replay, opencv = load["cpu_ms_per_student_second"], peers["replay_every_frame_ms"], peers["opencv_ms"]
     one, two = scaling["one_worker_frames_a_second"], scaling["two_workers_frames_a_second"]
     skipped, delay, upload = load["skipped_share"], load["p95_verdict_seconds"], load["upload_mbit_per_student"]
-    memory, stored = soak["worker_mb"], _kb_a_student_hour(soak)
+    memory, stored = soak["worker_mb"], figures["storage"]["row_bytes"] / 1000
     rows = [
         (
             "CPU per student-second, all servers",
@@ -64,7 +65,7 @@ def _targets(figures: dict[str, Any]) -> str:
             "≤ 400",
             max(memory) <= 400,
         ),
-        ("Database per student-hour, images aside", f"{stored:.0f} KB", "≤ 50", stored <= 50),
+        ("Database per clear student-hour, images aside", f"{stored:.0f} KB of rows", "≤ 50", stored <= 50),
     ]
     return _table(["", "Measured", "Target", ""], [[*row[:3], "met" if row[3] else "**short**"] for row in rows])
 

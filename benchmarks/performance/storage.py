@@ -1,0 +1,46 @@
+"""What one clear hour leaves in the database."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from benchmarks.performance.posing import Poser, take_of
+from sameface.loadtest.hall import hall
+
+SECONDS = 3600
+
+
+def measure(faces: Path) -> dict[str, Any]:
+    person = faces / "pointing04" / "01"
+    with hall([take_of(person)], 1) as running:
+        running.seat_everyone()
+        running.beat.stop()
+        code = f"from benchmarks.performance.storage import sit_an_hour; sit_an_hour({str(person)!r})"
+        result, row_bytes = running.site.run("shell", "--no-imports", "-c", code).split()
+    assert result == "clear", result
+    return {"row_bytes": int(row_bytes)}
+
+
+def sit_an_hour(person: str) -> None:
+    """Runs in the site's settings, through the workers' own code, as fast as it goes."""
+    from django.db import connection
+
+    from proctoring.attempts import news
+    from proctoring.attempts.frames import Frame, judge_batch
+    from proctoring.attempts.models import Sitting
+    from proctoring.attempts.reel import Reel
+    from proctoring.attempts.timeline import moment_of, second_of
+
+    sitting, reel = Sitting.objects.get(), Reel()
+    start = second_of(sitting.opened_at)
+    for second, jpeg in zip(range(start, start + SECONDS), Poser(Path(person), 0), strict=False):
+        reel.add(frame := Frame(sitting.pk, str(sitting.attempt_id), second, jpeg))
+        for keeper in reel.keepers(frame, *judge_batch([frame], math.inf)):
+            keeper.store()
+    attempt = news.confirm(sitting.attempt, ended_at=moment_of(start + SECONDS))
+    tables = [name for name in connection.introspection.table_names() if name.startswith("attempts_")]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT " + " + ".join(f"(SELECT coalesce(sum(pg_column_size(t.*)), 0) FROM {name} t)" for name in tables)
+        )
+        print(attempt.result, cursor.fetchone()[0])
