@@ -41,7 +41,7 @@ def storage(canvas, request):
         const { subject, key, message_id } = data;
         if (subject === "lti.put_data") localStorage.setItem(`${origin}|${key}`, data.value);
         const value = localStorage.getItem(`${origin}|${key}`);
-        source.postMessage({ subject: `${subject}.response`, key, value, message_id }, origin);
+        source?.postMessage({ subject: `${subject}.response`, key, value, message_id }, origin);
       });
     </script>"""
 
