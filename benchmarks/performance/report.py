@@ -10,7 +10,7 @@ matplotlib.use("svg")
 from matplotlib import pyplot
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-HEADROOM = 0.7
+HEADROOM = 0.5
 """The share of a core that a sizing plans to use."""
 
 
