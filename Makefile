@@ -46,11 +46,14 @@ openedx:
 	$(PYTHON) -m venv .var/openedx
 	.var/openedx/bin/pip install --quiet --disable-pip-version-check -r tests/openedx/requirements.txt
 
+# The benchmarks find their weights beside the face sets, or else where `manage.py models` puts them.
+accuracy benchmark benchmark-rooms studies: export SAMEFACE_MODELS ?= $(or $(wildcard $(FACES)/../models),.var/models)
+
 benchmark: setup
 	$(BIN)/python -m benchmarks.performance --faces $(FACES) $(PARTS)
 
 accuracy: setup
-	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.accuracy --faces $(FACES)
 
 benchmark-rooms: setup
 	$(BIN)/python -m benchmarks.rooms --faces $(FACES)

@@ -12,7 +12,7 @@ from django.db import transaction
 from skimage import data
 
 from lti.practice.models import Quiz
-from lti.practice.samples import examday, review, rooms
+from lti.practice.samples import desk, review, rooms
 from proctoring.attempts import news
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.frames import Frame, judge_batch
@@ -49,7 +49,7 @@ def stage_samples(course: Course) -> None:
         "A": stage_attempt(exam, "A", first, [first] * 60),
         "B": stage_attempt(exam, "B", second, [second] * 25 + [first] * 20 + [second] * 15),
     }
-    for samples in (review, examday, rooms):
+    for samples in (review, desk, rooms):
         samples.add_samples(course, attempts)
 
 
