@@ -47,6 +47,15 @@ class Line:
             self.hear()
         return closed.value.rcvd.code, closed.value.rcvd.reason
 
+    def is_judged(self, camera):
+        """A second that an earlier socket has claimed is not judged again, so the first frames may not be."""
+        for _ in range(4):
+            time.sleep(1)
+            self.socket.send(next(camera))
+            if self.hear("status")["judged"]:
+                return True
+        return False
+
     def capture(self, camera):
         self.say("begin", flash=False)
         while (message := self.hear("prompt", "stage"))["type"] == "prompt":
@@ -116,8 +125,7 @@ def test_bad_frames_are_refused_by_name_and_the_sitting_goes_on(sitter):
             reason = line.hear("refused")["reason"]
             assert any(word in reason for word in cause.split("|")), reason
             time.sleep(0.5)
-        line.socket.send(next(camera))
-        assert line.hear("status")["judged"]
+        assert line.is_judged(camera)
 
 
 def test_a_flood_is_cut_off_and_the_student_can_come_back(sitter):
@@ -129,11 +137,9 @@ def test_a_flood_is_cut_off_and_the_student_can_come_back(sitter):
             for _ in range(400):
                 line.socket.send(frame)
         assert line.close_code() == (4429, "flood")
-    time.sleep(1)
     with line_to(sitter) as line:
         assert line.hear("stage")["lease"]
-        line.socket.send(next(camera))
-        assert line.hear("status")["judged"]
+        assert line.is_judged(camera)
 
 
 def test_an_unknown_message_closes_the_socket_by_name(sitter):
