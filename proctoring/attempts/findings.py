@@ -5,7 +5,9 @@ import logging
 from collections.abc import Iterable
 from uuid import UUID
 
-from proctoring.attempts.models import Evidence, Incident
+from django.db.models import Min
+
+from proctoring.attempts.models import Evidence, Heard, Incident
 from proctoring.judging.verdicts import Finding
 from proctoring.vault import files
 
@@ -29,7 +31,10 @@ def absorb_late_incidents(attempt_id: UUID) -> set[int]:
     """An event that outlasts a lost connection is found twice. The live incident stays, with both's evidence."""
     incidents, absorbed = Incident.objects.filter(attempt=attempt_id), set()
     for late in incidents.filter(late=True):
-        near = {"start__lte": late.end + SAME_EVENT_SECONDS, "end__gte": late.start - SAME_EVENT_SECONDS}
+        # The late frames between its end and the reconnection may never be judged.
+        heard = Heard.objects.filter(sitting__attempt=attempt_id, start__gte=late.start)
+        back_at = max(late.end, heard.aggregate(first=Min("start"))["first"] or 0)
+        near = {"start__lte": back_at + SAME_EVENT_SECONDS, "end__gte": late.start - SAME_EVENT_SECONDS}
         if live := incidents.filter(late=False, kind=late.kind, **near).first():
             absorbed.add(late.pk)
             late.evidence.update(incident=live)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import Arrival
-from proctoring.attempts.findings import save_findings
+from proctoring.attempts.findings import absorb_late_incidents, save_findings
 from proctoring.attempts.live.post import tell_sockets
 from proctoring.attempts.models import Attempt, Basis, Check, Chunk, Sitting, Watch
 from proctoring.attempts.outages import outages_between
@@ -80,6 +80,7 @@ def close_sitting(attempt: Attempt, closure: Sitting.Closure) -> None:
             sitting=sitting, start=watch.start, marks=write_marks(watch.start, watch.marks, step.outcomes)
         )
         save_findings(attempt.pk, step.findings)
+        absorb_late_incidents(attempt.pk)
         attempt.checks.filter(at__lte=sitting.opened_at).update(faces=None)
         watch.delete()
     sitting.closed_at, sitting.closure = timezone.now(), closure

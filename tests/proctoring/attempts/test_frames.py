@@ -9,7 +9,7 @@ from proctoring.attempts import news, references
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.frames import Frame, judge_batch
 from proctoring.attempts.late_frames import judge_late
-from proctoring.attempts.models import Basis, Chunk, Evidence, Result, Sitting, Watch
+from proctoring.attempts.models import Basis, Chunk, Evidence, Heard, Result, Sitting, Watch
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.sittings import is_leasable, open_sitting
 from proctoring.attempts.timeline import Mark, moment_of
@@ -106,11 +106,13 @@ def test_late_frames_never_count_towards_clear_or_a_lease(seat):
     assert [evidence.moment for evidence in Evidence.objects.all()] == [Evidence.Moment.LATE] * 2
 
 
-def test_a_swap_while_offline_is_found_late_and_is_not_doubled_if_it_lasts(seat):
+@pytest.mark.parametrize("back_at", [12, 40])
+def test_a_swap_while_offline_is_found_late_and_is_not_doubled_if_it_lasts(seat, back_at):
     student = seat()
     judge_late(student.sitting.pk, None, [(START + second, next(student.stand_in)) for second in range(12)])
     assert student.attempt.incidents.get(kind="different_person").late
-    for second in range(12, 24):
+    Heard.objects.create(sitting=student.sitting, start=START + back_at, end=START + back_at + 12)
+    for second in range(back_at, back_at + 12):
         judge_batch([student.frame(second, next(student.stand_in))], math.inf)
     incident = student.attempt.incidents.get(kind="different_person")
     assert (incident.late, incident.evidence.count()) == (False, 1)
