@@ -4,8 +4,8 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from proctoring.recognition.vision.weights import WeightsMissing, verify_weights
 from proctoring.vault.sealing import WrongKey
-from proctoring.vision.weights import WeightsMissing, verify_weights
 
 
 def is_migrated() -> bool:

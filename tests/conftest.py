@@ -1,7 +1,7 @@
 import hypothesis
 import pytest
 
-from proctoring.vision.engines import load_engine
+from proctoring.recognition.vision.engines import load_engine
 from tests import needs
 
 pytest_plugins = ["tests.kit.servers", "tests.kit.browser"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from proctoring.vision.weights import WeightsMissing, verify_weights
+from proctoring.recognition.vision.weights import WeightsMissing, verify_weights
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"

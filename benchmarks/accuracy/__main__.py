@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.accuracy import challenges, exams, hours, pairs, report
 from benchmarks.accuracy.remembering import Remembering
-from proctoring.vision.engines import ENGINES, load_engine
+from proctoring.recognition.vision.engines import ENGINES, load_engine
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
@@ -46,9 +46,12 @@ def main() -> None:
     built = options.work / "exams"
     if not (built / "truth.json").exists():
         subprocess.run([sys.executable, options.yardstick / "build.py", options.faces, built], check=True)
-    seeing = edition("proctoring/vision")
+    seeing = edition("proctoring/recognition/vision")
     parts = options.work / edition(
-        "proctoring/vision", "proctoring/judging", "proctoring/pipeline", "benchmarks/accuracy"
+        "proctoring/recognition/vision",
+        "proctoring/recognition/judging",
+        "proctoring/recognition/pipeline",
+        "benchmarks/accuracy",
     )
     parts.mkdir(exist_ok=True)
 

@@ -8,11 +8,19 @@ import cv2
 import numpy as np
 
 from benchmarks.accuracy.staging import Dice, expose, place, pose
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.capture import Capture, CaptureStep, Prompt, Purpose, Verdict, begin_capture, capture_frame
-from proctoring.vision.engines import Engine
-from proctoring.vision.images import CAPTURE_SIZE, encode_jpeg
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.capture import (
+    Capture,
+    CaptureStep,
+    Prompt,
+    Purpose,
+    Verdict,
+    begin_capture,
+    capture_frame,
+)
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.images import CAPTURE_SIZE, encode_jpeg
 
 Actor = Callable[[Capture], np.ndarray]  # what is in front of the camera at this step
 SECONDS_A_FRAME = 0.5

@@ -6,12 +6,12 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.photos import CannotEnrol, enrol_from_images
-from proctoring.pipeline.replay import sit
-from proctoring.vision.engines import Engine
-from proctoring.vision.images import as_live_frame, read_photo
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import CannotEnrol, enrol_from_images
+from proctoring.recognition.pipeline.replay import sit
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.images import as_live_frame, read_photo
 
 EXPECTED = {"impostor": "different_person", "nobody": "absent", "accompanied": "extra_face", "fake": "spoof"}
 GRACE_SECONDS = 3

@@ -12,13 +12,13 @@ import cv2
 import numpy as np
 
 from benchmarks.accuracy.staging import SPOILERS, Dice, expose, place, pose
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.looking import recognise
-from proctoring.vision.clarity import coefficients_file, predictors
-from proctoring.vision.engines import Engine, load_engine
-from proctoring.vision.images import as_live_frame, decode_frame
-from proctoring.vision.quality import measure
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.vision.clarity import coefficients_file, predictors
+from proctoring.recognition.vision.engines import Engine, load_engine
+from proctoring.recognition.vision.images import as_live_frame, decode_frame
+from proctoring.recognition.vision.quality import measure
 
 RIDGE = 1000
 FOLDS = 4

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 
 from benchmarks.accuracy.staging import Dice, cover, expose, place, pose, side_light
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.photos import enrol_from_images
-from proctoring.pipeline.replay import sit
-from proctoring.vision.engines import Engine
-from proctoring.vision.images import LIVE_SIZE, as_live_frame, reduced
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import enrol_from_images
+from proctoring.recognition.pipeline.replay import sit
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.images import LIVE_SIZE, as_live_frame, reduced
 
 ATTEMPTS = 10
 SECONDS = 3600

@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 
 from benchmarks.accuracy.staging import place, pose
-from proctoring.judging.gallery import Gallery, References
-from proctoring.judging.identity import compare
-from proctoring.judging.observation import Recognition
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.judging.state import State
-from proctoring.pipeline.looking import recognise
-from proctoring.vision.engines import Engine
-from proctoring.vision.images import as_live_frame, decode_frame
+from proctoring.recognition.judging.gallery import Gallery, References
+from proctoring.recognition.judging.identity import compare
+from proctoring.recognition.judging.observation import Recognition
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.images import as_live_frame, decode_frame
 
 FALSE_MATCH_RATES = np.logspace(-5, -1, 41)
 STRANGERS = 30

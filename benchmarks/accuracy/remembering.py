@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from proctoring.vision.engines import Engine
-from proctoring.vision.faces import Face
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.faces import Face
 
 
 class Remembering(Engine):

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from scipy.stats import beta
 
 from benchmarks.accuracy.pairs import FALSE_MATCH_RATES
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline import error_rates
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline import error_rates
 
 PAGE = Path(__file__).with_name("page.md")
 OUTPUTS = {error_rates.FILE.name, PAGE.name, Path(__file__).name}  # which change no measurement

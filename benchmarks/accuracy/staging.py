@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from proctoring.vision.faces import Face
-from proctoring.vision.images import CAPTURE_SIZE
+from proctoring.recognition.vision.faces import Face
+from proctoring.recognition.vision.images import CAPTURE_SIZE
 
 Dice = np.random.Generator
 

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from django.conf import settings
 
-from proctoring.vision.weights import SFACE, YUNET
+from proctoring.recognition.vision.weights import SFACE, YUNET
 from sameface.loadtest.footage import Take, play, takes_in
 from sameface.throwaway.site import Site
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from proctoring.vision.images import as_live_frame, encode_jpeg
+from proctoring.recognition.vision.images import as_live_frame, encode_jpeg
 from sameface.loadtest.footage import Take, with_noise
 
 POSES = {"centre": (0, 0), "left": (0, -45), "right": (0, 45), "up": (30, 0), "down": (-30, 0)}

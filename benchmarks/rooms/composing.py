@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from proctoring.judging.gallery import Gallery
-from proctoring.pipeline.looking import recognise
-from proctoring.vision.engines import Engine
-from proctoring.vision.faces import Box, Face
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.faces import Box, Face
 
 SIZE = (4000, 3000)
 ROWS, COLUMNS = 5, 8

@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.rooms.composing import Room, Sitter, compose, gallery_of, lfw, london, mfr2, pointing
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.identify import Crowd, Named
-from proctoring.vision.engines import Engine
-from proctoring.vision.images import read_photo
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.identify import Crowd, Named
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.images import read_photo
 
 
 def tally(room: Room, faces: Sequence[Named]) -> Counter:

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.rooms.composing import gallery_of, lfw, london, pointing
-from proctoring.pipeline.identify import centroid
+from proctoring.recognition.pipeline.identify import centroid
+from proctoring.recognition.vision.engines import Engine
 from proctoring.rooms.codes import BITS, SHORTLIST, CodeIndex, pair_bar
-from proctoring.vision.engines import Engine
 
 SIZE = 100_000
 

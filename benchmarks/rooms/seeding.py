@@ -8,9 +8,9 @@ from django.db import transaction
 
 from proctoring.enrolment.consent import notice_in_force
 from proctoring.enrolment.models import Consent, Enrolment
-from proctoring.judging.gallery import Gallery, View, to_stored
 from proctoring.people.models import Course, Membership, Person, Platform, Role
 from proctoring.people.visitors import sign_in
+from proctoring.recognition.judging.gallery import Gallery, View, to_stored
 from proctoring.rooms.duplicates import search_new_enrolments
 from proctoring.rooms.models import Search
 from proctoring.rooms.scans import keep_open

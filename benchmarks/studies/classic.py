@@ -7,7 +7,7 @@ import dlib
 import numpy as np
 from skimage import data, feature
 
-from proctoring.vision.dlib_engine import api
+from proctoring.recognition.vision.dlib_engine import api
 
 LEAST_WIDTH = 60
 Boxes = list[tuple[int, int, int, int]]

@@ -15,8 +15,8 @@ from sklearn.metrics import roc_curve
 from benchmarks.rooms.bench import ROOT
 from benchmarks.rooms.composing import portrait
 from benchmarks.studies.classic import Boxes
-from proctoring.pipeline.identify import corner_box
-from proctoring.vision.engines import load_engine
+from proctoring.recognition.pipeline.identify import corner_box
+from proctoring.recognition.vision.engines import load_engine
 
 DOCS = ROOT / "docs"
 OURS = "Sameface"
@@ -26,7 +26,7 @@ COLOURS = "#11605b", "#c2571a", "#27508f"
 class Lab:
     def __init__(self, faces: Path, models: Path) -> None:
         self.faces, self.models, self.engine = faces, models, load_engine("sface", models)
-        sources = [*ROOT.glob("proctoring/vision/*.*"), Path(__file__).with_name("classic.py")]
+        sources = [*ROOT.glob("proctoring/recognition/vision/*.*"), Path(__file__).with_name("classic.py")]
         edition = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
         self._memory = joblib.Memory(ROOT / ".var/studies" / edition, verbose=0)
 

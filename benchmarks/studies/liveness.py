@@ -12,11 +12,11 @@ from sklearn.metrics import roc_curve
 from benchmarks.rooms.composing import london, portrait
 from benchmarks.studies import classic
 from benchmarks.studies.lab import COLOURS, OURS, Lab, equal_error_rate, owners, percent, plot, read, table, unit
-from proctoring.vision import weights
-from proctoring.vision.depth import FEATURES, SIDE, flash_response, relief_chip
-from proctoring.vision.faces import Face
-from proctoring.vision.light import relit
-from proctoring.vision.sface import SFace
+from proctoring.recognition.vision import weights
+from proctoring.recognition.vision.depth import FEATURES, SIDE, flash_response, relief_chip
+from proctoring.recognition.vision.faces import Face
+from proctoring.recognition.vision.light import relit
+from proctoring.recognition.vision.sface import SFace
 
 PANS = range(-90, 91, 15)
 LFW_PEOPLE = 150

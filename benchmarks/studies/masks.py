@@ -11,7 +11,7 @@ from skimage import feature
 from benchmarks.rooms.composing import mfr2, portrait
 from benchmarks.studies import classic
 from benchmarks.studies.lab import OURS, Lab, equal_error_rate, grey, owners, percent, table, unit
-from proctoring.pipeline.identify import corner_box
+from proctoring.recognition.pipeline.identify import corner_box
 
 
 def run(lab: Lab) -> dict[str, str]:

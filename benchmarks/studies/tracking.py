@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.studies import classic
 from benchmarks.studies.lab import COLOURS, OURS, Lab, equal_error_rate, grey, percent, plot, read, table
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.observation import Recognition
-from proctoring.pipeline.looking import recognise
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.observation import Recognition
+from proctoring.recognition.pipeline.looking import recognise
 
 SWEEP = [*range(0, 76, 15), *range(60, -76, -15), *range(-60, 0, 15)]
 """From the front to one side, to the other and back, in steps that a tracker can follow."""

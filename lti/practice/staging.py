@@ -23,11 +23,11 @@ from proctoring.attempts.stages import begin_try, finish_try, locate
 from proctoring.attempts.timeline import moment_of
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.engine import current_engine
-from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Course, Role
 from proctoring.people.roster import note_person, note_role
-from proctoring.pipeline.capture import Purpose, Verdict, begin_capture, capture_frame
-from proctoring.vision.images import as_live_frame, encode_jpeg, read_photo
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.capture import Purpose, Verdict, begin_capture, capture_frame
+from proctoring.recognition.vision.images import as_live_frame, encode_jpeg, read_photo
 
 Camera = Callable[[], np.ndarray]
 

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Min
 
 from proctoring.attempts.models import Evidence, Heard, Incident
-from proctoring.judging.verdicts import Finding
+from proctoring.recognition.judging.verdicts import Finding
 from proctoring.vault import files
 
 log = logging.getLogger(__name__)

@@ -16,11 +16,11 @@ from proctoring.attempts.references import CHECKS, ENROLMENTS
 from proctoring.attempts.results import is_allowed, refresh_result
 from proctoring.attempts.timeline import Mark, write_marks
 from proctoring.enrolment.engine import current_engine
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.judging.state import State
-from proctoring.judging.verdicts import Finding, Outcome
-from proctoring.pipeline.watch import References, judge_frame
-from proctoring.vision.images import BadImage
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Finding, Outcome
+from proctoring.recognition.pipeline.watch import References, judge_frame
+from proctoring.recognition.vision.images import BadImage
 
 log = logging.getLogger(__name__)
 

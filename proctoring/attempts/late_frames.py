@@ -11,10 +11,10 @@ from proctoring.attempts.models import Evidence, Sitting, Watch
 from proctoring.attempts.references import CHECKS, ENROLMENTS
 from proctoring.attempts.results import is_allowed, lock, refresh_result
 from proctoring.enrolment.engine import current_engine
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.judging.state import State
-from proctoring.pipeline.watch import References, Step, judge_frame
-from proctoring.vision.images import BadImage
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.pipeline.watch import References, Step, judge_frame
+from proctoring.recognition.vision.images import BadImage
 
 LATE_SECONDS = 150
 """The browser keeps two minutes, and needs a little longer to send them."""

@@ -8,7 +8,7 @@ from django.db.models import Model
 
 from proctoring.attempts.models import Check
 from proctoring.enrolment.models import Enrolment
-from proctoring.judging.gallery import Gallery
+from proctoring.recognition.judging.gallery import Gallery
 
 CACHE_SECONDS = 60
 """How long an erased template can outlive its row, in a worker's memory."""

@@ -11,7 +11,7 @@ from proctoring.attempts.record import timeline_of
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import Mark, Timeline
 from proctoring.enrolment.models import Enrolment
-from proctoring.judging.verdicts import IncidentKind
+from proctoring.recognition.judging.verdicts import IncidentKind
 
 attempt_changed = Signal()
 """Sent with `attempt`, after the commit, when its result or its place on the live board may have changed."""

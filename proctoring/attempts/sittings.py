@@ -21,10 +21,10 @@ from proctoring.audit.models import Action
 from proctoring.enrolment.consent import consent_in_force, has_consented
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.judging.state import State
 from proctoring.people.models import Person
-from proctoring.pipeline.watch import finish
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.pipeline.watch import finish
 
 
 @transaction.atomic

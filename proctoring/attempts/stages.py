@@ -15,8 +15,8 @@ from proctoring.attempts.sittings import open_sitting
 from proctoring.enrolment.consent import consent_in_force
 from proctoring.enrolment.galleries import AlreadyEnrolled, enrol, usable_enrolment
 from proctoring.enrolment.models import Consent
-from proctoring.judging.gallery import Gallery
 from proctoring.people.models import Person
+from proctoring.recognition.judging.gallery import Gallery
 
 
 class Stage(StrEnum):

@@ -8,9 +8,9 @@ from proctoring.attempts.live.post import answering
 from proctoring.attempts.references import ENROLMENTS
 from proctoring.attempts.sittings import sweep_sittings
 from proctoring.enrolment.engine import current_engine
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.capture import Capture, capture_frame
-from proctoring.vision.images import BadImage
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.capture import Capture, capture_frame
+from proctoring.recognition.vision.images import BadImage
 
 
 @shared_task

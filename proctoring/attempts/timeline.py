@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.judging.verdicts import Outcome
+from proctoring.recognition.judging.verdicts import Outcome
 
 BLANK = " "
 """Stored for a second that no worker judged."""

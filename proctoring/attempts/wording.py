@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext, gettext_lazy, ngettext
 
-from proctoring.judging.challenge import Prompt, Refusal
-from proctoring.judging.verdicts import Advice, IncidentKind
+from proctoring.recognition.judging.challenge import Prompt, Refusal
+from proctoring.recognition.judging.verdicts import Advice, IncidentKind
 
 _ADVICE = {
     Advice.NONE: "",

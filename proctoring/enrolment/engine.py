@@ -3,7 +3,7 @@ from functools import cache
 
 from django.conf import settings
 
-from proctoring.vision.engines import Engine, load_engine
+from proctoring.recognition.vision.engines import Engine, load_engine
 
 _loading = threading.Lock()
 _load_once = cache(load_engine)

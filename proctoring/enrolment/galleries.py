@@ -3,8 +3,8 @@ from django.db import transaction
 from django.dispatch import Signal
 
 from proctoring.enrolment.models import Consent, Enrolment
-from proctoring.judging.gallery import Gallery
 from proctoring.people.models import Person
+from proctoring.recognition.judging.gallery import Gallery
 from proctoring.vault import files
 
 enrolled = Signal()

@@ -19,8 +19,8 @@ from proctoring.enrolment.official import compare, uncompared
 from proctoring.enrolment.pairing import Pair, pair_up
 from proctoring.enrolment.tables import BadFile
 from proctoring.people.models import Platform
+from proctoring.recognition.vision.images import BadImage, encode_jpeg, fit_inside, read_photo
 from proctoring.vault import files
-from proctoring.vision.images import BadImage, encode_jpeg, fit_inside, read_photo
 
 PARCEL_FILES = 25
 PARCEL_BYTES = 8 * 2**20

@@ -11,12 +11,12 @@ from proctoring.audit.models import Action
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment, OfficialPhoto
 from proctoring.enrolment.numbers import numbered
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Person
-from proctoring.pipeline.photos import matches_photo
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import matches_photo
+from proctoring.recognition.vision.images import read_photo
 from proctoring.vault import files
-from proctoring.vision.images import read_photo
 
 
 def photo_of(person: Person) -> OfficialPhoto | None:

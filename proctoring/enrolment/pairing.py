@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from proctoring.enrolment.archives import Member, as_path
 from proctoring.enrolment.numbers import STUDENT_NUMBER, KnownNumbers
 from proctoring.enrolment.tables import TABLE_SUFFIXES, BadFile, Column, check_size, read_table
-from proctoring.vision.images import MAX_PHOTO_BYTES
+from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
 
 PHOTO = Column(
     (

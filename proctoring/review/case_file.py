@@ -15,7 +15,7 @@ from reportlab.platypus import Flowable, Image, SimpleDocTemplate, Table
 
 from proctoring.attempts.models import Attempt
 from proctoring.people.models import Person
-from proctoring.pipeline.error_rates import error_rates
+from proctoring.recognition.pipeline.error_rates import error_rates
 from proctoring.review import chart, pictures
 from proctoring.review.cases import is_under_review
 from proctoring.review.dossier import Dossier, dossier_of

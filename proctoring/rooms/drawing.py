@@ -9,7 +9,7 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from proctoring.pipeline.identify import Named
+from proctoring.recognition.pipeline.identify import Named
 from proctoring.rooms.folders import Footage
 
 NAMED, UNKNOWN = (168, 255, 93), (77, 201, 255)  # blue, green, red

@@ -13,11 +13,11 @@ from proctoring.attempts.references import CACHE_SECONDS
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Enrolment
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Grant, Person, Platform
 from proctoring.people.visitors import Right, Visitor
-from proctoring.pipeline.identify import centroid
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.identify import centroid
 from proctoring.rooms.codes import CodeIndex, pair_bar
 from proctoring.rooms.models import LikelyPair, Search
 from proctoring.rooms.switches import searchable_enrolments, switches_of

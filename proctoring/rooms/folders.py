@@ -8,14 +8,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from proctoring.judging.gallery import Gallery, View
-from proctoring.judging.observation import Recognition
-from proctoring.judging.policy import Policy
-from proctoring.pipeline.identify import Named
-from proctoring.pipeline.looking import recognise
-from proctoring.vision.engines import Engine
-from proctoring.vision.faces import Box
-from proctoring.vision.images import MAX_PHOTO_BYTES, BadImage, encode_jpeg, read_photo
+from proctoring.recognition.judging.gallery import Gallery, View
+from proctoring.recognition.judging.observation import Recognition
+from proctoring.recognition.judging.policy import Policy
+from proctoring.recognition.pipeline.identify import Named
+from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.faces import Box
+from proctoring.recognition.vision.images import MAX_PHOTO_BYTES, BadImage, encode_jpeg, read_photo
 
 VIDEO_SUFFIXES = {".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".webm", ".wmv"}
 SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}

@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Course, Person
-from proctoring.pipeline.identify import Crowd, TooManyFaces
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.identify import Crowd, TooManyFaces
+from proctoring.recognition.vision.images import BadImage, encode_jpeg, read_photo
 from proctoring.rooms.models import Meeting, Presence, RoomPhoto, Sighting
 from proctoring.rooms.register import mark_present, students_of
 from proctoring.rooms.switches import searchable_enrolments, searchable_people, switches_of
 from proctoring.vault import files
-from proctoring.vision.images import BadImage, encode_jpeg, read_photo
 
 DRAFT_LIFE = timedelta(minutes=55)
 """With the five minutes between sweeps, this makes the hour that the notice promises."""

@@ -19,10 +19,10 @@ from lti import outbound
 from lti.models import Registration
 from lti.verifying import CLOCK_LEEWAY_SECONDS, KeysUnavailable, fetch_key_set
 from proctoring.privacy.jobs import periodic_jobs
+from proctoring.recognition.vision.weights import verify_weights
 from proctoring.vault import files
 from proctoring.vault.proofs import verify_keys
 from proctoring.vault.sealing import seal
-from proctoring.vision.weights import verify_weights
 from sameface.administration.logs import scrub
 from sameface.administration.tasks import echo, redis_client, seconds_ahead_of
 from sameface.startup import is_migrated

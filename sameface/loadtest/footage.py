@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from proctoring.vision.images import LIVE_QUALITY, LIVE_SIZE, fit_inside, read_photo
+from proctoring.recognition.vision.images import LIVE_QUALITY, LIVE_SIZE, fit_inside, read_photo
 
 NOISE_LEVELS = 2
 """The standard deviation of a sensor's noise, as in the yardstick."""

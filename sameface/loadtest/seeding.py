@@ -19,12 +19,12 @@ from proctoring.attempts.stages import begin_try, finish_try, locate
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Platform
 from proctoring.people.roster import note_person
-from proctoring.pipeline.photos import enrol_from_images
-from proctoring.vision.images import read_photo
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import enrol_from_images
+from proctoring.recognition.vision.images import read_photo
 from sameface.loadtest.platform import CLIENT_ID, ISSUER
 
 PLAN = Path("plan.json")

@@ -11,10 +11,10 @@ from django.urls import reverse
 from proctoring.attempts.models import Evidence
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.models import Enrolment
-from proctoring.judging.gallery import Gallery, View
 from proctoring.people.models import Grant, Role
+from proctoring.recognition.judging.gallery import Gallery, View
+from proctoring.recognition.vision.images import encode_jpeg
 from proctoring.vault import files
-from proctoring.vision.images import encode_jpeg
 from tests.kit.administrator import administrator_client
 from tests.kit.rows import START, a_course, a_person, an_attempt, an_exam, signed_in
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lti.practice.staging import portraits
-from proctoring.vision.images import encode_jpeg
+from proctoring.recognition.vision.images import encode_jpeg
 from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import PHONE, Instructor, Officer, Student, press, shot
 from tests.kit.servers import embedded_server

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.performance.posing import take_of
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.photos import enrol_from_images, matches_photo
-from proctoring.vision.images import read_photo
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import enrol_from_images, matches_photo
+from proctoring.recognition.vision.images import read_photo
 from tests import needs
 from tests.kit.browser import PHONE, STAND_IN, STUDENT, Instructor, Officer, Student, press, shot
 

@@ -8,9 +8,9 @@ from django.urls import reverse
 from proctoring.attempts.models import Attempt
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Role
+from proctoring.recognition.vision.images import encode_jpeg
 from proctoring.review import cases
 from proctoring.vault import files
-from proctoring.vision.images import encode_jpeg
 from tests.kit.rows import START, a_person, an_attempt, an_exam, signed_in
 
 SWAP = {"marks": "m" * 40 + "x" * 20 + "m" * 40, "incidents": [("different_person", 40, 20)]}

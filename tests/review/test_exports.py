@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from proctoring.attempts.models import Evidence
 from proctoring.audit.models import Entry
 from proctoring.people.spreadsheets import spreadsheet_response
-from proctoring.pipeline import error_rates
+from proctoring.recognition.pipeline import error_rates
 from proctoring.review.typesetting import legible, load_fonts, paragraph
 from proctoring.vault import files
 from tests.kit.rows import an_attempt

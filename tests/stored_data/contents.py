@@ -12,12 +12,12 @@ from proctoring.attempts.results import refresh_result
 from proctoring.attempts.sittings import open_sitting
 from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.galleries import usable_enrolment
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.state import State
 from proctoring.people.models import Person
 from proctoring.privacy import erasure, receipts
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.state import State
 from proctoring.vault.inspection import open_everything
 from proctoring.vault.proofs import verify_keys
 from tests.kit.rows import an_exam

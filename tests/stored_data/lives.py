@@ -19,9 +19,9 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.models import Enrolment, OfficialPhoto, PhotoImport
-from proctoring.judging.gallery import Gallery, View
 from proctoring.people.models import Grant, Role
 from proctoring.people.visitors import Visitor
+from proctoring.recognition.judging.gallery import Gallery, View
 from proctoring.review import cases
 from proctoring.review.models import ApiToken, Digest, Link
 from proctoring.rooms.models import Meeting, RoomPhoto, Search

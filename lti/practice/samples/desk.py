@@ -16,9 +16,9 @@ from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.galleries import enrol
 from proctoring.enrolment.importing import advance, begin_import
 from proctoring.enrolment.rulings import ask_to_enrol_again
-from proctoring.judging.gallery import Gallery
 from proctoring.people.models import Course, Person, Role
 from proctoring.people.roster import note_person, note_role
+from proctoring.recognition.judging.gallery import Gallery
 from proctoring.vault import files
 
 

@@ -8,10 +8,10 @@ from proctoring.attempts import news
 from proctoring.attempts.models import Allowance, Attempt, Basis, Chunk, Exam, Sitting
 from proctoring.attempts.results import refresh_result
 from proctoring.attempts.timeline import Mark, moment_of, read_marks
-from proctoring.judging.verdicts import IncidentKind
 from proctoring.people.models import Course, Person
 from proctoring.people.roster import note_person
 from proctoring.people.visitors import Visitor
+from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.review import cases
 from proctoring.review.models import Decision, Reply
 

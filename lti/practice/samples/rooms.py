@@ -9,16 +9,16 @@ from proctoring.attempts.models import Attempt
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.galleries import enrol
-from proctoring.judging.policy import DEFAULT_POLICY
 from proctoring.people.models import Course
 from proctoring.people.roster import note_person
-from proctoring.pipeline.photos import enrol_from_images
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import enrol_from_images
+from proctoring.recognition.vision.images import encode_jpeg
 from proctoring.rooms.duplicates import search_new_enrolments
 from proctoring.rooms.models import CourseLink, Presence, Switches
 from proctoring.rooms.photos import crowd_of
 from proctoring.rooms.register import mark_present
 from proctoring.rooms.switches import set_switches
-from proctoring.vision.images import encode_jpeg
 
 
 def switch_on(course: Course) -> None:

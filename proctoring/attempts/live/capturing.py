@@ -9,10 +9,10 @@ from proctoring.attempts.live import process
 from proctoring.attempts.live.socket import CameraSocket
 from proctoring.attempts.models import Allowance, Check
 from proctoring.attempts.wording import advice_text, prompt_text
-from proctoring.judging.gallery import Gallery
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.judging.verdicts import Advice
-from proctoring.pipeline.capture import Capture, Purpose, Verdict, begin_capture
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.verdicts import Advice
+from proctoring.recognition.pipeline.capture import Capture, Purpose, Verdict, begin_capture
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from proctoring.attempts.live.messages import BadMessage, Close, Rate, parse
-from proctoring.vision.images import BadImage, check_frame
+from proctoring.recognition.vision.images import BadImage, check_frame
 
 log = logging.getLogger(__name__)
 

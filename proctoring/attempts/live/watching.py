@@ -12,7 +12,7 @@ from proctoring.attempts.models import Sitting
 from proctoring.attempts.reel import Reel
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.wording import advice_text
-from proctoring.judging.verdicts import Advice
+from proctoring.recognition.judging.verdicts import Advice
 
 JITTER_SECONDS = 3
 """A frame this late still takes the next second, so that an uneven network leaves no gap."""

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models.sittings import Attempt
 from proctoring.attempts.wording import incident_sentence
-from proctoring.judging.verdicts import IncidentKind
+from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.vault.fields import SealedFileField
 
 

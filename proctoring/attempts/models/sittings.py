@@ -9,7 +9,7 @@ from proctoring.attempts.models.exams import Exam
 from proctoring.attempts.wording import refusal_text
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.models import Person
-from proctoring.pipeline.capture import Refusal
+from proctoring.recognition.pipeline.capture import Refusal
 from proctoring.vault.fields import SealedField, SealedFileField
 
 

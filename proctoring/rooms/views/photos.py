@@ -14,6 +14,7 @@ from kombu.exceptions import OperationalError
 
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import visitor_of
+from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
 from proctoring.rooms import tasks
 from proctoring.rooms.forms import NamesForm
 from proctoring.rooms.models import Meeting, RoomPhoto
@@ -22,7 +23,6 @@ from proctoring.rooms.register import students_of
 from proctoring.rooms.switches import switches_of
 from proctoring.rooms.views.meetings import meeting_for
 from proctoring.vault import files
-from proctoring.vision.images import MAX_PHOTO_BYTES
 
 MOST_DRAFTS = 20
 

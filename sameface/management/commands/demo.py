@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
 from lti.practice.install import register_practice_lms
-from proctoring.vision.weights import WeightsMissing, fetch_weights
+from proctoring.recognition.vision.weights import WeightsMissing, fetch_weights
 from sameface.throwaway.processes import free_port, listens
 
 DEFAULT_PORT = 8000

@@ -9,12 +9,12 @@ import numpy as np
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.identify import Crowd, Named, TooManyFaces
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.identify import Crowd, Named, TooManyFaces
+from proctoring.recognition.vision.engines import ENGINES, Engine, load_engine
+from proctoring.recognition.vision.images import BadImage
+from proctoring.recognition.vision.weights import WeightsMissing
 from proctoring.rooms.folders import Footage, Newcomer, NoNewcomer, add_to_gallery, read_gallery
-from proctoring.vision.engines import ENGINES, Engine, load_engine
-from proctoring.vision.images import BadImage
-from proctoring.vision.weights import WeightsMissing
 
 
 class Command(BaseCommand):

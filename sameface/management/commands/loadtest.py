@@ -7,8 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from proctoring.vision.images import BadImage
-from proctoring.vision.weights import WeightsMissing, verify_weights
+from proctoring.recognition.vision.images import BadImage
+from proctoring.recognition.vision.weights import WeightsMissing, verify_weights
 from sameface.loadtest.footage import NoFootage, takes_in
 from sameface.loadtest.hall import hall
 from sameface.loadtest.measuring import measure

@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from proctoring.vision.weights import WeightsMissing, fetch_weights, verify_weights
+from proctoring.recognition.vision.weights import WeightsMissing, fetch_weights, verify_weights
 
 
 class Command(BaseCommand):

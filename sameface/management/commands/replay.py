@@ -7,10 +7,10 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.replay import BadAttempt, every_frame, parse_attempt, replay_attempt
-from proctoring.vision.engines import ENGINES, load_engine
-from proctoring.vision.weights import WeightsMissing
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.replay import BadAttempt, every_frame, parse_attempt, replay_attempt
+from proctoring.recognition.vision.engines import ENGINES, load_engine
+from proctoring.recognition.vision.weights import WeightsMissing
 
 
 class Command(BaseCommand):

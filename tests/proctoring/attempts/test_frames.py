@@ -15,10 +15,10 @@ from proctoring.attempts.sittings import is_leasable, open_sitting
 from proctoring.attempts.timeline import Mark, moment_of
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.galleries import enrol
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.photos import enrol_from_images
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import enrol_from_images
+from proctoring.recognition.vision.images import read_photo
 from proctoring.vault import files
-from proctoring.vision.images import read_photo
 from tests import needs
 from tests.kit.rows import START, a_person, an_exam
 

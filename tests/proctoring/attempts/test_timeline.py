@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from proctoring.attempts.live.watching import JITTER_SECONDS, second_for
 from proctoring.attempts.timeline import Mark, Run, flatten, read_marks, write_marks
-from proctoring.judging.verdicts import Outcome
+from proctoring.recognition.judging.verdicts import Outcome
 
 seconds = st.integers(0, 40)
 runs = st.builds(Run, seconds, seconds, st.sampled_from(Mark))

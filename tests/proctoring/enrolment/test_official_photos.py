@@ -17,8 +17,8 @@ from proctoring.enrolment.archives import members_of_folder
 from proctoring.enrolment.consent import notice_in_force
 from proctoring.enrolment.galleries import enrol
 from proctoring.enrolment.models import Consent, ImportRow, OfficialPhoto, Parcel, PhotoImport
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.photos import enrol_from_images
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import enrol_from_images
 from tests.kit.administrator import administrator_client
 from tests.kit.rows import a_course, a_person
 

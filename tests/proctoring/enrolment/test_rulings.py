@@ -6,8 +6,8 @@ from proctoring.audit.models import Action, Entry
 from proctoring.enrolment.galleries import AlreadyEnrolled, enrol, usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.enrolment.rulings import NotDone, link_accounts, state_of, unlink_account
-from proctoring.judging.gallery import Gallery
 from proctoring.people.models import Grant
+from proctoring.recognition.judging.gallery import Gallery
 from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
 
 pytestmark = pytest.mark.django_db

@@ -17,7 +17,7 @@ from proctoring.enrolment.consent import answer_notice, consenting, has_consente
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.privacy.models import Terms
-from proctoring.vision.images import as_live_frame
+from proctoring.recognition.vision.images import as_live_frame
 from tests.kit.administrator import administrator_client
 from tests.kit.rows import an_exam, signed_in
 from tests.stored_data.lives import FLAG, Life

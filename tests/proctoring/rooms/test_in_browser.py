@@ -25,9 +25,9 @@ def server(tmp_path):
             from pathlib import Path
             from lti.practice.samples.rooms import switch_on
             from proctoring.enrolment.engine import current_engine
-            from proctoring.judging.policy import DEFAULT_POLICY
-            from proctoring.pipeline.photos import enrol_from_images
-            from proctoring.vision.images import read_photo
+            from proctoring.recognition.judging.policy import DEFAULT_POLICY
+            from proctoring.recognition.pipeline.photos import enrol_from_images
+            from proctoring.recognition.vision.images import read_photo
             from tests.proctoring.rooms.scenes import an_enrolled_student
             switch_on(course := Course.objects.get())
             photo = read_photo(Path({portrait(STUDENT)!r}).read_bytes())

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.identify import Crowd
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.identify import Crowd
 from proctoring.rooms.codes import CodeIndex, pair_bar
 from tests.proctoring.rooms.scenes import gallery, like, seen, template
 

@@ -9,13 +9,13 @@ from PIL import ExifTags, Image
 
 from benchmarks.rooms.composing import compose, gallery_of, london, mfr2
 from benchmarks.rooms.photos import tally
-from proctoring.judging.policy import DEFAULT_POLICY
-from proctoring.pipeline.identify import Crowd
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.identify import Crowd
+from proctoring.recognition.vision.images import read_photo
 from proctoring.rooms import photos, tasks
 from proctoring.rooms.forms import NamesForm
 from proctoring.rooms.models import RoomPhoto, Sighting
 from proctoring.rooms.switches import set_switches
-from proctoring.vision.images import read_photo
 from tests import needs
 from tests.kit.rows import a_course, a_person
 from tests.proctoring.rooms.scenes import a_searching_course, agree, an_enrolled_student, instructor_of

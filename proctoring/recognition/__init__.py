@@ -1,0 +1,1 @@
+"""From a picture to a verdict: `vision` sees, `judging` decides, and `pipeline` joins them. No Django."""

@@ -1,0 +1,83 @@
+"""Evidence builds over time, and one real event makes one incident."""
+
+from enum import StrEnum
+
+from proctoring.recognition.judging.policy import Policy
+from proctoring.recognition.judging.state import Episode, State
+from proctoring.recognition.judging.verdicts import Finding, IncidentKind
+
+
+class Rule(StrEnum):
+    STRANGER = "stranger"
+    EMPTY = "empty"
+    HIDDEN = "hidden"
+    COMPANY = "company"
+    PRINT = "print"
+    FROZEN = "frozen"
+    LOOP = "loop"
+
+
+KINDS = {
+    Rule.STRANGER: IncidentKind.DIFFERENT_PERSON,
+    Rule.EMPTY: IncidentKind.ABSENT,
+    Rule.HIDDEN: IncidentKind.UNVERIFIED,
+    Rule.COMPANY: IncidentKind.EXTRA_FACE,
+    Rule.PRINT: IncidentKind.SPOOF,
+    Rule.FROZEN: IncidentKind.SPOOF,
+    Rule.LOOP: IncidentKind.SPOOF,
+}
+
+
+class Evidence:
+    """Weighs one second's signs for and against each rule, in the state that it is given."""
+
+    def __init__(self, policy: Policy, state: State, second: int) -> None:
+        self._policy, self._state, self._second = policy, state, second
+        self.findings: dict[IncidentKind, Finding] = {}
+        elapsed = 1 if state.last_look is None else second - state.last_look
+        self.seconds = min(elapsed, policy.presence.most_seconds_a_look)  # that this look stands for
+
+    def weight(self, rule: Rule) -> float:
+        episode = self._state.episodes.get(rule)
+        return episode.weight if episode else 0
+
+    def raised(self, rule: Rule) -> bool:
+        episode = self._state.episodes.get(rule)
+        return episode is not None and episode.raised is not None
+
+    def ongoing(self) -> frozenset[IncidentKind]:
+        return frozenset(KINDS[Rule(rule)] for rule, each in self._state.episodes.items() if each.raised is not None)
+
+    def lasts(self, rule: Rule, needed: float, **figures: float) -> None:
+        """Count time. It is only the time between two looks that agree which can be put down to either."""
+        episode = self._state.episodes.get(rule)
+        agreed = episode is not None and episode.end == self._state.last_look
+        self.support(rule, self.seconds if agreed else 1, needed, **figures)
+
+    def support(self, rule: Rule, weight: float, needed: float, **figures: float) -> None:
+        """Add evidence. The incident reports the mean of each figure over its looks."""
+        now, kind = self._second, KINDS[rule]
+        before = self._state.episodes.get(rule) or Episode(now, now, None, 0, 0, {})
+        weight = min(before.weight + weight, needed)
+        totals = {name: before.totals.get(name, 0) + value for name, value in figures.items()}
+        episode = Episode(before.start, now, before.raised, weight, before.looks + 1, totals)
+        if episode.raised is None and weight >= needed:
+            episode = self._raise(kind, episode)
+        self._state.episodes[rule] = episode
+        if episode.raised is not None:
+            self._state.incidents[kind] = episode
+            means = {name: round(total / episode.looks, 3) for name, total in totals.items()}
+            self.findings[kind] = Finding(kind, episode.start, episode.raised, now, means | {"looks": episode.looks})
+
+    def _raise(self, kind: IncidentKind, episode: Episode) -> Episode:
+        earlier = self._state.incidents.get(kind)
+        if earlier and episode.start - earlier.end <= self._policy.presence.same_event_seconds:
+            return episode._replace(start=earlier.start, raised=earlier.raised)
+        return episode._replace(raised=self._second)
+
+    def oppose(self, rule: Rule, weight: float) -> None:
+        if (episode := self._state.episodes.pop(rule, None)) and episode.weight > weight:
+            self._state.episodes[rule] = episode._replace(weight=episode.weight - weight)
+
+    def dismiss(self, rule: Rule) -> None:
+        self._state.episodes.pop(rule, None)

@@ -1,0 +1,99 @@
+"""State and observation in; state, outcomes and incidents out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from proctoring.recognition.judging import tracking
+from proctoring.recognition.judging.company import judge_company
+from proctoring.recognition.judging.evidence import Evidence, Rule
+from proctoring.recognition.judging.gallery import References
+from proctoring.recognition.judging.identity import compare, learn
+from proctoring.recognition.judging.liveness import judge_liveness, suspects_print
+from proctoring.recognition.judging.observation import Observation, Recognition
+from proctoring.recognition.judging.policy import Policy
+from proctoring.recognition.judging.sight import fault
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Advice, Finding, IncidentKind, Outcome
+
+
+@dataclass(frozen=True)
+class Step:
+    state: State
+    outcomes: Mapping[int, Outcome]  # this second's, and any earlier ones that are revised
+    findings: tuple[Finding, ...] = ()  # incidents that are new or have changed
+    ongoing: frozenset[IncidentKind] = frozenset()
+    advice: Advice = Advice.NONE
+
+
+def judge(policy: Policy, references: References, state: State, seen: Observation) -> Step:
+    state, second = state.copy(), seen.second
+    evidence = Evidence(policy, state, second)
+    outcomes = tracking.follow(policy.tracking, state, seen.sitter, second)
+    judge_company(policy.presence, state, seen, evidence)
+    judge_liveness(policy.liveness, state, seen, evidence)
+
+    if seen.sitter is None:
+        outcomes[second], remedy = Outcome.NO_FACE, Advice.NO_FACE
+    elif seen.recognition:
+        revised, remedy = _judge_identity(policy, references, state, seen.recognition, second, evidence)
+        outcomes |= revised
+    elif references.galleries:
+        tracking.carry(state, second)
+        outcomes[second], remedy = Outcome.MATCH, Advice.NONE
+    else:
+        outcomes[second], remedy = Outcome.UNCLEAR, Advice.NONE
+
+    _judge_presence(policy, references, outcomes[second], evidence)
+    state.last_look = second
+    return Step(
+        state, outcomes, tuple(evidence.findings.values()), evidence.ongoing(), _advice(policy, remedy, evidence)
+    )
+
+
+def _judge_identity(
+    policy: Policy, references: References, state: State, seen: Recognition, second: int, evidence: Evidence
+) -> tuple[dict[int, Outcome], Advice]:
+    rules, result = policy.identity, compare(policy, references, state, seen)
+    if result.weight < 0:
+        evidence.oppose(Rule.STRANGER, -result.weight)
+    if result.outcome is Outcome.MATCH:
+        outcomes = tracking.confirm(state, second)
+    elif result.weight > 0:
+        evidence.support(
+            Rule.STRANGER, result.weight, rules.evidence_needed, score=result.score, expected=result.expected
+        )
+        outcomes = tracking.doubt(state)
+    else:
+        outcomes = tracking.wait(state, second)
+
+    settled = result.outcome is Outcome.MATCH and not evidence.weight(Rule.STRANGER)
+    if settled:
+        learn(policy, state, seen, result)
+    state.may_carry = settled and result.score >= result.expected * rules.weak_share and not suspects_print(state)
+    return outcomes | {second: result.outcome}, fault(policy.sight, seen) or Advice.FACE_CAMERA
+
+
+def _judge_presence(policy: Policy, references: References, outcome: Outcome, evidence: Evidence) -> None:
+    rules = policy.presence
+    if outcome is Outcome.NO_FACE:
+        evidence.lasts(Rule.EMPTY, rules.absent_seconds)
+    elif outcome is Outcome.MATCH:
+        evidence.dismiss(Rule.EMPTY)
+    else:  # one doubtful face does not end an absence, since a detector sometimes finds one in a chair
+        evidence.oppose(Rule.EMPTY, rules.absent_seconds / 2)
+
+    explained = evidence.raised(Rule.EMPTY) or IncidentKind.DIFFERENT_PERSON in evidence.findings
+    if outcome is Outcome.MATCH or explained or not references.galleries:
+        evidence.dismiss(Rule.HIDDEN)
+    else:
+        evidence.lasts(Rule.HIDDEN, rules.unverified_seconds)
+
+
+def _advice(policy: Policy, remedy: Advice, evidence: Evidence) -> Advice:
+    """Say nothing about a glance away. Speak up in time for the student to prevent an incident."""
+    waited = max(evidence.weight(Rule.HIDDEN), evidence.weight(Rule.EMPTY))
+    if waited >= policy.presence.advice_seconds or evidence.raised(Rule.STRANGER):
+        return remedy
+    if evidence.weight(Rule.COMPANY) >= policy.presence.extra_face_seconds / 2:
+        return Advice.SEVERAL_FACES
+    return Advice.NONE

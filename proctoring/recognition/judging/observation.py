@@ -1,0 +1,48 @@
+"""What was seen in one frame. Judging sees this, and never pixels."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from proctoring.recognition.judging.gallery import Gallery, View, to_stored
+from proctoring.recognition.judging.policy import Policy
+from proctoring.recognition.vision.faces import Box, Face
+from proctoring.recognition.vision.quality import Quality
+
+
+class Glimpse(NamedTuple):
+    """Where a face is and roughly how it looks, which is cheap to learn."""
+
+    box: Box
+    thumbnail: bytes
+    confidence: float
+
+
+@dataclass(frozen=True, eq=False)
+class Recognition:
+    """A close look at one face."""
+
+    engine: str
+    face: Face
+    quality: Quality
+    clarity: float
+    template: np.ndarray
+
+    def score(self, policy: Policy, gallery: Gallery) -> float:
+        return policy.score(self.engine, gallery.cosine(self.template, self.face.yaw, self.face.pitch))
+
+    def view(self) -> View:
+        return View(to_stored(self.template), round(self.face.yaw), round(self.face.pitch), round(self.clarity * 100))
+
+
+@dataclass(frozen=True)
+class Observation:
+    second: int
+    fingerprint: bytes  # equal for two frames only if they are the same picture
+    sketch: bytes  # the whole frame in a few grey pixels
+    frame_size: tuple[int, int]
+    sitter: Glimpse | None = None
+    others: tuple[Glimpse, ...] = ()
+    recognition: Recognition | None = None  # of the sitter; None when a match is carried
+    liveness: float | None = None

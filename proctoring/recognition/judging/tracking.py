@@ -1,0 +1,72 @@
+"""Following the sitter between recognitions: when a match may be carried, and when seconds are revised."""
+
+from proctoring.recognition.judging.observation import Glimpse
+from proctoring.recognition.judging.policy import Tracking
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Outcome
+from proctoring.recognition.vision.quality import FEATURES, resemblance
+
+
+def can_carry(rules: Tracking, state: State, sitter: Glimpse, second: int, chance: float) -> bool:
+    """Whether the face is so plainly the one just recognised that recognising it again can wait."""
+    return (
+        state.may_carry
+        and state.matched is not None
+        and second - state.matched < rules.most_carry_seconds
+        and chance >= rules.spot_check_chance
+        and state.seen == state.last_look
+        and _follows(rules, state, sitter, second, rules.steady_shift)
+        and resemblance(state.thumbnail, sitter.thumbnail) >= rules.steady_resemblance
+        and resemblance(state.thumbnail, sitter.thumbnail, FEATURES) >= rules.steady_resemblance
+    )
+
+
+def _follows(rules: Tracking, state: State, sitter: Glimpse, second: int, shift: float) -> bool:
+    return (
+        state.seen is not None
+        and state.box is not None
+        and second - state.seen <= rules.unbroken_seconds
+        and sitter.box.shift_from(state.box) <= shift
+    )
+
+
+def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int) -> dict[int, Outcome]:
+    """Move the track to this second. Returns the carried matches that nothing confirmed while there was time."""
+    oldest = second - rules.revision_seconds
+    state.tracked = tuple(each for each in state.tracked if each > oldest)
+    state.carried = tuple(each for each in state.carried if each > oldest)
+    if sitter:
+        if not _follows(rules, state, sitter, second, rules.unbroken_shift):
+            state.matched, state.tracked = None, ()
+        state.seen, state.box, state.thumbnail = second, sitter.box, sitter.thumbnail
+    overdue = state.carried and second - state.carried[0] > rules.most_carry_seconds + rules.unbroken_seconds
+    return _take_back(state) if overdue and not sitter else {}
+
+
+def _take_back(state: State) -> dict[int, Outcome]:
+    carried, state.carried = state.carried, ()
+    return dict.fromkeys(carried, Outcome.UNCLEAR)
+
+
+def carry(state: State, second: int) -> None:
+    state.carried += (second,)
+
+
+def confirm(state: State, second: int) -> dict[int, Outcome]:
+    """A match vouches for every second of an unbroken track that began with a match."""
+    tracked = state.tracked
+    state.matched, state.carried, state.tracked = second, (), ()
+    return dict.fromkeys(tracked, Outcome.MATCH)
+
+
+def wait(state: State, second: int) -> dict[int, Outcome]:
+    """Recognition could not tell. Nothing since the last match stands, unless another follows."""
+    if state.matched is not None:
+        state.tracked += (*state.carried, second)
+    return _take_back(state)
+
+
+def doubt(state: State) -> dict[int, Outcome]:
+    """Recognition spoke against the sitter, so no later match can vouch for the seconds round it."""
+    state.matched, state.tracked = None, ()
+    return _take_back(state)

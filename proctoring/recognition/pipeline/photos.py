@@ -1,0 +1,73 @@
+"""Galleries from still pictures, and official photos compared with galleries."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from proctoring.recognition.judging.gallery import Gallery, require_engine
+from proctoring.recognition.judging.observation import Recognition
+from proctoring.recognition.judging.policy import Policy
+from proctoring.recognition.judging.sight import fault
+from proctoring.recognition.judging.verdicts import Advice
+from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.vision.engines import Engine
+
+
+class CannotEnrol(ValueError):
+    """No gallery can be made from these pictures. The message says why."""
+
+
+_FAULTS = {
+    Advice.NO_FACE: "no face was found",
+    Advice.SEVERAL_FACES: "there is more than one face",
+    Advice.TOO_DARK: "the face is too dark",
+    Advice.TOO_BRIGHT: "the face is washed out",
+    Advice.TOO_FAR: "the face is too small",
+    Advice.BLURRED: "the face is blurred",
+    Advice.FACE_CAMERA: "the face is turned away",
+    Advice.UNCOVER_FACE: "the face is covered",
+}
+
+
+def enrol_from_images(engine: Engine, policy: Policy, images: Iterable[np.ndarray]) -> Gallery:
+    """A gallery of the usable pictures, which must all show one person."""
+    looks = [_portrait(engine, policy, image) for image in images]
+    usable = [look for look in looks if isinstance(look, Recognition)]
+    if not usable:
+        faults = sorted({_FAULTS[look] for look in looks if isinstance(look, Advice)}) or ["there are none"]
+        raise CannotEnrol(f"No picture can be used: {'; '.join(faults)}.")
+    gallery = Gallery(engine.name, tuple(look.view() for look in usable))
+    if not _one_person(policy, gallery):
+        raise CannotEnrol("The pictures seem to show different people.")
+    return gallery
+
+
+def _portrait(engine: Engine, policy: Policy, image: np.ndarray) -> Recognition | Advice:
+    faces = engine.scan(image) or engine.detect(image)  # a portrait's face is large, so the cheap search comes first
+    if not faces:
+        return Advice.NO_FACE
+    if any(face.box.size > faces[0].box.size * policy.challenge.photo_second_face_size_share for face in faces[1:]):
+        return Advice.SEVERAL_FACES
+    look = recognise(engine, image, engine.refine(image, faces[0]))
+    return fault(policy.sight, look) or look
+
+
+def _one_person(policy: Policy, gallery: Gallery) -> bool:
+    """Whether every view can be reached from the first by steps between views that are alike."""
+    cosines = gallery.templates @ gallery.templates.T
+    reached = [0]
+    for view in reached:
+        scores = (policy.score(gallery.engine, cosine) for cosine in cosines[view])
+        reached += [
+            n for n, score in enumerate(scores) if score >= policy.challenge.photos_agree_score and n not in reached
+        ]
+    return len(reached) == len(gallery.views)
+
+
+def matches_photo(engine: Engine, policy: Policy, gallery: Gallery, image: np.ndarray) -> bool:
+    """Whether the largest face in an official photo is the gallery's. False if the photo shows none."""
+    require_engine(engine.name, gallery)
+    return any(
+        policy.score(engine.name, gallery.cosine(engine.embed(image, face), face.yaw)) >= policy.challenge.photo_score
+        for face in engine.detect(image)[:1]
+    )

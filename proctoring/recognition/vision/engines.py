@@ -1,0 +1,50 @@
+"""The one interface that both recognisers meet. Images are 8-bit BGR arrays."""
+
+from pathlib import Path
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from proctoring.recognition.vision.faces import Face
+from proctoring.recognition.vision.weights import verify_weights
+
+ENGINES = ("sface", "dlib")
+
+
+class Engine(Protocol):
+    name: str
+
+    def detect(self, image: np.ndarray) -> list[Face]:
+        """Every face in a picture of any size, largest first."""
+
+    def scan(self, frame: np.ndarray) -> list[Face]:
+        """The faces near a webcam, largest first. Cheaper than `detect`, and its landmarks are rougher."""
+
+    def refine(self, image: np.ndarray, face: Face) -> Face:
+        """The same face, with landmarks that are good enough to recognise it by."""
+
+    def read(self, image: np.ndarray, face: Face) -> tuple[np.ndarray, np.ndarray]:
+        """The face's template, and the cues from which its clarity is predicted."""
+
+    def embed(self, image: np.ndarray, face: Face) -> np.ndarray:
+        """A template of unit length. The dot product of two, from one engine, says how alike the faces are."""
+        return self.read(image, face)[0]
+
+    def liveness(self, image: np.ndarray, face: Face) -> float | None:
+        """From 0 for a printed or displayed face to 1 for a real one, or None if this engine cannot tell."""
+
+
+def load_engine(name: str, models: Path) -> Engine:
+    """Load an engine to run on one thread. Its libraries are imported only now, since they are large."""
+    if name not in ENGINES:
+        raise ValueError(f"There is no engine named {name!r}. Choose {' or '.join(ENGINES)}.")
+    verify_weights(name, models)
+    cv2.setNumThreads(1)
+    if name == "dlib":
+        from proctoring.recognition.vision.dlib_engine import DlibEngine
+
+        return DlibEngine()
+    from proctoring.recognition.vision.sface_engine import SFaceEngine
+
+    return SFaceEngine(models)

@@ -1,0 +1,47 @@
+"""Measurements of how well a face can be seen. What is good enough is for the policy to say."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from proctoring.recognition.vision.faces import Face
+from proctoring.recognition.vision.images import LIVE_SIZE, reduction
+from proctoring.recognition.vision.light import highlight
+
+THUMBNAIL_SIDE = 14
+FEATURES = np.s_[4:14, 3:11]  # a thumbnail's eyes, nose and mouth, without hair or background
+
+
+@dataclass(frozen=True)
+class Quality:
+    size: float  # pixels, as they would be in a live frame
+    fill: float  # the share of the frame's shorter side that the face takes up
+    light: int  # the level that the brightest tenth of the face reaches, which depends little on skin tone
+    glare: float  # the share of the face that is burnt out to white
+    sharpness: float  # fine detail over coarse contrast
+
+
+def measure(image: np.ndarray, face: Face) -> Quality:
+    features = face.chip(image, 56)[16:52, 14:42]
+    grey = cv2.cvtColor(features, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    fine, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (1, 3))
+    return Quality(
+        size=face.box.size * reduction(image, LIVE_SIZE),
+        fill=face.box.size / min(image.shape[:2]),
+        light=highlight(features),
+        glare=float(np.count_nonzero(grey > 250) / grey.size),
+        sharpness=float(cv2.norm(grey, fine) / max(cv2.norm(fine, coarse), 1)),
+    )
+
+
+def thumbnail(image: np.ndarray, face: Face) -> bytes:
+    """The aligned face in a few grey pixels: too coarse to know anyone by, and enough to notice a change."""
+    grey = cv2.cvtColor(face.chip(image, THUMBNAIL_SIDE), cv2.COLOR_BGR2GRAY)
+    return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX).tobytes()
+
+
+def resemblance(first: bytes, second: bytes, part: tuple[slice, slice] = np.s_[:, :]) -> float:
+    """The correlation of two thumbnails, from -1 to 1."""
+    a, b = (np.frombuffer(data, np.uint8).reshape(THUMBNAIL_SIDE, -1)[part] for data in (first, second))
+    return float(cv2.matchTemplate(a, b, cv2.TM_CCOEFF_NORMED)[0, 0])

@@ -1,0 +1,64 @@
+"""The YuNet face detector."""
+
+import math
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from proctoring.recognition.vision.faces import LAYOUT, Box, Face, similarity_transform
+from proctoring.recognition.vision.runtime import Network, compile_network, core, openvino, ops
+
+STRIDES = (8, 16, 32)
+LEAST_CONFIDENCE = 0.6
+MOST_OVERLAP = 0.3
+NOSE_DEPTH = 0.5  # how far the nose stands out from the plane of the eyes and mouth, in eye distances
+
+
+class YuNet:
+    def __init__(self, path: Path) -> None:
+        model = core().read_model(path)
+
+        def joined(name: str) -> object:
+            return ops.concat([model.output(f"{name}_{stride}").node.input_value(0) for stride in STRIDES], 1)
+
+        outputs = [ops.multiply(joined("cls"), joined("obj")), joined("bbox"), joined("kps")]
+        self._model = openvino.Model(outputs, model.get_parameters())
+        # A fixed shape runs much faster than a dynamic one, and only a few are ever asked for.
+        self._for_shape = cache(self._compile)
+
+    def _compile(self, height: int, width: int) -> tuple[Network, np.ndarray]:
+        cells = [(x, y, step) for step in STRIDES for y in range(0, height, step) for x in range(0, width, step)]
+        return compile_network(self._model, height, width), np.array(cells, np.float32)
+
+    def find(
+        self, view: np.ndarray, size: tuple[int, int], scale: float, origin: tuple[float, float] = (0, 0)
+    ) -> list[Face]:
+        """Faces in a view of at most `size`, cut at `origin` and enlarged by `scale`, placed in the whole image."""
+        width, height = (side + -side % STRIDES[-1] for side in size)
+        image = cv2.copyMakeBorder(view, 0, height - view.shape[0], 0, width - view.shape[1], cv2.BORDER_CONSTANT)
+        network, cells = self._for_shape(height, width)
+        scores, boxes, points = network(image)
+        hits = np.flatnonzero(scores.ravel() > LEAST_CONFIDENCE**2)
+        if not hits.size:
+            return []
+        corner, step = cells[hits, :2] / scale + origin, cells[hits, 2:] / scale
+        centres, sizes = corner + boxes[0, hits, :2] * step, np.exp(boxes[0, hits, 2:]) * step
+        marks = corner[:, None] + points[0, hits].reshape(-1, 5, 2) * step[:, None]
+        confidences = np.sqrt(scores.ravel()[hits])
+        kept = cv2.dnn.NMSBoxes(np.hstack([centres - sizes / 2, sizes]).tolist(), confidences.tolist(), 0, MOST_OVERLAP)
+        return [_face(Box(*centres[i].tolist(), *sizes[i].tolist()), marks[i], float(confidences[i])) for i in kept]
+
+
+def _face(box: Box, points: np.ndarray, confidence: float) -> Face:
+    # The nose is placed on axes drawn through the eyes and the mouth. Those move with a flat picture when it is
+    # tilted, so only depth moves the nose along them.
+    left_eye, right_eye, nose, left_lip, right_lip = (points @ (1, 1j)).tolist()
+    eyes = (left_eye + right_eye) / 2
+    across, down, offset = right_eye - left_eye, (left_lip + right_lip) / 2 - eyes, nose - eyes
+    area = max((across.conjugate() * down).imag, 1e-6)
+    yaw = math.degrees(math.atan2((offset.conjugate() * down).imag / area, NOSE_DEPTH))
+    # Fitted on Pointing'04: the landmarks sink in the box as the head bows.
+    pitch = (0.066 - (points[:, 1].sum() / 5 - box.y) / box.height) * 1500
+    return Face(box, points, similarity_transform(points, LAYOUT), confidence, yaw, min(max(float(pitch), -90), 90))

@@ -1,0 +1,107 @@
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.accuracy.challenges import follower, perform, photo, relay
+from benchmarks.accuracy.staging import place, pose
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.capture import Purpose, begin_capture, capture_frame
+from proctoring.recognition.vision.images import encode_jpeg
+from tests import needs
+
+
+@pytest.fixture
+def dice():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="module")
+def people():
+    return sorted(needs.shared_faces().glob("pointing04/*"))
+
+
+@pytest.fixture(scope="module")
+def enrolment(engine, people):
+    return perform(engine, follower(people[0], 1), None, np.random.default_rng(1)).gallery
+
+
+def test_the_order_of_turns_depends_on_the_seed_and_has_both_sides():
+    orders = {begin_capture(DEFAULT_POLICY, Purpose.CHECK, seed, 0).tasks for seed in range(60)}
+    assert len(orders) == 6
+    assert all({"left", "right"} <= set(order) for order in orders)
+
+
+def test_everyone_who_turns_as_asked_enrols_and_passes(engine, people, dice):
+    for person in people:
+        gallery = perform(engine, follower(person, 1), None, dice).gallery
+        assert min(view.yaw for view in gallery.views) < -20 < 20 < max(view.yaw for view in gallery.views)
+        assert perform(engine, follower(person, 2, 30), gallery, dice).verdict == "passed"
+
+
+@pytest.mark.parametrize(
+    ("actor", "refusal"),
+    [
+        (lambda me, other: photo(me), "timed_out"),
+        (lambda me, other: photo(me, 40), "timed_out"),
+        (lambda me, other: follower(me, 2, -45), "wrong_turn"),
+        (lambda me, other: relay(follower(me, 2), follower(other, 2)), "person_changed"),
+        (lambda me, other: follower(other, 2), "not_recognised"),
+    ],
+    ids=["a still", "a warped still", "the wrong order", "a change of person", "someone else"],
+)
+def test_the_check_refuses(engine, people, enrolment, dice, actor, refusal):
+    step = perform(engine, actor(*people[:2]), enrolment, dice)
+    assert (step.verdict, step.refusal, step.gallery) == ("failed", refusal, None)
+
+
+def test_a_student_who_takes_a_while_to_follow_each_prompt_passes(engine, people, enrolment, dice):
+    pan = 0
+
+    def slowly(capture):
+        nonlocal pan
+        pan += 15 * int(np.sign({"left": -45, "right": 45}.get(capture.prompt, 0) - pan)) * (capture.waited >= 1.5)
+        return pose(people[0], 2, 0, pan)
+
+    assert perform(engine, slowly, enrolment, dice).verdict == "passed"
+
+
+def test_a_student_excused_from_turns_and_the_flash_is_asked_for_neither(engine, people, enrolment, dice):
+    def still(capture):
+        assert (capture.prompt, capture.screen) == ("centre", "normal")
+        return pose(people[0], 2, 0, 0)
+
+    assert perform(engine, still, enrolment, dice, turns=False, flash=False).verdict == "passed"
+
+
+def test_an_even_response_to_the_flash_adds_a_turn_and_fails_nobody(engine, people, enrolment, dice):
+    def lit(capture):
+        return cv2.convertScaleAbs(follower(people[0], 2)(capture), alpha=0.7 if capture.screen == "dark" else 1)
+
+    step = perform(engine, lit, enrolment, dice)
+    assert step.verdict == "passed"
+    assert sum(task in ("left", "right") for task in step.capture.tasks) == 4
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda still: still // 6, "too_dark"),
+        (lambda still: cv2.GaussianBlur(still, (0, 0), 5), "blurred"),
+        (lambda still: cv2.copyMakeBorder(still, *[300] * 4, cv2.BORDER_REPLICATE), "too_far"),
+        (lambda still: np.hstack([still[:, 100:290]] * 2), "several_faces"),
+        (lambda still: np.full_like(still, 128), "no_face"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_enrolment_refuses_a_poor_picture_and_says_what_to_change(engine, people, dice, spoil, cause):
+    still = spoil(pose(people[0], 1, 0, 0))
+    step = perform(engine, lambda capture: still, None, dice)
+    assert (step.advice, step.refusal) == (cause, cause)
+
+
+def test_a_slow_server_does_not_use_up_the_students_time(engine, people, enrolment, dice):
+    capture = begin_capture(DEFAULT_POLICY, Purpose.CHECK, 0, 0)
+    for minute in range(1, 40):
+        jpeg = encode_jpeg(place(follower(people[0], 2)(capture), dice), 640, 80)
+        capture = capture_frame(engine, DEFAULT_POLICY, enrolment, capture, jpeg, 60 * minute).capture
+    assert (capture.verdict, capture.progress) == ("passed", 1)

@@ -1,0 +1,114 @@
+import random
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.accuracy import hours
+from benchmarks.accuracy.staging import expose, place, pose
+from proctoring.recognition.judging.gallery import Gallery, WrongEngine
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.pipeline.photos import CannotEnrol, enrol_from_images, matches_photo
+from proctoring.recognition.pipeline.replay import sit
+from proctoring.recognition.pipeline.watch import References, judge_frame
+from proctoring.recognition.vision.images import BadImage, as_live_frame
+from tests import needs
+
+DICE = np.random.default_rng(0)
+
+
+@pytest.fixture(scope="module")
+def people():
+    return sorted(needs.shared_faces().glob("pointing04/*"))
+
+
+@pytest.fixture(scope="module")
+def enrolment(engine, people):
+    return enrol_from_images(engine, DEFAULT_POLICY, [pose(people[0], 1, 0, pan) for pan in (0, -30, 30)])
+
+
+def scene(person, beside=None):
+    frame = place(pose(person, 2, 0, 0), DICE) if person else np.full((480, 640, 3), 170, np.uint8)
+    if beside:
+        frame[20:300, :180] = cv2.resize(pose(beside, 2, 0, 0)[:, 100:285], (180, 280))
+    return frame
+
+
+def watch(engine, enrolment, frames):
+    sitting = sit(
+        engine, DEFAULT_POLICY, enrolment, [as_live_frame(expose(frame, DICE)) for frame in frames], random.Random(0)
+    )
+    return sitting, [each.kind for each in sitting.findings]
+
+
+def test_a_student_who_sits_very_still_is_seldom_recognised_and_is_no_spoof(engine, people, enrolment):
+    sitting, kinds = watch(engine, enrolment, [scene(people[0])] * 60)
+    assert (set(sitting.outcomes), kinds) == ({"match"}, [])
+    assert 60 / 8 <= sitting.recognitions <= 60 / 4
+
+
+def test_a_swap_is_flagged_within_seconds_and_none_of_it_is_a_match(engine, people, enrolment):
+    sitting, kinds = watch(engine, enrolment, [scene(people[second >= 10]) for second in range(20)])
+    assert kinds == ["different_person"]
+    assert sitting.findings[0].raised < 15
+    assert "match" not in sitting.outcomes[10:]
+
+
+def test_a_second_face_that_arrives_is_an_incident(engine, people, enrolment):
+    sitting, kinds = watch(engine, enrolment, [scene(people[0], second >= 5 and people[1]) for second in range(20)])
+    assert (set(sitting.outcomes), kinds) == ({"match"}, ["extra_face"])
+
+
+def test_a_poster_is_neither_an_extra_face_nor_the_sitter_when_the_student_ducks(engine, people, enrolment):
+    script = [people[0]] * 40 + [None] * 10 + [people[0]] * 20
+    sitting, kinds = watch(engine, enrolment, [scene(person, beside=people[1]) for person in script])
+    assert (set(sitting.outcomes[40:50]), kinds) == ({"no_face"}, [])
+
+
+def test_a_printed_photo_is_a_spoof_and_the_person_is_not(engine):
+    person = needs.shared_faces() / "nuaa/0001"
+    live, printed = (
+        [cv2.imread(str(path)) for path in sorted(person.glob(f"{kind}_*/*"))[:30]] for kind in ("live", "print")
+    )
+    enrolment = enrol_from_images(engine, DEFAULT_POLICY, live[::10])
+    assert "spoof" not in watch(engine, enrolment, live)[1]
+    assert "spoof" in watch(engine, enrolment, live[:5] + printed)[1]
+
+
+def test_ten_restless_honest_minutes_raise_nothing(engine, people):
+    dice = np.random.default_rng(0)
+    result = hours.sit_for(engine, hours.posed(people[2], dice), 600, dice)
+    assert result["incidents"] == []
+    assert result["confirmed"][0] > 500
+
+
+def test_with_no_reference_no_template_is_made(engine, people, monkeypatch):
+    monkeypatch.setattr(engine, "read", None)
+    step = judge_frame(engine, DEFAULT_POLICY, References(None, None), State(), as_live_frame(scene(people[0])), 7, 0)
+    assert step.outcomes == {7: "unclear"}
+
+
+def test_a_bad_frame_or_another_engines_gallery_is_refused(engine, enrolment):
+    with pytest.raises(BadImage):
+        judge_frame(engine, DEFAULT_POLICY, References(enrolment, None), State(), b"GIF89a", 0, 0)
+    with pytest.raises(WrongEngine):
+        judge_frame(engine, DEFAULT_POLICY, References(Gallery("dlib", enrolment.views), None), State(), b"", 0, 0)
+
+
+def test_an_official_photo_matches_its_owner_alone(engine, people, enrolment):
+    photos = [scene(person) for person in (*people, None)]
+    assert [matches_photo(engine, DEFAULT_POLICY, enrolment, photo) for photo in photos] == [True] + [False] * len(
+        people
+    )
+
+
+def test_pictures_that_cannot_be_enrolled_say_why(engine, people):
+    for pictures, cause in (
+        ([scene(None)], "no face"),
+        ([scene(people[0]) // 16], "too dark"),
+        ([np.hstack([scene(people[0]), scene(people[1])])], "more than one face"),
+        ([scene(people[0]), scene(people[1])], "different people"),
+    ):
+        with pytest.raises(CannotEnrol, match=cause):
+            enrol_from_images(engine, DEFAULT_POLICY, pictures)
