@@ -1,8 +1,24 @@
+from collections.abc import Iterable
+
 from django.contrib.auth.models import User
 from django.db.models import Model
+from django.utils.functional import Promise
 
+from proctoring.audit.changes import Change
 from proctoring.audit.models import Action, Entry
 from proctoring.people.models import Person, Platform
+
+NAMED_BY = {
+    "attempt": "pk",
+    "course": "title",
+    "exam": "title",
+    "meeting": "title",
+    "platform": "name",
+    "registration": "client_id",
+    "request": "pk",
+    "user": "username",
+}
+"""The attribute that a reader knows a target by. An entry outlives an erasure, so none is a student's name."""
 
 
 def record(
@@ -12,17 +28,24 @@ def record(
     *,
     subject: Person | None = None,
     platform: Platform | None = None,
-    detail: str = "",
+    detail: str | Promise = "",
+    changes: Iterable[Change] = (),
 ) -> None:
-    """`actor` is None for a command, a periodic job or the LMS. `detail` holds no name and no user's free text."""
+    """Adds an entry to the audit log. `actor` is None for a command, a periodic job or the LMS.
+
+    `detail` and `changes` are shown as they are: words, with no key, row id, person's name or text about a person.
+    """
     person = actor if isinstance(actor, Person) else None
     concerned = subject or person
+    kind = target._meta.model_name if target else ""
     Entry.objects.create(
         platform_id=platform.pk if platform else concerned.platform_id if concerned else None,
         action=action,
         actor=person,
         account=actor if isinstance(actor, User) else None,
         subject=subject,
-        target=f"{target._meta.model_name} {target.pk}" if target else "",
-        detail=detail[:500],
+        target=f"{kind} {target.pk}" if target else "",
+        target_name=str(getattr(target, NAMED_BY[kind]))[:255] if kind in NAMED_BY else "",
+        detail=str(detail)[:500],
+        changes=[change.in_words() for change in changes],
     )

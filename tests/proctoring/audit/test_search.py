@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from proctoring.audit.changes import Change, changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from tests.kit.administrator import administrator_client
@@ -43,3 +44,16 @@ def test_an_officer_sees_their_own_platform_and_an_erased_person_as_a_number(dja
     with django_assert_max_num_queries(10):
         page = client.get(reverse("audit:platform")).text
     assert (page.count(f"Erased person {number}<"), "abroad" in page) == (20, False)
+
+
+def test_an_entry_names_its_target_and_gives_old_and_new_values_in_words():
+    course = a_course()
+    exam, platform = an_exam(course, title="<i>Final</i>"), course.platform
+    changes = changes_to(platform, presence_only=True, name=platform.name) + [Change("Origins", [], ["a", "b"])]
+    record(None, Action.CHANGED_SETTINGS, exam, platform=platform, changes=changes)
+    exam.delete()
+    page = administrator_client().get(reverse("audit:everything")).text
+    assert "Exam: &lt;i&gt;Final" in page
+    assert "Presence only: from off to on" in page
+    assert "Origins: from none to a, b" in page
+    assert "Name:" not in page
