@@ -49,7 +49,7 @@ def test_an_officer_sees_their_own_platform_and_an_erased_person_as_a_number(dja
 def test_an_entry_names_its_target_and_gives_old_and_new_values_in_words():
     course = a_course()
     exam, platform = an_exam(course, title="<i>Final</i>"), course.platform
-    changes = changes_to(platform, presence_only=True, name=platform.name) + [Change("Origins", [], ["a", "b"])]
+    changes = [*changes_to(platform, presence_only=True, name=platform.name), Change("Origins", [], ["a", "b"])]
     record(None, Action.CHANGED_SETTINGS, exam, platform=platform, changes=changes)
     exam.delete()
     page = administrator_client().get(reverse("audit:everything")).text
