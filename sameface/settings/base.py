@@ -29,6 +29,7 @@ SAMEFACE_METRICS_TOKEN = env.str("SAMEFACE_METRICS_TOKEN", "")
 INSTALLED_APPS = [
     "sameface",
     "sameface.administration",
+    "sameface.submissions",
     "lti",
     "lti.canvas",
     "lti.registration",
@@ -59,6 +60,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sameface.framing.partition_cookies",
+    "sameface.submissions.middleware.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -6,24 +6,11 @@ from urllib.parse import urlsplit
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.staticfiles import finders
-from django.db import transaction
 
-from tests.access.table import PLATFORM_OFFICER, STUDENT, Row, tables
-from tests.access.world import JPEG, World
+from tests.access.pages import pages_of
+from tests.access.table import tables
+from tests.access.world import JPEG
 from tests.kit.browser import LAPTOP, PATIENCE_MS, PHONE, chromium, shot
-
-
-def pages_of(rows):
-    """As the student sees each, and as the one who sees most."""
-    world, pages = World(), {}
-    for number, row in enumerate(row for row in rows if isinstance(row, Row)):
-        for caller in sorted(row.allowed & (STUDENT | PLATFORM_OFFICER)) or sorted(row.allowed)[:1]:
-            with transaction.atomic():
-                response = world.call(row, caller)
-                transaction.set_rollback(True)
-            if b"<html" in (html := response.getvalue()) and response["Content-Type"].startswith("text/html"):
-                pages.setdefault(html, f"{row.route}-{number}-{caller.split()[0]}".replace(":", "-"))
-    return {name: html for html, name in pages.items()}
 
 
 @pytest.mark.django_db
