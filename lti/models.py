@@ -57,6 +57,8 @@ class CourseServices(models.Model):
     course = models.OneToOneField(Course, models.CASCADE, related_name="services")
     registration = models.ForeignKey(Registration, models.CASCADE, related_name="+")
     memberships_url = models.CharField(max_length=1000)
+    asked_at = models.DateTimeField(null=True, help_text="When the class list was last asked for.")
+    answered = models.BooleanField(default=False, help_text="Whether it came.")
 
     def __str__(self) -> str:
         return f"services of course {self.course_id}"

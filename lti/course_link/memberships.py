@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 
 import requests
 from django.db import transaction
+from django.utils import timezone
 from pylti1p3.exception import LtiException
 from pylti1p3.service_connector import ServiceConnector
 
@@ -13,6 +15,7 @@ from lti import outbound
 from lti.claims import Claims, course_role
 from lti.handshake import library_registration
 from lti.models import CourseServices, origin_of
+from proctoring.people.class_lists import ClassList
 from proctoring.people.models import Course, Membership, Person, Role
 
 log = logging.getLogger(__name__)
@@ -20,6 +23,8 @@ log = logging.getLogger(__name__)
 SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 CONTAINER = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 MOST_PAGES = 1000
+LIST_LIFE = timedelta(minutes=5)
+"""A register is reloaded after every save, and must not wait for the LMS each time."""
 
 
 class ListUnavailable(Exception):
@@ -33,7 +38,22 @@ class Student:
     student_number: str
 
 
-def refresh_students(services: CourseServices) -> None:
+def update_class_list(course: Course, life: timedelta = LIST_LIFE) -> ClassList:
+    """Asks the platform, unless it was asked within `life`."""
+    services = CourseServices.objects.filter(course=course).exclude(registration__token_url="").first()
+    if services is None:
+        return ClassList.NOT_SHARED
+    if services.asked_at is None or timezone.now() - services.asked_at >= life:
+        try:
+            _refresh_students(services)
+            services.answered = True
+        except ListUnavailable:
+            services.answered = False
+        CourseServices.objects.filter(pk=services.pk).update(asked_at=timezone.now(), answered=services.answered)
+    return ClassList.WHOLE if services.answered else ClassList.STALE
+
+
+def _refresh_students(services: CourseServices) -> None:
     try:
         listed = list(members(services))
     except (requests.RequestException, LtiException, KeyError, TypeError) as error:

@@ -1,6 +1,6 @@
 """Saves a registration, however it was made."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -24,7 +24,7 @@ def save_registration(
     same_issuer = Registration.objects.filter(issuer=registration.issuer)
     before = same_issuer.filter(client_id=registration.client_id).first()
     if before and platform not in {None, before.platform}:
-        raise Refused(_("This issuer and client id belong to the platform %(name)s.") % {"name": before.platform})
+        raise _taken_by(before)
     sibling = before or (None if profile.shares_issuer else same_issuer.order_by("pk").last())
     platform = platform or (sibling.platform if sibling else Platform.objects.create(name=name[:200]))
 
@@ -36,3 +36,33 @@ def save_registration(
     platform.origins = sorted({*platform.origins, *profile.origins(registration, configuration_url)})
     platform.save(update_fields=["origins"])
     return registration
+
+
+@transaction.atomic
+def change_registration(registration: Registration, deployments: Collection[str], **values: str) -> None:
+    """The platform's origins follow its addresses, and keys from an earlier address are no longer believed."""
+    others = Registration.objects.exclude(pk=registration.pk)
+    if other := others.filter(issuer=values["issuer"], client_id=values["client_id"]).first():
+        raise _taken_by(other)
+    platform, before = registration.platform, _origins(registration)
+    if values["key_set_url"] != registration.key_set_url:
+        registration.key_set, registration.key_set_tried_at = {}, None
+    for name, value in values.items():
+        setattr(registration, name, value)
+    registration.save()  # first, since a profile refuses new keys that no administrator has saved
+    profile_of(registration.product).complete(registration)
+    registration.save()
+    registration.deployments.exclude(lms_id__in=deployments).delete()
+    for lms_id in deployments:
+        registration.deployments.get_or_create(lms_id=lms_id)
+    in_use = {origin for each in platform.registrations.all() for origin in _origins(each)}
+    platform.origins = sorted(set(platform.origins) - (before - in_use) | (_origins(registration) - before))
+    platform.save(update_fields=["origins"])
+
+
+def _origins(registration: Registration) -> set[str]:
+    return profile_of(registration.product).origins(registration, "")
+
+
+def _taken_by(other: Registration) -> Refused:
+    return Refused(_("This issuer and client id belong to the platform %(name)s.") % {"name": other.platform})

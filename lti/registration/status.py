@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import requests
 from django.utils.translation import gettext as _
 
 from lti.models import Registration
@@ -46,8 +47,26 @@ def _fetch_keys(registration: Registration) -> Step:
     try:
         fetch_key_set(registration)
     except KeysUnavailable as failure:
-        if isinstance(failure.__cause__, NotAllowed):
-            return Step(title, False, str(failure.__cause__))
-        advice = _("Let Sameface's server reach %(url)s, and check that site's certificate.")
-        return Step(title, False, advice % {"url": registration.key_set_url})
+        return Step(title, False, _advice_on(failure.__cause__, registration.key_set_url))
     return Step(title, True, "")
+
+
+def _advice_on(cause: BaseException | None, url: str) -> str:
+    """Blames the network only where nothing answered."""
+    answer = cause.response if isinstance(cause, requests.HTTPError) else None
+    status = 0 if answer is None else answer.status_code
+    if isinstance(cause, NotAllowed):
+        return str(cause)
+    if status >= 500 or status == 429:
+        advice = _("%(url)s answers with the error %(status)d. The platform is down or busy, so check again later.")
+    elif status in {401, 403}:
+        advice = _("%(url)s refuses Sameface with the error %(status)d. That address must open without a login.")
+    elif status:
+        advice = _("%(url)s answers with the error %(status)d. Correct the public key set URL under Change, below.")
+    elif isinstance(cause, requests.exceptions.SSLError):
+        advice = _("The secure connection to %(url)s failed. Check that site's certificate.")
+    elif isinstance(cause, requests.ConnectionError | requests.Timeout):
+        advice = _("%(url)s does not answer. Check its spelling, and let Sameface's server reach it.")
+    else:
+        advice = _("%(url)s answers, but not with a key set. Correct the public key set URL under Change, below.")
+    return advice % {"url": url, "status": status}

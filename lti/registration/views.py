@@ -1,14 +1,19 @@
+from django.contrib import messages
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from lti.claims import Refused
 from lti.models import Registration
 from lti.registration import dynamic, invitations
 from lti.registration.addresses import our_url
-from lti.registration.forms import ManualForm
+from lti.registration.forms import ChangeForm, ManualForm
+from lti.registration.removal import delete_platform, records_on
 from lti.registration.status import steps_of
+from proctoring.audit.changes import Change, changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Platform
@@ -27,7 +32,7 @@ def status(request: HttpRequest, platform_id: int) -> HttpResponse:
     steps = steps_of(platform)
     registrations = platform.registrations.order_by("-pk").prefetch_related("deployments")
     context = {"platform": platform, "steps": steps, "ready": steps[-1].done, "registrations": registrations}
-    return render(request, "lti/registration/status.html", context)
+    return render(request, "lti/registration/status.html", context | {"records": records_on(platform)})
 
 
 @administrator_required
@@ -35,7 +40,7 @@ def status(request: HttpRequest, platform_id: int) -> HttpResponse:
 def invite(request: HttpRequest, platform_id: int | None = None) -> HttpResponse:
     platform = _platform_if_named(platform_id)
     url, expires_at = invitations.invite(platform)
-    record(account_of(request), Action.CHANGED_SETTINGS, platform=platform, detail="made a registration URL")
+    record(account_of(request), Action.GRANTED, platform, platform=platform, detail=_("A registration URL"))
     return render(request, "lti/registration/invitation.html", {"url": url, "expires_at": expires_at})
 
 
@@ -50,7 +55,7 @@ def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            _log(account_of(request), registration, "registered by hand")
+            _log_registering(account_of(request), registration, _("By hand"))
             return redirect("registration:status", registration.platform_id)
     ours = {name: our_url(f"lti:{name}") for name in ("launch", "login", "keys", "reports")}
     return render(request, "lti/registration/manual.html", {"form": form, "ours": ours})
@@ -60,9 +65,42 @@ def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse
 @require_POST
 def remove(request: HttpRequest, registration_id: int) -> HttpResponse:
     registration = get_object_or_404(Registration, pk=registration_id)
-    _log(account_of(request), registration, "removed")
+    change, platform = Change(_("Issuer"), registration.issuer, None), registration.platform
+    record(account_of(request), Action.REMOVED_REGISTRATION, registration, platform=platform, changes=[change])
     registration.delete()
-    return redirect("registration:status", registration.platform_id)
+    return redirect("registration:status", platform.pk)
+
+
+@administrator_required
+@transaction.atomic
+def edit(request: HttpRequest, registration_id: int) -> HttpResponse:
+    registration = get_object_or_404(Registration.objects.select_for_update(no_key=True), pk=registration_id)
+    form, platform = ChangeForm(registration, request.POST or None), registration.platform
+    if form.is_valid():
+        try:
+            form.save()
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            if changes := changes_in(form):
+                account = account_of(request)
+                record(account, Action.CHANGED_REGISTRATION, registration, platform=platform, changes=changes)
+            messages.success(request, _("The registration is saved."))
+            return redirect("registration:status", platform.pk)
+    return render(request, "lti/registration/edit.html", {"form": form, "platform": platform})
+
+
+@administrator_required
+@require_POST
+def delete(request: HttpRequest, platform_id: int) -> HttpResponse:
+    platform = get_object_or_404(Platform, pk=platform_id)
+    try:
+        delete_platform(platform, account_of(request))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("registration:status", platform_id)
+    messages.success(request, _("%(name)s is deleted.") % {"name": platform})
+    return redirect("registration:platforms")
 
 
 @require_GET
@@ -76,14 +114,15 @@ def register(request: HttpRequest, secret: str) -> HttpResponse:
     except Refused as refusal:
         page = render(request, "lti/registration/outcome.html", {"cause": str(refusal)}, status=400)
     else:
-        _log(None, registration, "registered by URL")
+        _log_registering(None, registration, _("By a registration URL"))
         page = render(request, "lti/registration/outcome.html", {"platform": registration.platform})
     response: HttpResponse = with_policy(page, frame_ancestors="*")
     return response
 
 
-def _log(account: User | None, registration: Registration, detail: str) -> None:
-    record(account, Action.CHANGED_SETTINGS, registration, platform=registration.platform, detail=detail)
+def _log_registering(account: User | None, registration: Registration, how: str) -> None:
+    detail = f"{how}: {registration.issuer}"
+    record(account, Action.REGISTERED, registration, platform=registration.platform, detail=detail)
 
 
 def _platform_if_named(platform_id: int | None) -> Platform | None:

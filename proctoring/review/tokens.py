@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
 
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
@@ -27,14 +28,22 @@ def make_token(person: Person, visitor: Visitor, name: str, scope: str, course: 
         roles=dict(visitor.roles),
         expires_at=timezone.now() + timedelta(days=days),
     )
-    record(person, Action.GRANTED, token, detail=f"made, {scope}, {days} days")
+    record(person, Action.GRANTED, token, detail=_reach(token))
     return secret
 
 
 @transaction.atomic
 def revoke_token(token: ApiToken) -> None:
-    record(token.person, Action.GRANTED, token, detail="revoked")
+    record(token.person, Action.REVOKED, token, detail=_reach(token))
     token.delete()
+
+
+def _reach(token: ApiToken) -> str:
+    return _("%(scope)s, in %(course)s, until %(day)s") % {
+        "scope": token.get_scope_display(),
+        "course": token.course or _("all of its maker's courses"),
+        "day": formats.date_format(timezone.localdate(token.expires_at), "j M Y"),
+    }
 
 
 def use_token(secret: str) -> ApiToken | None:

@@ -7,10 +7,12 @@ from django.db.models import F, QuerySet
 
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.live.capturing import Captured
-from proctoring.attempts.models import Allowance, Check
+from proctoring.attempts.models import Check
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.stages import Place, Stage, finish_try, locate
 from proctoring.enrolment.consent import answer_notice, notice_in_force
+from proctoring.people.models import Person
+from proctoring.rooms.exemptions import is_without_biometrics
 from proctoring.rooms.models import Meeting, Presence
 from proctoring.rooms.register import mark_present
 from proctoring.rooms.scans import Scan, open_meetings
@@ -35,7 +37,7 @@ class CheckIn:
             return End.EXPIRED, place
         # What staff have struck off, only staff can put back.
         spent = presence and (presence.marked_by_id or presence.tries >= RULES.most_tries)
-        return (Stage.STAFF if spent or Allowance.NO_BIOMETRICS in place.allowances else place.stage), place
+        return (Stage.STAFF if spent or is_without_biometrics(place.person) else place.stage), place
 
     def answer(self, version: int, given: bool) -> bool:
         """False if the notice has changed since the page was shown."""
@@ -56,6 +58,8 @@ class CheckIn:
     def finish(self, enrolling: bool, captured: Captured) -> Check:
         """Of a check, no picture and no template is kept. The `Check` is never saved."""
         check = Check(enrolling=enrolling)
+        if is_without_biometrics(Person.objects.get(pk=self.arrival.person_id)):  # given while the camera ran
+            return check
         finish_try(self.arrival, check, captured.gallery, captured.refusal, captured.portrait)
         if not enrolling and check.refusal == Check.OURS:
             self._presence.filter(tries__gt=0).update(tries=F("tries") - 1)

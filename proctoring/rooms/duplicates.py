@@ -8,11 +8,14 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from proctoring.attempts.references import CACHE_SECONDS
+from proctoring.audit.changes import Change
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Enrolment
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Grant, Person, Platform
 from proctoring.people.visitors import Right, Visitor
 from proctoring.recognition.judging.gallery import Gallery
@@ -79,10 +82,10 @@ def _index_of(platform: Platform) -> Iterator[CodeIndex]:
 
 
 def pairs_for(visitor: Visitor) -> QuerySet[LikelyPair]:
-    """Those whose two students are both in the officer's scope. Nobody rules on their own face."""
+    """Those whose two students are both in the officer's scope. Nobody rules on an account of their own."""
     if visitor.person is None or not visitor.has(Right.DECIDE):
         return LikelyPair.objects.none()
-    people = Person.objects.filter(platform=visitor.person.platform_id).exclude(pk=visitor.person.pk)
+    people = Person.objects.filter(platform=visitor.person.platform_id).exclude(pk__in=accounts_of(visitor.person))
     if not any(grant.kind == Grant.Kind.OFFICER and grant.course_id is None for grant in visitor.grants):
         people = people.filter(memberships__course__in=visitor.courses(Right.DECIDE))
     pairs = LikelyPair.objects.filter(newer__person__in=people, older__person__in=people)
@@ -91,7 +94,13 @@ def pairs_for(visitor: Visitor) -> QuerySet[LikelyPair]:
 
 @transaction.atomic
 def rule_on(pair: LikelyPair, officer: Person, ruling: str, reason: str) -> None:
+    """The caller has locked `pair`. A ruling that this one replaces is kept, with its reason."""
+    if pair.ruled_at:
+        pair.earlier_rulings.create(
+            ruling=pair.ruling, reason=pair.reason, ruled_by=pair.ruled_by, ruled_at=pair.ruled_at
+        )
+    change = Change(_("Ruling"), pair.get_ruling_display(), LikelyPair.Ruling(ruling))
     pair.ruling, pair.reason, pair.ruled_by, pair.ruled_at = ruling, reason, officer, timezone.now()
     pair.save()
     for enrolment in (pair.newer, pair.older):
-        record(officer, Action.DECIDED, pair, subject=enrolment.person, detail=ruling)
+        record(officer, Action.RULED_ON_PAIR, pair, subject=enrolment.person, changes=[change])

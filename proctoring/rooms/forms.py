@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.people.forms import VersionedForm
 from proctoring.people.models import Person, Platform
 from proctoring.rooms.models import LikelyPair, Meeting, Sighting, Switches
 
@@ -17,7 +18,11 @@ class MeetingForm(forms.ModelForm):
         widgets = {"day": forms.DateInput({"type": "date"}, "%Y-%m-%d")}
 
 
-class LinkForm(forms.Form):
+class MeetingDetailsForm(VersionedForm, MeetingForm):
+    pass
+
+
+class LinkForm(VersionedForm, forms.Form):
     url = forms.URLField(
         label=_("Address of this course's Sameface link"),
         help_text=_("Copy it from your browser's address bar while this page is open in the course."),
@@ -84,12 +89,12 @@ def _distinct_labels(people: Sequence[Person]) -> dict[int, str]:
     return labels
 
 
-class RulingForm(forms.Form):
+class RulingForm(VersionedForm, forms.Form):
     ruling = forms.ChoiceField(label=_("Your ruling"), choices=LikelyPair.Ruling.choices, widget=forms.RadioSelect)
     reason = forms.CharField(label=_("Reason"), max_length=2000, widget=forms.Textarea({"rows": 3}))
 
 
-class SwitchesForm(forms.ModelForm):
+class SwitchesForm(VersionedForm, forms.ModelForm):
     class Meta:
         model = Switches
         fields = ["room_photos", "duplicate_search"]

@@ -132,3 +132,16 @@ class LikelyPair(models.Model):
 
     def __str__(self) -> str:
         return f"pair {self.pk}"
+
+
+class EarlierRuling(models.Model):
+    """A ruling on a pair that a later one replaced."""
+
+    pair = models.ForeignKey(LikelyPair, models.CASCADE, related_name="earlier_rulings")
+    ruling = models.CharField(max_length=20, choices=LikelyPair.Ruling)
+    reason = models.TextField()
+    ruled_by = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    ruled_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"earlier ruling {self.pk}"

@@ -1,7 +1,17 @@
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.rooms.models import CourseLink, LikelyPair, Meeting, Presence, RoomPhoto, Search, Sighting, Switches
+from proctoring.rooms.models import (
+    CourseLink,
+    EarlierRuling,
+    LikelyPair,
+    Meeting,
+    Presence,
+    RoomPhoto,
+    Search,
+    Sighting,
+    Switches,
+)
 from proctoring.vault.rules import Cutoffs, Impersonal, Keep, Part, Personal, Strength
 
 
@@ -23,6 +33,11 @@ def _pairs(side: str) -> Personal:
     )
 
 
+def _earlier_rulings(side: str) -> Personal:
+    label = _("Earlier rulings on a likeness")
+    return Personal(EarlierRuling, label, person=f"pair__{side}__person", withheld=("reason",))
+
+
 RULES = [
     Keep(Strength.HOLD, _("Staff are looking at the enrolment."), people=_in_an_open_pair),
     Impersonal((Switches, CourseLink, Meeting)),
@@ -42,6 +57,8 @@ RULES = [
         person="enrolment__person",
         templates=Part(expires=lambda cutoffs: Q(enrolment__gallery=None)),
     ),
+    _earlier_rulings("newer"),
+    _earlier_rulings("older"),
     _pairs("newer"),
     _pairs("older"),
 ]

@@ -4,11 +4,20 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from proctoring.audit.changes import Change
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Course, Membership, Person, Role
 from proctoring.rooms.models import Meeting, Presence
+
+
+class OwnLine(Exception):
+    """Nobody keeps their own line of a register, under any of their accounts."""
 
 
 @dataclass(frozen=True)
@@ -34,12 +43,37 @@ def lines_of(meeting: Meeting) -> list[Line]:
     return [Line(person, presences.get(person.pk)) for person in ordered]
 
 
+def meetings_with_counts(course: Course) -> QuerySet[Meeting]:
+    """Each with how many are `present`, and how many `lines` its register has."""
+    students = students_of(course)
+    others = Count("presences", ~Q(presences__person__in=students))
+    return course.meetings.annotate(present=Count("presences", ~Q(presences__way="")), lines=others + students.count())
+
+
+def own_accounts(staff: Person) -> set[int]:
+    return set(accounts_of(staff).values_list("pk", flat=True))
+
+
 @transaction.atomic
 def mark_present(meeting: Meeting, people: Collection[int], way: Presence.Way, by: Person | None = None) -> None:
     """Whoever is already present keeps the way and the time that were first recorded."""
     Presence.objects.bulk_create([Presence(meeting=meeting, person_id=pk) for pk in people], ignore_conflicts=True)
-    meeting.presences.filter(person__in=people, way="").update(way=way, at=timezone.now(), marked_by=by)
+    _change(meeting, meeting.presences.filter(person__in=people, way=""), way, by)
 
 
+@transaction.atomic
 def strike_off(meeting: Meeting, people: Collection[int], by: Person) -> None:
-    meeting.presences.filter(person__in=people).update(way="", at=timezone.now(), marked_by=by)
+    _change(meeting, meeting.presences.filter(person__in=people), None, by)
+
+
+def _change(meeting: Meeting, presences: QuerySet[Presence], way: Presence.Way | None, by: Person | None) -> None:
+    locked = list(presences.select_for_update(of=["self"]).select_related("person").order_by("pk"))
+    if by and own_accounts(by) & {presence.person_id for presence in locked}:
+        raise OwnLine
+    presences.update(way=way or "", at=timezone.now(), marked_by=by)
+    for presence in locked:
+        old = Presence.Way(presence.way) if presence.way else None
+        if old != way:
+            actor = presence.person if way == Presence.Way.PHONE else by
+            change = Change(_("Present"), old or _("No"), way or _("No"))
+            record(actor, Action.CHANGED_REGISTER, meeting, subject=presence.person, changes=[change])

@@ -14,6 +14,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from proctoring.people.models import Course, Role
 from proctoring.people.visitors import Visitor
+from proctoring.rooms.exemptions import is_without_biometrics
 from proctoring.rooms.models import CourseLink, Meeting, Presence
 
 CODE_SECONDS = 5
@@ -48,7 +49,8 @@ def is_current(code: str, meeting_id: UUID, now: float) -> bool:
 
 
 def open_meetings() -> QuerySet[Meeting]:
-    return Meeting.objects.filter(check_in_until__gt=timezone.now())
+    """A check-in is a face check, which a presence-only platform never makes."""
+    return Meeting.objects.filter(check_in_until__gt=timezone.now(), course__platform__presence_only=False)
 
 
 def keep_open(meetings: QuerySet[Meeting]) -> bool:
@@ -76,10 +78,11 @@ def may_check_in(visitor: Visitor, meeting: Meeting) -> bool:
 def is_awaited(visitor: Visitor) -> bool:
     """Whether a room is taking check-ins that this student has yet to make."""
     courses = [course for course, role in visitor.roles.items() if role == Role.STUDENT]
-    if not courses or visitor.acting:
+    if not courses or visitor.acting or visitor.person is None:
         return False
     attended = Presence.objects.filter(person=visitor.person).exclude(way="").values("meeting")
-    return open_meetings().filter(course__in=courses).exclude(pk__in=attended).exists()
+    awaiting = open_meetings().filter(course__in=courses).exclude(pk__in=attended)
+    return awaiting.exists() and not is_without_biometrics(visitor.person)
 
 
 def way_in(course: Course) -> str:

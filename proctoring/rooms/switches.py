@@ -6,12 +6,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from proctoring.attempts.models import Accommodation, Allowance
+from proctoring.audit.changes import changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment import consent
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Person, Platform
+from proctoring.rooms.exemptions import without_biometrics
 from proctoring.rooms.models import RoomPhoto, Switches
 
 
@@ -25,17 +26,17 @@ def switches_of(platform: Platform) -> Switches:
 def set_switches(platform: Platform, by: User | None, *, room_photos: bool, duplicate_search: bool) -> None:
     """The notice changes in the same transaction, so no consent in force ever predates a search."""
     chosen = {"room_photos": room_photos, "duplicate_search": duplicate_search}
-    Switches.objects.update_or_create(platform=platform, defaults=chosen)
+    changes = changes_to(Switches.objects.get_or_create(platform=platform)[0], **chosen)
+    Switches.objects.filter(platform=platform).update(**chosen)
     consent.republish(platform)
     if not room_photos:
         RoomPhoto.objects.filter(meeting__course__platform=platform).delete()
-    detail = ", ".join(f"{name} {'on' if value else 'off'}" for name, value in chosen.items())
-    record(by, Action.CHANGED_SETTINGS, platform, platform=platform, detail=detail)
+    if changes:
+        record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)
 
 
 def searchable_people(platform: Platform) -> QuerySet[Person]:
-    exempt = Accommodation.objects.filter(allowance=Allowance.NO_BIOMETRICS).values("person")
-    return consent.consenting(platform).exclude(pk__in=exempt)
+    return consent.consenting(platform).exclude(pk__in=without_biometrics(platform.pk))
 
 
 def searchable_enrolments(platform: Platform) -> QuerySet[Enrolment]:

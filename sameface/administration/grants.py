@@ -69,7 +69,7 @@ def grant(request: HttpRequest, person_id: int) -> HttpResponse:
             Person.objects.select_for_update().get(pk=person.pk)  # so that a double click gives one grant
             given, new = person.grants.get_or_create(kind=kind, course=course)
             if new:
-                _record(request, given, "gave")
+                _record(request, given, Action.GRANTED)
         messages.success(request, _("The grant is in force."))
         return redirect(request.path)
     context = {
@@ -86,7 +86,7 @@ def grant(request: HttpRequest, person_id: int) -> HttpResponse:
 @transaction.atomic
 def revoke(request: HttpRequest, grant_id: int) -> HttpResponse:
     held = get_object_or_404(Grant, pk=grant_id)
-    _record(request, held, "revoked")
+    _record(request, held, Action.REVOKED)
     held.delete()
     messages.success(request, _("The grant is revoked."))
     return redirect("administration:grant", held.person_id)
@@ -98,6 +98,6 @@ def _search(words: list[str]) -> QuerySet[Person]:
     )
 
 
-def _record(request: HttpRequest, grant: Grant, verb: str) -> None:
-    detail = f"{verb} {grant.kind} for " + (f"course {grant.course_id}" if grant.course_id else "the platform")
-    log.record(account_of(request), Action.GRANTED, grant, subject=grant.person, detail=detail)
+def _record(request: HttpRequest, grant: Grant, action: Action) -> None:
+    detail = _("%(kind)s for %(scope)s") % {"kind": grant, "scope": grant.course or _("the whole platform")}
+    log.record(account_of(request), action, grant, subject=grant.person, detail=detail)

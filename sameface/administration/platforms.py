@@ -13,7 +13,9 @@ from django.utils.translation import gettext_lazy
 
 from lti.registration.addresses import validate_address
 from proctoring.audit import log
+from proctoring.audit.changes import changes_in
 from proctoring.audit.models import Action
+from proctoring.people.forms import VersionedForm
 from proctoring.people.models import Platform
 from proctoring.people.pages import account_of, administrator_required
 
@@ -42,7 +44,7 @@ class OriginsField(forms.CharField):
         return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
 
 
-class PlatformForm(forms.ModelForm):
+class PlatformForm(VersionedForm, forms.ModelForm):
     origins = OriginsField(
         label=gettext_lazy("Addresses of the platform"),
         help_text=gettext_lazy("One a line. Only these sites may show Sameface in a frame, or take a student back."),
@@ -63,6 +65,6 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
         return render(request, "administration/platform.html", {"form": form, "platform": platform, "name": name})
     if changed := form.changed_data:
         platform.save(update_fields=changed)
-        log.record(account_of(request), Action.CHANGED_SETTINGS, platform, platform=platform, detail=", ".join(changed))
+        log.record(account_of(request), Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes_in(form))
     messages.success(request, _("The platform's settings are saved."))
     return redirect(request.path)

@@ -26,8 +26,8 @@ def test_a_grant_holds_for_its_course_until_revoked_and_both_are_logged(client):
     assert [Visitor(person).may(Right.DECIDE, each) for each in (course, other)] == [True, False]
     client.post(reverse("administration:revoke", args=[Grant.objects.get().pk]))
     assert not Visitor(person).has(Right.DECIDE)
-    assert list(Entry.objects.order_by("pk").values_list("account", "subject", "detail")) == [
-        (client.account.pk, person.pk, f"{verb} officer for course {course.pk}") for verb in ("gave", "revoked")
+    assert list(Entry.objects.order_by("pk").values_list("account", "subject", "action", "detail")) == [
+        (client.account.pk, person.pk, verb, "Integrity officer for A course") for verb in ("granted", "revoked")
     ]
 
 
@@ -66,7 +66,9 @@ def test_pasted_addresses_become_the_origins_that_may_frame_us(client):
     assert platform.origins == origins
     assert client.get("/nowhere/")["Content-Security-Policy"].endswith(f"frame-ancestors 'self' {' '.join(origins)}")
     save(client, platform, "\n".join(origins))
-    assert Entry.objects.get().detail == "origins"
+    assert Entry.objects.get().changes == [
+        {"label": "Addresses of the platform", "old": "https://lms.example.org", "new": ", ".join(origins)}
+    ]
 
 
 @pytest.mark.parametrize(

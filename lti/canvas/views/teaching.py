@@ -50,7 +50,8 @@ def switch(request: HttpRequest, course_id: int, kind: str, canvas_id: int) -> H
     except CanvasError as error:
         messages.error(request, error.failure.label)
     else:
-        record(person_of(request), Action.CHANGED_SETTINGS, exam, detail=f"Canvas access code, proctored={on}")
+        detail = _("Switched proctoring on in Canvas") if on else _("Switched proctoring off in Canvas")
+        record(person_of(request), Action.CHANGED_SETTINGS, exam, detail=detail)
         done = _("%(quiz)s is proctored.") if on else _("%(quiz)s is not proctored, and is as it was before Sameface.")
         messages.success(request, done % {"quiz": exam})
     return redirect("canvas:quizzes", course_id)
@@ -109,7 +110,7 @@ def authorised(request: HttpRequest) -> HttpResponse:
         token.pk = Token.objects.filter(connection=connection).values_list("pk", flat=True).first()
         token.save()
         connection.quizzes.exclude(failure="").update(failure="", due_at=timezone.now())
-        record(token.person, Action.CHANGED_SETTINGS, connection.course, detail="authorised Canvas's API")
+        record(token.person, Action.GRANTED, connection.course, detail=_("Authorised Sameface to use Canvas's API"))
     return redirect("canvas:quizzes", course_id)
 
 

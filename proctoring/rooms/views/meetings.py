@@ -5,22 +5,25 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from proctoring.audit.changes import changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.people.class_lists import update_class_list
 from proctoring.people.models import Membership, Role
 from proctoring.people.pages import course_for, person_of
 from proctoring.people.spreadsheets import Value, spreadsheet_response
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.rooms.forms import LinkForm, MeetingForm
+from proctoring.rooms.forms import LinkForm, MeetingDetailsForm, MeetingForm
+from proctoring.rooms.meetings import add_meeting, change_meeting, delete_meeting
 from proctoring.rooms.models import CourseLink, Meeting, Presence
 from proctoring.rooms.photos import drafts_of
-from proctoring.rooms.register import Line, lines_of, mark_present, strike_off, students_of
+from proctoring.rooms.register import Line, lines_of, mark_present, meetings_with_counts, own_accounts, strike_off
 from proctoring.rooms.scans import open_meetings, way_in
 from proctoring.rooms.switches import switches_of
 
@@ -53,10 +56,11 @@ def meetings(request: HttpRequest, course_id: int) -> HttpResponse:
     course = course_for(request, Right.ADMIT, course_id)
     form = MeetingForm(request.POST if request.method == "POST" else None, instance=Meeting(course=course))
     if form.is_valid():
-        return redirect("rooms:register", form.save().pk)
-    held = course.meetings.annotate(present=Count("presences", ~Q(presences__way="")))
+        return redirect("rooms:register", add_meeting(course, person_of(request), **form.cleaned_data).pk)
+    update_class_list(course)
+    held = meetings_with_counts(course)
     page = Paginator(held.order_by("-day", "-created_at"), MEETINGS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"course": course, "form": form, "page": page, "students": students_of(course).count()}
+    context = {"course": course, "form": form, "page": page}
     context["may_change"] = visitor_of(request).may(Right.CHANGE_SETTINGS, course)
     return render(request, "rooms/meetings.html", context)
 
@@ -68,7 +72,8 @@ def course_link(request: HttpRequest, course_id: int) -> HttpResponse:
     form = LinkForm(course.platform, data, initial={"url": way_in(course) if given else ""})
     if form.is_valid():
         CourseLink.objects.update_or_create(course=course, defaults=form.cleaned_data)
-        record(person_of(request), Action.CHANGED_SETTINGS, course, detail="link for phones")
+        if changes := changes_in(form):
+            record(person_of(request), Action.CHANGED_SETTINGS, course, changes=changes)
         messages.success(request, _("Saved."))
         return redirect("rooms:meetings", course.pk)
     return render(request, "rooms/course_link.html", {"course": course, "form": form})
@@ -76,12 +81,14 @@ def course_link(request: HttpRequest, course_id: int) -> HttpResponse:
 
 def register(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
     meeting, visitor = meeting_for(request, meeting_id), visitor_of(request)
-    lines = lines_of(meeting)
     if request.method == "POST":
-        _save_ticks(request, meeting, lines)
-        messages.success(request, _("The register is saved."))
+        _save_ticks(request, meeting)
         return redirect(request.get_full_path())
+    class_list = update_class_list(meeting.course)
+    lines = lines_of(meeting)
     context = {
+        "class_list": class_list,
+        "own": own_accounts(person_of(request)),
         "meeting": meeting,
         "page": Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page")),
         "present": sum(line.present for line in lines),
@@ -95,23 +102,29 @@ def register(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
 
 
 @transaction.atomic
-def _save_ticks(request: HttpRequest, meeting: Meeting, lines: list[Line]) -> None:
+def _save_ticks(request: HttpRequest, meeting: Meeting) -> None:
     """Only what changed on the page, so that a student who checked in meanwhile is not struck off."""
-    listed = {str(line.person.pk): line.person.pk for line in lines}
+    listed = {str(line.person.pk): line.person.pk for line in lines_of(meeting)}
     was, now = (
         {listed[pk] for pk in ticked if pk in listed}
         for ticked in (request.POST.get("was", "").split(), request.POST.getlist("present"))
     )
-    mark_present(meeting, now - was, Presence.Way.HAND, person_of(request))
-    strike_off(meeting, was - now, person_of(request))
+    staff = person_of(request)
+    own = own_accounts(staff)
+    mark_present(meeting, now - was - own, Presence.Way.HAND, staff)
+    strike_off(meeting, was - now - own, staff)
+    if own & (now ^ was):
+        messages.warning(request, _("The register is saved, apart from your own line. Ask a colleague to change that."))
+    else:
+        messages.success(request, _("The register is saved."))
 
 
 def details(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
     meeting = meeting_for(request, meeting_id, Right.CHANGE_SETTINGS)
     data = request.POST if request.method == "POST" else None
-    form = MeetingForm(data, instance=Meeting.objects.get(pk=meeting.pk))
+    form = MeetingDetailsForm(data, instance=Meeting.objects.get(pk=meeting.pk))
     if form.is_valid():
-        form.instance.save(update_fields=form.fields)
+        change_meeting(meeting, person_of(request), **form.cleaned_data)
         return redirect("rooms:register", meeting.pk)
     return render(request, "rooms/details.html", {"meeting": meeting, "form": form})
 
@@ -119,8 +132,7 @@ def details(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
     meeting = meeting_for(request, meeting_id, Right.CHANGE_SETTINGS)
-    record(person_of(request), Action.ERASED, meeting)
-    meeting.delete()
+    delete_meeting(meeting, person_of(request))
     messages.success(request, _("The meeting and its register are deleted."))
     return redirect("rooms:meetings", meeting.course_id)
 
@@ -130,7 +142,7 @@ def export(request: HttpRequest, meeting_id: UUID, extension: str) -> HttpRespon
     header = [_("Meeting"), _("Date"), _("Name"), _("Student number"), _("Present"), _("How"), _("Recorded"), _("By")]
     rows = [[meeting.title, meeting.day, *_cells(line)] for line in lines_of(meeting)]
     response = spreadsheet_response(f"{meeting.title} {meeting.day}", extension, header, rows)
-    record(person_of(request), Action.EXPORTED, meeting, detail=extension)
+    record(person_of(request), Action.EXPORTED, meeting, detail=extension.upper())
     return response
 
 

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -24,15 +25,20 @@ def pairs(request: HttpRequest) -> HttpResponse:
     return render(request, "rooms/pairs.html", {"page": Paginator(found, 50).get_page(request.GET.get("page"))})
 
 
+@transaction.atomic
 def pair(request: HttpRequest, pair_id: int) -> HttpResponse:
-    officer, pair = person_of(request), get_object_or_404(pairs_for(visitor_of(request)), pk=pair_id)
+    officer = person_of(request)
+    pair = get_object_or_404(pairs_for(visitor_of(request)).select_for_update(of=["self"]), pk=pair_id)
     data = request.POST if request.method == "POST" else None
     form = RulingForm(data, initial={"ruling": pair.ruling, "reason": pair.reason})
     if form.is_valid():
         rule_on(pair, officer, **form.cleaned_data)
         messages.success(request, _("Your ruling is recorded."))
         return redirect("rooms:pairs")
-    return render(request, "rooms/pair.html", {"pair": pair, "sides": [pair.older, pair.newer], "form": form})
+    earlier = pair.earlier_rulings.select_related("ruled_by").order_by("-pk")
+    rulings = [pair, *earlier] if pair.ruled_at else []
+    context = {"pair": pair, "sides": [pair.older, pair.newer], "form": form, "rulings": rulings}
+    return render(request, "rooms/pair.html", context)
 
 
 def portrait(request: HttpRequest, pair_id: int, enrolment_id: int) -> HttpResponse:

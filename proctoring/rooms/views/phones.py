@@ -5,6 +5,7 @@ from uuid import UUID
 
 import segno
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -13,7 +14,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
+from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import session_for, socket_token
+from proctoring.attempts.models import Allowance
 from proctoring.enrolment.consent import notice_in_force
 from proctoring.people.pages import notice
 from proctoring.people.visitors import visitor_in, visitor_of
@@ -26,6 +29,9 @@ HAND_OVER = "check-in"
 
 def code(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
     meeting = meeting_for(request, meeting_id)
+    if meeting.course.platform.presence_only:
+        messages.warning(request, _("This platform recognises no faces, so there is no check-in by phone."))
+        return redirect("rooms:register", meeting.pk)
     this = Meeting.objects.filter(pk=meeting.pk)
     if "close" in request.POST:
         this.update(check_in_until=None)
@@ -86,11 +92,11 @@ def _check_in_page(request: HttpRequest, session: SessionBase) -> HttpResponse:
     if scan is None or meeting is None:
         advice = _("Scan the code that the room shows with this phone, and open its link in this browser.")
         return notice(request, _("Scan the code first"), advice, status=403)
-    if not scans.may_check_in(visitor, meeting):
+    if visitor.person is None or not scans.may_check_in(visitor, meeting):
         context = {"meeting": meeting, "way_in": scans.way_in(meeting.course), "minutes": scans.SCAN_SECONDS // 60}
         return render(request, "rooms/log_in.html", context)
     terms = notice_in_force(meeting.course.platform)
     page = {"socket": scan.socket, "token": socket_token(session, scan.socket), "notice": terms.version}
-    return render(
-        request, "rooms/check_in.html", {"meeting": meeting, "person": visitor.person, "terms": terms, "page": page}
-    )
+    context = {"meeting": meeting, "person": visitor.person, "terms": terms, "page": page}
+    context["may_have_company"] = Allowance.COMPANY in allowances_for(visitor.person, None)
+    return render(request, "rooms/check_in.html", context)

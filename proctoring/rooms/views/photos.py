@@ -19,7 +19,7 @@ from proctoring.rooms import tasks
 from proctoring.rooms.forms import NamesForm
 from proctoring.rooms.models import Meeting, RoomPhoto
 from proctoring.rooms.photos import add_photo, drafts_of, give_up, record_photo
-from proctoring.rooms.register import students_of
+from proctoring.rooms.register import own_accounts, students_of
 from proctoring.rooms.switches import switches_of
 from proctoring.rooms.views.meetings import meeting_for
 from proctoring.vault import files
@@ -69,8 +69,9 @@ def check(request: HttpRequest, meeting_id: UUID, photo_id: UUID) -> HttpRespons
         photo.delete()
         return _next_draft(request, meeting)
     sightings = list(photo.sightings.order_by("pk"))
-    students = list(students_of(meeting.course).order_by("name"))
-    form = NamesForm(sightings, students, request.POST if request.method == "POST" else None)
+    own, students = own_accounts(photo.uploaded_by), list(students_of(meeting.course).order_by("name"))
+    others = [student for student in students if student.pk not in own]
+    form = NamesForm(sightings, others, request.POST if request.method == "POST" else None)
     if photo.state == RoomPhoto.State.LABELLED and form.is_valid():
         record_photo(photo, form.names)
         done = ngettext(
@@ -82,7 +83,8 @@ def check(request: HttpRequest, meeting_id: UUID, photo_id: UUID) -> HttpRespons
         return _next_draft(request, meeting)
     faces = [{"box": sighting.box, "field": field} for sighting, field in zip(sightings, form, strict=True)]
     context = {"meeting": meeting, "photo": photo, "form": form, "faces": faces, "text_size": photo.width // 70 + 1}
-    return render(request, "rooms/photo.html", context | {"unknown": sum(not each.person_id for each in sightings)})
+    context["unknown"] = sum(each.person_id not in form.labels for each in sightings)
+    return render(request, "rooms/photo.html", context | {"is_student": len(others) < len(students)})
 
 
 def image(request: HttpRequest, meeting_id: UUID, photo_id: UUID) -> HttpResponse:

@@ -17,6 +17,8 @@ ROWS = [
     Row("registration:manual", ADMINISTRATOR),
     Row("registration:manual", ADMINISTRATOR, lambda w: [w.platform.pk], post={"issuer": "nonsense"}),
     Row("registration:remove", ADMINISTRATOR, lambda w: [a_registration(w).pk], post={}),
+    Row("registration:edit", ADMINISTRATOR, lambda w: [a_registration(w).pk]),
+    Row("registration:delete", ADMINISTRATOR, lambda w: [a_registration(w).platform_id], post={}),
     Row("registration:register", EVERYONE, lambda w: ["made-up"], status=400),
     Row("course_link:students", SEE_RESULTS, lambda w: [w.course.pk]),
 ]

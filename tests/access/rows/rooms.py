@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from proctoring.attempts.arrivals import socket_token
 from proctoring.people.models import Role
 from proctoring.rooms import scans
+from proctoring.rooms.duplicates import rule_on
 from proctoring.rooms.models import LikelyPair, Meeting, RoomPhoto, Switches
 from proctoring.vault import files
 from tests.access.table import (
@@ -63,6 +64,13 @@ def pair(world):
     return [LikelyPair.objects.create(newer=other, older=world.enrolment, score=0.8).pk]
 
 
+def ruled_pair(world):
+    found = LikelyPair.objects.get(pk=pair(world)[0])
+    for ruling in ("referred", "different"):
+        rule_on(found, world.persons["officer of the course"], ruling, "A <b>reason</b>")
+    return [found.pk]
+
+
 def scanned(world, client):
     scans.remember_scan(response := HttpResponse(), *meeting(world))
     client.cookies[scans.COOKIE] = response.cookies[scans.COOKIE].value
@@ -108,6 +116,7 @@ ROWS = [
     ),
     Row("rooms:pairs", DECIDE | OTHER_OFFICERS, lambda world: pair(world)[:0]),
     Row("rooms:pair", DECIDE, pair),
+    Row("rooms:pair", DECIDE, ruled_pair, post={"ruling": "referred", "reason": "Late", "stored_version": "stale"}),
     Row("rooms:pair", DECIDE, pair, post={"ruling": "different", "reason": "Twins"}),
     Row("rooms:portrait", DECIDE, lambda world: [*pair(world), world.enrolment.pk]),
     Row("rooms:switches", ADMINISTRATOR),

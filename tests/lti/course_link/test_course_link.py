@@ -4,10 +4,12 @@ from urllib.parse import parse_qs
 import jwt
 import pytest
 from django.conf import settings
+from django.urls import reverse
 
 from lti import claims as names
 from lti.course_link.deep_linking import DEEP_LINKING, SETTINGS
 from lti.course_link.readiness import Readiness, students_of
+from lti.models import CourseServices
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Course, Role
@@ -124,3 +126,16 @@ def test_only_the_courses_own_staff_see_its_list():
     url, elsewhere = f"/courses/{course.pk}/class-list/", a_course(course.platform)
     visits = [(course, Role.ASSISTANT), (course, Role.STUDENT), (elsewhere, Role.INSTRUCTOR)]
     assert [signed_in(a_person(*visit), *visit).get(url).status_code for visit in visits] == [200, 404, 404]
+
+
+def test_a_register_lists_the_class_though_nobody_opened_the_class_list(client, lms):
+    lms.answers["/members"] = {"members": [member("a"), member("b")]}
+    url = reverse("rooms:register", args=[Course.objects.get().meetings.create(title="Lecture").pk])
+    assert all("0 of 2 present" in client.get(url).text for _ in range(2))
+    assert [path for path, *_ in lms.heard].count("/members") == 1
+
+    del lms.answers["/members"]
+    CourseServices.objects.update(asked_at=None)
+    page = client.get(url).text
+    assert "0 of 2 present" in page
+    assert "did not send the class list" in page

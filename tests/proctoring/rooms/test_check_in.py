@@ -11,7 +11,7 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.live.capturing import Captured
 from proctoring.attempts.models import Allowance, Check
 from proctoring.attempts.rules import RULES
-from proctoring.people.models import Role
+from proctoring.people.models import Platform, Role
 from proctoring.rooms import scans
 from proctoring.rooms.check_ins import CheckIn
 from proctoring.rooms.models import Meeting
@@ -126,3 +126,42 @@ def test_no_check_begins_after_the_scan_has_expired_or_for_a_student_without_bio
     assert CheckIn(check_in.meeting, scans.Scan(check_in.meeting.pk, 1), check_in.arrival).begin() is None
     student.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
     assert check_in.begin() is None
+
+
+def test_a_presence_only_platform_offers_no_check_in_and_closes_one_that_was_open(meeting, student):
+    Platform.objects.update(presence_only=True)
+    staff, phone = instructor_of(meeting.course), signed_in(student, meeting.course, Role.STUDENT)
+    page = staff.post(reverse("rooms:code", args=[meeting.pk]), follow=True).text
+    assert "no check-in by phone" in page
+    assert "Show the code" not in page
+    assert "Where phones log in" not in staff.get(reverse("rooms:meetings", args=[meeting.course_id])).text
+    assert phone.get("/").url != reverse("rooms:check-in")
+    assert scan(phone, meeting).status_code == 410
+
+
+@pytest.mark.parametrize("on_a_linked_account", [False, True])
+def test_a_student_without_biometrics_is_not_led_to_a_face_check(check_in, student, on_a_linked_account):
+    course = check_in.meeting.course
+    holder = a_person(course, same_as=student) if on_a_linked_account else student
+    holder.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
+    assert signed_in(student, course, Role.STUDENT).get("/").url != reverse("rooms:check-in")
+    assert check_in.stand()[0] == "staff"
+
+
+def test_no_face_is_enrolled_if_no_biometrics_is_given_while_the_camera_runs(check_in):
+    agree(newcomer := a_person(check_in.meeting.course))
+    check_in = CheckIn(check_in.meeting, check_in.scan, Arrival(newcomer.pk, "phone"))
+    assert check_in.begin()
+    newcomer.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
+    check_in.finish(True, PASSED)
+    assert not newcomer.enrolments.exists()
+
+
+def test_a_students_accommodations_reach_the_phones_check_and_its_words(check_in, student):
+    phone = signed_in(student, check_in.meeting.course, Role.STUDENT)
+    assert "nobody else in view" in scan(phone, check_in.meeting).text
+    given = [Allowance.COMPANY, Allowance.COVERED_FACE, Allowance.NO_TURNS]
+    for allowance in given:
+        student.accommodations.create(allowance=allowance, course=check_in.meeting.course)
+    assert "nobody else in view" not in scan(phone, check_in.meeting).text
+    assert set(check_in.begin().allowances) == set(given)

@@ -8,6 +8,7 @@ from proctoring.people.models import Grant
 from proctoring.rooms import tasks
 from proctoring.rooms.models import LikelyPair, Search
 from tests.kit.administrator import administrator_client
+from tests.kit.forms import hidden_fields
 from tests.kit.rows import a_course, a_person, signed_in
 from tests.proctoring.rooms.scenes import a_searching_course, agree, an_enrolled_student, gallery, like, template
 
@@ -100,3 +101,54 @@ def test_a_pair_is_hidden_from_an_officer_who_is_in_it_or_has_only_one_of_its_co
     narrow = Grant.objects.create(person=a_person(course, None), kind=Grant.Kind.OFFICER, course=course).person
     for officer in (first, narrow):
         assert signed_in(officer).get(reverse("rooms:pair", args=[LikelyPair.objects.get().pk])).status_code == 404
+
+
+@pytest.mark.parametrize("link", ["officer to student", "student to officer", "both to a third"])
+def test_an_officer_cannot_rule_on_a_pair_that_holds_an_account_linked_to_their_own(link):
+    course = a_searching_course()
+    student, _ = two_accounts(course)
+    found()
+    officer, third = a_person(course, None, Grant.Kind.OFFICER), a_person(course, None)
+    links = {"officer to student": {officer: student}, "student to officer": {student: officer}}
+    for account, main in links.get(link, {officer: third, student: third}).items():
+        account.same_as = main
+        account.save()
+    url = reverse("rooms:pair", args=[LikelyPair.objects.get().pk])
+    assert signed_in(officer).post(url, {"ruling": "different", "reason": "Twins"}).status_code == 404
+
+
+def test_a_stale_ruling_replaces_nothing_and_a_deliberate_one_keeps_the_referral_and_its_reason():
+    course = a_searching_course()
+    two_accounts(course)
+    found()
+    url = reverse("rooms:pair", args=[LikelyPair.objects.get().pk])
+    quick, slow = (signed_in(a_person(course, None, Grant.Kind.OFFICER)) for _ in range(2))
+    stale = hidden_fields(slow.get(url), "Record the ruling") | {"ruling": "different", "reason": "Twins"}
+    quick.post(url, {"ruling": "referred", "reason": "The same scar"})
+
+    refusal = slow.post(url, stale)
+    assert LikelyPair.objects.values_list("ruling", "reason").get() == ("referred", "The same scar")
+    assert all(words in refusal.text for words in ("Nothing was saved", "The same scar", "Twins</textarea>"))
+
+    slow.post(url, stale | hidden_fields(refusal, "Record the ruling"))
+    pair = LikelyPair.objects.get()
+    assert (pair.ruling, pair.earlier_rulings.get().ruling) == ("different", "referred")
+    assert "The same scar" in slow.get(url).text
+    [change] = Entry.objects.filter(action=Action.RULED_ON_PAIR).latest("pk").changes
+    assert (change["old"], change["new"]) == (LikelyPair.Ruling.REFERRED.label, "Different people")
+
+
+def test_no_biometrics_on_a_second_account_keeps_the_shared_enrolment_out_of_every_search():
+    course = a_searching_course()
+    first, _ = two_accounts(course)
+    a_person(course, same_as=first).accommodations.create(allowance=Allowance.NO_BIOMETRICS)
+    assert found() == []
+
+
+def test_a_stale_page_of_switches_switches_no_search_back_on():
+    course, administrator = a_searching_course(), administrator_client()
+    stale = hidden_fields(administrator.get(reverse("rooms:switches")), "Save")
+    url = reverse("rooms:switch", args=[course.platform_id])
+    administrator_client().post(url, {})
+    assert "Nothing was saved" in administrator.post(url, stale | {"duplicate_search": "on"}).text
+    assert "other accounts" not in notice_in_force(course.platform).text
