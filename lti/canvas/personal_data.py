@@ -5,6 +5,6 @@ from proctoring.vault.rules import Impersonal, Personal
 
 RULES = [
     Impersonal((Site, Connection, Quiz)),
-    Personal(Token, _("Permissions to use Canvas"), withheld=("access", "refresh")),
+    Personal(Token, _("Permissions to use Canvas"), never_held=True, withheld=("access", "refresh")),
     Personal(Member, _("Canvas user ids")),
 ]

@@ -1,11 +1,12 @@
 """Which of a course's students are ready for a proctored quiz."""
 
 from django.conf import settings
-from django.db.models import Case, Exists, IntegerChoices, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, Count, Exists, IntegerChoices, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Lower
 from django.db.models.lookups import In
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.attempts.models import Accommodation, Allowance
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.models import Course, Person, Role
 
@@ -16,6 +17,7 @@ class Readiness(IntegerChoices):
     NOT_ENROLLED = 1, _("Not enrolled")
     DECLINED = 2, _("Declined face recognition")
     ENROLLED = 3, _("Enrolled")
+    NOT_NEEDED = 4, _("Need not enrol")
 
 
 def students_of(course: Course) -> QuerySet[Person]:
@@ -26,6 +28,7 @@ def students_of(course: Course) -> QuerySet[Person]:
     )
     answer = Subquery(Consent.objects.filter(person=OuterRef("pk")).order_by("-pk").values("answer")[:1])
     readiness = Case(
+        When(_needs_no_enrolment(course), then=Readiness.NOT_NEEDED.value),
         When(
             In(answer, [Consent.Answer.DECLINED.value, Consent.Answer.WITHDRAWN.value]), then=Readiness.DECLINED.value
         ),
@@ -34,3 +37,15 @@ def students_of(course: Course) -> QuerySet[Person]:
     )
     students = Person.objects.filter(memberships__course=course, memberships__role=Role.STUDENT)
     return students.annotate(readiness=readiness).order_by("readiness", Lower("name"), "pk")
+
+
+def _needs_no_enrolment(course: Course) -> Q:
+    """No proctored quiz of this course would recognise their face."""
+    if course.platform.presence_only:
+        return Q(platform=course.platform)
+    exempt = Accommodation.objects.filter(allowance=Allowance.NO_BIOMETRICS)
+    throughout = exempt.filter(Q(course=course) | Q(course=None), exam=None)
+    proctored = course.exams.filter(enabled=True)
+    exam_by_exam = exempt.filter(exam__in=proctored).values("person").annotate(exams=Count("exam", distinct=True))
+    in_each = exam_by_exam.filter(exams=proctored.count())
+    return Q(pk__in=throughout.values("person")) | Q(pk__in=in_each.values("person"))

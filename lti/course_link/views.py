@@ -7,8 +7,10 @@ from django.shortcuts import render
 
 from lti.course_link.memberships import LIST_LIFE, update_class_list
 from lti.course_link.readiness import Readiness, students_of
+from proctoring.attempts.desk.accommodations import Scope
+from proctoring.attempts.desk.near_matches import near_matches
 from proctoring.people.pages import course_for
-from proctoring.people.visitors import Right
+from proctoring.people.visitors import Right, visitor_of
 
 PAGE_SIZE = 100
 
@@ -19,10 +21,13 @@ def students(request: HttpRequest, course_id: int) -> HttpResponse:
     class_list = update_class_list(course, LIST_LIFE if "page" in request.GET else timedelta())
     rows = list(students_of(course).values("name", "subject", "student_number", "email", "readiness"))  # type: ignore[misc]
     counts = Counter(row["readiness"] for row in rows)
+    may_accommodate = visitor_of(request).may(Right.CHANGE_SETTINGS, course)
+    doubtful = near_matches(Scope(course.platform, course)) if may_accommodate else []
     context = {
         "course": course,
         "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
         "figures": [(readiness, counts[readiness]) for readiness in Readiness],
         "class_list": class_list,
+        "near_matches": len({match.row for match in doubtful}),
     }
     return render(request, "lti/course_link/students.html", context)

@@ -59,7 +59,7 @@ RULES = [
     Keep(Strength.OWN_REQUEST, _("Staff have yet to confirm whose face was enrolled."), _on_an_unconfirmed_enrolment),
     Keep(Strength.RETENTION, attempts=lambda cutoffs: ~finished_before(cutoffs.clear)),
     Impersonal((Exam, Heartbeat, Outage)),
-    Personal(Accommodation, _("Accommodations"), context=("course__title", "exam__title")),
+    Personal(Accommodation, _("Accommodations"), never_held=True, context=("course__title", "exam__title")),
     Personal(
         Evidence,
         _("Pictures from quizzes"),

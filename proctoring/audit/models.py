@@ -57,7 +57,6 @@ TARGETS = {
     "enrolment": _("Enrolment"),
     "exam": _("Exam"),
     "meeting": _("Meeting"),
-    "notice": _("Notice"),
     "officialphoto": _("Official photo"),
     "platform": _("Platform"),
     "registration": _("Registration"),

@@ -1,6 +1,7 @@
 """An import seals its files in small parcels at once. A worker then takes one parcel at a time."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import msgpack
 from django.contrib.auth.models import User
@@ -8,12 +9,13 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.archives import Member
 from proctoring.enrolment.engine import current_engine
-from proctoring.enrolment.models import ImportRow, OfficialPhoto, Parcel, PhotoImport
+from proctoring.enrolment.models import Enrolment, ImportRow, OfficialPhoto, Parcel, PhotoImport
 from proctoring.enrolment.numbers import numbered
 from proctoring.enrolment.official import compare, uncompared
 from proctoring.enrolment.pairing import Pair, pair_up
@@ -51,7 +53,8 @@ def begin_import(
         ]
         ImportRow.objects.bulk_create(rows, batch_size=1000)
         Parcel.objects.bulk_create([Parcel(job=job, file=name) for name in parcels])
-        record(account, Action.IMPORTED, job, platform=platform, detail=f"official photos: {len(rows)} rows")
+        detail = ngettext("Official photos: %d row", "Official photos: %d rows", len(rows)) % len(rows)
+        record(account, Action.IMPORTED, job, platform=platform, detail=detail)
     return job
 
 
@@ -97,19 +100,38 @@ def _take(platform: Platform, number: str, data: bytes, owners: Sequence[int]) -
         image = fit_inside(read_photo(data), KEPT_SIDE, KEPT_SIDE)
     except BadImage as error:
         return Outcome.REFUSED, str(error)
-    earlier = platform.official_photos.filter(student_number=number)
+    jpeg = encode_jpeg(image, KEPT_SIDE, KEPT_QUALITY)
+    photo = platform.official_photos.filter(student_number=number, current=True).first()
     faceless = not platform.presence_only and not current_engine().detect(image)
-    if faceless and earlier.exists():
+    if photo and _holds(photo, jpeg):
+        outcome = Outcome.UNCHANGED
+    elif photo and faceless:
         return Outcome.REFUSED, _("No face was found, so the earlier photo is kept.")
-    kept = files.save(encode_jpeg(image, KEPT_SIDE, KEPT_QUALITY))
-    with transaction.atomic():
-        earlier.delete()
-        OfficialPhoto.objects.create(platform=platform, student_number=number, image=kept)
+    else:
+        photo, outcome = _store(platform, number, jpeg), Outcome.STORED
 
     remark = _("No face was found in it.") if faceless else ""
     if not owners:
-        return Outcome.STORED, remark or _("Nobody with this number has opened Sameface yet.")
-    confirmed = [compare(pk) for pk in uncompared().filter(person__in=owners).values_list("pk", flat=True)]
-    if not confirmed:
-        return Outcome.STORED, remark
-    return Outcome.CONFIRMED if all(confirmed) else Outcome.FOR_STAFF, remark
+        return outcome, remark or _("Nobody with this number has opened Sameface yet.")
+    due = list(uncompared(confirmed_too=not faceless).filter(person__in=owners).values_list("pk", flat=True))
+    for enrolment_id in due:
+        compare(enrolment_id)
+    compared = photo.comparisons.filter(enrolment__current=True)
+    if compared.filter(enrolment__status=Enrolment.Status.UNCONFIRMED).exists():
+        return Outcome.FOR_STAFF, remark
+    return Outcome.CONFIRMED if due else outcome, remark
+
+
+def _holds(photo: OfficialPhoto, jpeg: bytes) -> bool:
+    with suppress(FileNotFoundError):
+        return files.read(photo.image) == jpeg
+    return False
+
+
+def _store(platform: Platform, number: str, jpeg: bytes) -> OfficialPhoto:
+    """The photo that it replaces goes, unless an enrolment was compared with it."""
+    kept, earlier = files.save(jpeg), platform.official_photos.filter(student_number=number)
+    with transaction.atomic():
+        earlier.update(current=False)
+        earlier.filter(comparisons=None).delete()
+        return earlier.create(platform=platform, student_number=number, image=kept)

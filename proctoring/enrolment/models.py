@@ -40,15 +40,21 @@ class Consent(models.Model):
 
 
 class OfficialPhoto(models.Model):
-    """Kept by student number, because it may arrive before its student has ever launched."""
+    """Kept by student number, because it may arrive before its student has ever launched. Never edited."""
 
     platform = models.ForeignKey(Platform, models.CASCADE, related_name="official_photos")
     student_number = models.CharField(max_length=255, help_text="In lower case.")
     image = SealedFileField()
+    current = models.BooleanField(default=True, help_text="A replaced one stays for the enrolments compared with it.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["platform", "student_number"], name="one_photo_per_number")]
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["platform", "student_number"], condition=models.Q(current=True), name="one_current_photo"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"official photo {self.pk}"
@@ -81,7 +87,15 @@ class Enrolment(models.Model):
         Person, models.SET_NULL, null=True, related_name="+", help_text="Null if an official photo confirmed it."
     )
     ruled_at = models.DateTimeField(null=True)
-    compared_with = models.ForeignKey(OfficialPhoto, models.SET_NULL, null=True, related_name="+")
+    # Once it is set, no import changes it.
+    compared_with = models.ForeignKey(
+        OfficialPhoto,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The first that it was compared with, or the one that staff confirmed it against.",
+    )
+    official_photos = models.ManyToManyField(OfficialPhoto, through="Comparison", related_name="+")
     renewal_asked_at = models.DateTimeField(null=True)
     renewal_declined_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -98,6 +112,21 @@ class Enrolment(models.Model):
     @property
     def wants_renewal(self) -> bool:
         return self.current and self.renewal_asked_at is not None
+
+
+class Comparison(models.Model):
+    """Sameface or staff have compared an enrolment with an official photo, which is evidence from then on."""
+
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="comparisons")
+    photo = models.ForeignKey(OfficialPhoto, models.CASCADE, related_name="comparisons")
+    matched = models.BooleanField(null=True, help_text="What Sameface found. Null if that is not known.")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["enrolment", "photo"], name="one_comparison_per_photo")]
+
+    def __str__(self) -> str:
+        return f"comparison {self.pk}"
 
 
 class PhotoImport(models.Model):
@@ -129,6 +158,7 @@ class ImportRow(models.Model):
         PENDING = "pending", _("Not yet read")
         REFUSED = "refused", _("Not imported")
         STORED = "stored", _("Stored")
+        UNCHANGED = "unchanged", _("Already stored")
         CONFIRMED = "confirmed", _("Stored, and confirms the enrolment")
         FOR_STAFF = "for_staff", _("Stored; staff must compare it with the enrolment")
 

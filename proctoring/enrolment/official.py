@@ -5,11 +5,13 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from proctoring.audit.changes import Change
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.engine import current_engine
-from proctoring.enrolment.models import Enrolment, OfficialPhoto
+from proctoring.enrolment.models import Comparison, Enrolment, OfficialPhoto
 from proctoring.enrolment.numbers import numbered
 from proctoring.people.models import Person
 from proctoring.recognition.judging.gallery import Gallery
@@ -18,10 +20,12 @@ from proctoring.recognition.pipeline.photos import matches_photo
 from proctoring.recognition.vision.images import read_photo
 from proctoring.vault import files
 
+Status = Enrolment.Status
+
 
 def photo_of(person: Person) -> OfficialPhoto | None:
     return OfficialPhoto.objects.filter(
-        platform=person.platform_id, student_number=person.student_number.lower()
+        platform=person.platform_id, student_number=person.student_number.lower(), current=True
     ).first()
 
 
@@ -32,39 +36,62 @@ def namesakes(person: Person) -> QuerySet[Person]:
     return same.exclude(pk=main).exclude(same_as=main)
 
 
-def uncompared() -> QuerySet[Enrolment]:
+def uncompared(confirmed_too: bool = False) -> QuerySet[Enrolment]:
     """Those that have an official photo still to be compared with. Withdrawing consent erases the gallery."""
     photos = OfficialPhoto.objects.filter(
-        platform=OuterRef("person__platform"), student_number=Lower(OuterRef("person__student_number"))
+        ~Exists(Comparison.objects.filter(photo=OuterRef("pk"), enrolment=OuterRef(OuterRef("pk")))),
+        platform=OuterRef("person__platform"),
+        student_number=Lower(OuterRef("person__student_number")),
+        current=True,
     )
     return Enrolment.objects.filter(
         Exists(photos),
         current=True,
-        status=Enrolment.Status.UNCONFIRMED,
-        compared_with=None,
+        status__in=[Status.UNCONFIRMED, Status.CONFIRMED] if confirmed_too else [Status.UNCONFIRMED],
         gallery__isnull=False,
         engine=settings.SAMEFACE_ENGINE,
         person__platform__presence_only=False,
     )
 
 
-def compare(enrolment_id: int) -> bool:
-    """Whether that confirmed it."""
-    enrolment = uncompared().select_related("person").filter(pk=enrolment_id).first()
+def compare(enrolment_id: int) -> None:
+    """Compares it with its student's present photo, once. A confirmed one that does not match goes back to staff."""
+    enrolment = uncompared(confirmed_too=True).select_related("person").filter(pk=enrolment_id).first()
     if enrolment is None or enrolment.gallery is None or (photo := photo_of(enrolment.person)) is None:
-        return False
-    # Where a student can edit their number in the LMS, they could borrow that of their stand-in.
-    for_staff = enrolment.follows == Enrolment.Follows.WITHDRAWAL or namesakes(enrolment.person).exists()
-    confirmed = not for_staff and matches_photo(
-        current_engine(),
-        DEFAULT_POLICY,
-        Gallery.from_bytes(bytes(enrolment.gallery)),
-        read_photo(files.read(photo.image)),
-    )
-    ruling = {"status": Enrolment.Status.CONFIRMED, "ruled_at": timezone.now()} if confirmed else {}
+        return
+    gallery = Gallery.from_bytes(bytes(enrolment.gallery))
+    matched = matches_photo(current_engine(), DEFAULT_POLICY, gallery, read_photo(files.read(photo.image)))
     with transaction.atomic():
-        still_open = Enrolment.objects.filter(pk=enrolment.pk, status=Enrolment.Status.UNCONFIRMED)
-        confirmed &= bool(still_open.update(compared_with=photo, **ruling))
-        if confirmed:
-            record(None, Action.RULED_ON_ENROLMENT, enrolment, subject=enrolment.person, detail=f"matched {photo}")
-    return confirmed
+        # An import may have replaced the photo meanwhile, and staff may have ruled.
+        if OfficialPhoto.objects.select_for_update(no_key=True).filter(pk=photo.pk, current=True).first():
+            locked = Enrolment.objects.select_for_update(no_key=True).defer("gallery").filter(pk=enrolment.pk).first()
+            if locked and not locked.comparisons.filter(photo=photo).exists():
+                _note_comparison(locked, photo, matched)
+
+
+def _note_comparison(enrolment: Enrolment, photo: OfficialPhoto, matched: bool) -> None:
+    before = Status(enrolment.status)
+    enrolment.comparisons.create(photo=photo, matched=matched)
+    enrolment.compared_with_id = enrolment.compared_with_id or photo.pk
+    if before == Status.UNCONFIRMED and matched and _a_match_is_enough(enrolment):
+        enrolment.status, enrolment.ruled_at = Status.CONFIRMED, timezone.now()
+    elif before == Status.CONFIRMED and not matched:
+        enrolment.status, enrolment.ruled_at, enrolment.ruled_by = Status.UNCONFIRMED, None, None
+    enrolment.save(update_fields=["compared_with", "status", "ruled_at", "ruled_by"])
+    if enrolment.status != before:
+        record(
+            None,
+            Action.RULED_ON_ENROLMENT,
+            enrolment,
+            subject=enrolment.person,
+            detail=_("It matches the official photo") if matched else _("It does not match a new official photo"),
+            changes=[Change(_("Status"), before, enrolment.status)],
+        )
+
+
+def _a_match_is_enough(enrolment: Enrolment) -> bool:
+    # Where a student can edit their number in the LMS, they could borrow that of their stand-in.
+    if enrolment.follows == Enrolment.Follows.WITHDRAWAL or namesakes(enrolment.person).exists():
+        return False
+    # Two photos that disagree may be of two people, and only staff can say which is the student.
+    return enrolment.comparisons.filter(photo=enrolment.compared_with_id, matched=True).exists()

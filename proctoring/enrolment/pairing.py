@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from proctoring.enrolment.archives import Member, as_path
-from proctoring.enrolment.numbers import STUDENT_NUMBER, KnownNumbers
+from proctoring.enrolment.numbers import STUDENT_NUMBER, KnownNumbers, in_plain_digits
 from proctoring.enrolment.tables import TABLE_SUFFIXES, BadFile, Column, check_size, read_table
 from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
 
@@ -43,6 +43,7 @@ def pair_up(members: Sequence[Member], roster: bytes | None, known_numbers: Iter
 
     known = KnownNumbers(known_numbers)
     for pair in pairs:
+        pair.number = known.understand(pair.number)
         pair.fault = pair.fault or known.fault(pair.number)
         if pair.member and pair.member.size > MAX_PHOTO_BYTES:
             pair.fault = pair.fault or _("The photo is larger than %d MB.") % (MAX_PHOTO_BYTES >> 20)
@@ -66,6 +67,10 @@ def _stem(member: Member) -> str:
     return member.path.stem.strip().lower()
 
 
+def _differ_in_zeros(one: str, other: str) -> bool:
+    return one != other and one.isdigit() and one.lstrip("0") == other.lstrip("0")
+
+
 def _by_name(photo: Member) -> Pair:
     if photo.path.suffix.lower() not in PHOTO_SUFFIXES:
         return Pair("", str(photo.path), fault=_("This is not named as a JPEG, PNG, GIF, BMP, WebP, TIFF or HEIC."))
@@ -86,9 +91,11 @@ def _by_roster(photos: Sequence[Member], roster: bytes) -> list[Pair]:
         found = by_name.get("/".join(parts)) or by_name.get("/".join(parts[-2:])) or by_name.get(parts[-1], [])
         if len(found) == 1:
             pair.member, pair.file_name = found[0], str(found[0].path)
-            pair.fault = KnownNumbers([_stem(found[0])]).fault(pair.number)
+            if _differ_in_zeros(_stem(found[0]), in_plain_digits(pair.number)):
+                pair.fault = _("Its file's name differs from it only in leading zeros. Format the column as text.")
         else:
             pair.fault = _("Several files have this name.") if found else _("No file has this name.")
+            pair.fault = line.explain(pair.fault)
         pairs.append(pair)
     named = {pair.member for pair in pairs}
     unnamed = _("No line of the roster names this file.")

@@ -4,7 +4,16 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.enrolment.models import Consent, Enrolment, ImportRow, Notice, OfficialPhoto, Parcel, PhotoImport
+from proctoring.enrolment.models import (
+    Comparison,
+    Consent,
+    Enrolment,
+    ImportRow,
+    Notice,
+    OfficialPhoto,
+    Parcel,
+    PhotoImport,
+)
 from proctoring.vault.rules import Cutoffs, Impersonal, Part, Personal, Transient
 
 IMPORT_REPORT = timedelta(days=30)
@@ -16,18 +25,28 @@ def _out_of_use(cutoffs: Cutoffs) -> Q:
 
 
 def _photo_out_of_use(cutoffs: Cutoffs) -> Q:
+    """It stays with the portraits that it was or may be compared with, and so under the same holds."""
     pictured = Enrolment.objects.filter(person__platform=cutoffs.platform_id).exclude(portrait="")
-    in_use = pictured.alias(number=Lower("person__student_number")).filter(number=OuterRef("student_number"))
-    return Q(~Exists(in_use), created_at__lt=cutoffs.enrolment)
+    theirs = pictured.alias(number=Lower("person__student_number")).filter(number=OuterRef("student_number"))
+    relied_on = Exists(pictured.filter(comparisons__photo=OuterRef("pk")))
+    return Q(~relied_on) & (Q(current=False) | Q(~Exists(theirs), created_at__lt=cutoffs.enrolment))
 
 
 RULES = [
     Impersonal((Notice, Parcel)),
     Transient(PhotoImport, lambda cutoffs: Q(advanced_at__lt=cutoffs.now - IMPORT_REPORT)),
-    Personal(ImportRow, _("Lines of photo imports"), number="student_number", platform="job__platform"),
     Personal(
-        OfficialPhoto, _("Official photos"), number="student_number", platform="platform", expires=_photo_out_of_use
+        ImportRow, _("Lines of photo imports"), number="student_number", platform="job__platform", never_held=True
     ),
+    Personal(
+        OfficialPhoto,
+        _("Official photos"),
+        number="student_number",
+        platform="platform",
+        expires=_photo_out_of_use,
+        needed_by="comparisons",
+    ),
+    Personal(Comparison, _("Comparisons with official photos"), person="enrolment__person"),
     # The row outlasts its gallery and its portrait, because a result is read beside the enrolment's status.
     Personal(
         Enrolment,

@@ -8,10 +8,12 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from proctoring.audit.changes import Change
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
+from proctoring.enrolment.official import photo_of
 from proctoring.people.models import Membership, Person
 from proctoring.people.visitors import GRANT_RIGHTS, Right, Visitor
 
@@ -47,8 +49,9 @@ def enrolments_to_rule_on(visitor: Visitor) -> QuerySet[Enrolment]:
 
 
 def state_of(enrolment: Enrolment) -> str:
-    """A form carries this, so that nobody rules on what a colleague has just changed."""
-    return f"{enrolment.status} {enrolment.current} {enrolment.wants_renewal}"
+    """A form carries this, so that nobody rules on what a colleague or an import has just changed."""
+    photo = photo_of(enrolment.person)
+    return f"{enrolment.status} {enrolment.current} {enrolment.wants_renewal} {photo and photo.pk}"
 
 
 @dataclass(frozen=True)
@@ -70,16 +73,21 @@ class Ruling:
 
     @transaction.atomic
     def allow_renewal(self) -> None:
-        self._save(self._lock_request(), "renewal allowed", current=False)
+        self._save(self._lock_request(), _("May enrol again"), current=False)
 
     @transaction.atomic
     def decline_renewal(self) -> None:
-        self._save(self._lock_request(), "renewal declined", renewal_asked_at=None, renewal_declined_at=timezone.now())
+        declined = {"renewal_asked_at": None, "renewal_declined_at": timezone.now()}
+        self._save(self._lock_request(), _("May not enrol again"), **declined)
 
     def _set_status(self, status: Enrolment.Status, **more: object) -> None:
         enrolment = self._lock()
         rejection_at_stake = Enrolment.Status.REJECTED in {status, enrolment.status}
-        self._save(enrolment, status.value, status=status, ruled_by=self.staff, ruled_at=timezone.now(), **more)
+        if photo := photo_of(enrolment.person):
+            enrolment.comparisons.get_or_create(photo=photo)
+            if status == Enrolment.Status.CONFIRMED or enrolment.compared_with_id is None:
+                more["compared_with"] = photo
+        self._save(enrolment, "", status=status, ruled_by=self.staff, ruled_at=timezone.now(), **more)
         if rejection_at_stake:
             standing_changed.send(Enrolment, enrolment=enrolment)
 
@@ -94,9 +102,12 @@ class Ruling:
             raise NotDone(_("The student has not asked to enrol again."))
         return enrolment
 
-    def _save(self, enrolment: Enrolment, detail: str, **changes: object) -> None:
-        Enrolment.objects.filter(pk=enrolment.pk).update(**changes)
-        record(self.staff, Action.RULED_ON_ENROLMENT, enrolment, subject=enrolment.person, detail=detail)
+    def _save(self, enrolment: Enrolment, detail: str, **fields: object) -> None:
+        Enrolment.objects.filter(pk=enrolment.pk).update(**fields)
+        changes = [Change(_("Status"), enrolment.get_status_display(), fields["status"])] if "status" in fields else []
+        record(
+            self.staff, Action.RULED_ON_ENROLMENT, enrolment, subject=enrolment.person, detail=detail, changes=changes
+        )
 
 
 @transaction.atomic
@@ -105,7 +116,7 @@ def ask_to_enrol_again(person: Person) -> None:
     enrolment = usable_enrolment(person)
     if enrolment and not enrolment.wants_renewal:
         Enrolment.objects.filter(pk=enrolment.pk).update(renewal_asked_at=timezone.now(), renewal_declined_at=None)
-        record(person, Action.RULED_ON_ENROLMENT, enrolment, subject=person, detail="renewal asked for")
+        record(person, Action.ASKED_TO_ENROL_AGAIN, enrolment, subject=person)
 
 
 @transaction.atomic
@@ -129,5 +140,7 @@ def unlink_account(staff: Person, other: Person) -> None:
 
 def _point(staff: Person, other: Person, main: Person | None) -> None:
     Person.objects.filter(pk=other.pk).update(same_as=main)
-    detail = f"linked to person {main.pk}" if main else "unlinked"
-    record(staff, Action.RULED_ON_ENROLMENT, other, subject=other, detail=detail)
+    action = Action.LINKED_ACCOUNTS if main else Action.UNLINKED_ACCOUNT
+    record(staff, action, other, subject=other, detail=_("The second account"))
+    if first := main or other.same_as:
+        record(staff, action, other, subject=first, detail=_("The main account"))

@@ -2,13 +2,14 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -22,6 +23,8 @@ MAX_LINES = 100_000
 MAX_COLUMNS = 200
 HEADER_WITHIN_LINES = 50
 END = "\uffff"
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+"""The last reads any bytes and keeps ASCII as it is, so a name in a column that is not read never stops a file."""
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -43,6 +46,13 @@ class Line:
     number: int
     cells: Mapping[Column, str]
     """An optional column that the file lacks is empty."""
+    is_unicode: bool = True
+
+    def explain(self, fault: str) -> str:
+        """Adds the file's encoding as a likely cause, where these cells depend on it."""
+        if self.is_unicode or all(cell.isascii() for cell in self.cells.values()):
+            return fault
+        return _("%s The file's encoding may be the cause: save it as “CSV UTF-8” or XLSX.") % fault
 
 
 def plain(text: str) -> str:
@@ -67,7 +77,7 @@ def read_table(data: bytes, columns: Sequence[Column]) -> list[Line]:
 
 
 def _read_text(data: bytes, columns: Sequence[Column]) -> list[Line]:
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    text = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
     headed = []
     for rows in (_csv_rows(str(text or ""), delimiter) for delimiter in ",;\t|"):
         with suppress(BadFile):
@@ -75,7 +85,8 @@ def _read_text(data: bytes, columns: Sequence[Column]) -> list[Line]:
     if not headed:
         raise _no_header(columns)
     header, rows = max(headed, key=lambda reading: len(reading[0]))
-    return _lines(header, rows, columns)
+    is_unicode = text is not None and text.encoding.startswith("utf")
+    return [replace(line, is_unicode=is_unicode) for line in _lines(header, rows, columns)]
 
 
 def _csv_rows(text: str, delimiter: str) -> Rows:

@@ -6,6 +6,6 @@ from proctoring.vault.rules import Impersonal, Personal
 RULES = [
     Impersonal((Platform, Course)),
     Personal(Membership, _("Courses"), context=("course__title",)),
-    Personal(Grant, _("Grants"), context=("course__title",)),
+    Personal(Grant, _("Grants"), never_held=True, context=("course__title",)),
     Personal(Person, _("Accounts"), person="pk", platform="platform", context=("platform__name",)),
 ]

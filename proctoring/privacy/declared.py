@@ -40,7 +40,8 @@ def rows_on(rule: Personal, platform_id: int) -> QuerySet[Any]:
 def rows_about(rule: Personal, accounts: Sequence[Person]) -> QuerySet[Any]:
     ids = [account.pk for account in accounts]
     if not rule.number:
-        return rule.model._base_manager.filter(**{f"{rule.person}__in": ids})
+        rows = rule.model._base_manager.filter(**{f"{rule.person}__in": ids})
+        return rows.filter(rule.only(ids)) if rule.only else rows
     # A number that somebody else has too is as much theirs.
     platform_id, own = accounts[0].platform_id, {account.student_number.lower() for account in accounts} - {""}
     others = Person.objects.filter(platform=platform_id).exclude(pk__in=ids).annotate(number=Lower("student_number"))

@@ -9,6 +9,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from proctoring.attempts.live.post import tell_sockets
 from proctoring.attempts.models import Attempt, Sitting
@@ -22,9 +23,11 @@ from proctoring.privacy import receipts
 from proctoring.privacy.declared import rows_about, rules
 from proctoring.privacy.holds import holding_up, holds_against
 from proctoring.privacy.models import Request
-from proctoring.privacy.removal import forget, remove
+from proctoring.privacy.removal import forget, remove, remove_unneeded, summary
 from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Personal
+
+ASKED = {Request.Kind.WITHDRAWAL: Action.WITHDREW_CONSENT, Request.Kind.ERASURE: Action.ASKED_FOR_ERASURE}
 
 
 @transaction.atomic
@@ -33,8 +36,9 @@ def ask(person: Person, kind: Request.Kind, actor: Person | User | None) -> Requ
     same = {"kind": kind, "person": person, "by_administrator": not isinstance(actor, Person), "completed_at": None}
     request = Request.objects.filter(**same).first() or Request(**same, platform_id=person.platform_id)
     request.person_created_at, request.asked_at = person.created_at, timezone.now()
+    request.begun = False
     request.save()
-    record(actor, Action.ERASED, request, subject=person, detail=f"asked for {kind}")
+    record(actor, ASKED[kind], request, subject=person)
     receipts.file_on_commit(request)
     return carry_out(request)
 
@@ -47,7 +51,9 @@ def on_consent_withdrawn(person: Person, **kwargs: Any) -> None:
 def approve(request: Request, administrator: User) -> Request:
     """Sets aside what stands only against the person's own request."""
     Request.objects.filter(pk=request.pk).update(by_administrator=True)
-    record(administrator, Action.ERASED, request, subject=request.requester, detail=f"approved {request.kind}")
+    record(
+        administrator, Action.APPROVED_REQUEST, request, subject=request.requester, detail=request.get_kind_display()
+    )
     receipts.file_on_commit(request)
     return carry_out(request)
 
@@ -61,6 +67,7 @@ def apply_again(receipt: receipts.Receipt) -> Request | None:
             return None
         request = receipt.as_request(person)
     request.by_administrator |= receipt.by_administrator
+    request.begun &= receipt.asked_at <= request.asked_at
     request.asked_at = max(request.asked_at, receipt.asked_at)
     with transaction.atomic():
         request.save()
@@ -75,11 +82,12 @@ def carry_out(request: Request) -> Request:
     accounts = list(accounts_of(person).order_by("pk").select_for_update(no_key=True)) if person else []
     request = Request.objects.select_for_update().get(pk=request.pk)
     removed = _erase(request, accounts) if accounts else Counter[str]()
-    request.removed = dict(removed + Counter(request.removed))
+    request.removed, request.begun = dict(removed + Counter(request.removed)), True
     if request.completed_at is None and not (accounts and holding_up([request])[request]):
         request.completed_at = timezone.now()
-        record(None, Action.ERASED, request, subject=person, platform=request.platform, detail=f"{request.kind} done")
-    request.save(update_fields=["removed", "completed_at"])
+        detail = _("Done: %s") % summary(request.removed)
+        record(None, Action.ERASED, request, subject=person, platform=request.platform, detail=detail)
+    request.save(update_fields=["removed", "begun", "completed_at"])
     return request
 
 
@@ -110,6 +118,10 @@ def _erase(request: Request, accounts: Sequence[Person]) -> Counter[str]:
         for rule in rules(Personal):
             if rule.made:
                 removed += remove(holds.spare(rule, covered(rule)))
+            elif rule.never_held and not request.begun:
+                removed += remove(covered(rule))
+        if not holding_up([request])[request]:
+            removed += remove_unneeded(accounts, made_by=request.asked_at)
         return removed
     _sign_out(accounts)
     return removed + forget(accounts)

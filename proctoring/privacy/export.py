@@ -14,6 +14,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Attempt
 from proctoring.attempts.timeline import Mark
@@ -69,7 +70,7 @@ def export(person: Person, actor: Person | User | None, faces: bool = True) -> b
         archive.writestr("data.json", text, ZIP_DEFLATED)
         guide = {"made_at": timezone.now(), "marks": Mark.choices, "faces": faces}
         archive.writestr("README.txt", render_to_string("privacy/export.txt", guide))
-    record(actor, Action.EXPORTED, person, subject=person, detail="all data" if faces else "all data but faces")
+    record(actor, Action.EXPORTED, person, subject=person, detail=_("All data") if faces else _("All data but faces"))
     return buffer.getvalue()
 
 

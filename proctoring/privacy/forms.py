@@ -1,8 +1,10 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.audit.changes import Change, changes_in
 from proctoring.privacy.models import Terms
 
 
@@ -17,6 +19,9 @@ class PeriodsForm(forms.ModelForm):
         if "record_days" in days and days["record_days"] < max(pictures):
             self.add_error("record_days", _("Results must be kept for at least as long as pictures and enrolments."))
         return days
+
+    def changes(self) -> list[Change]:
+        return [replace(change, label=_("%s, in days") % change.label) for change in changes_in(self)]
 
 
 class WordsForm(forms.Form):

@@ -2,8 +2,10 @@ import uuid
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -65,9 +67,15 @@ class Request(models.Model):
     completed_at = models.DateTimeField(null=True, help_text="Null while a hold keeps something.")
     removed = models.JSONField(default=dict, help_text="How many of each kind of thing.")
     announced = models.BooleanField(default=False, help_text="Staff have been mailed that it waits.")
+    begun = models.BooleanField(default=False, help_text="What is never held has gone. Any such row now is newer.")
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
+
+    @property
+    def address(self) -> str:
+        """Of the receipt."""
+        return settings.SAMEFACE_URL + reverse("privacy:receipt", args=[self.pk])
 
     @property
     def requester(self) -> Person | None:

@@ -1,18 +1,22 @@
 """An administrator's changes to how a platform treats personal data. Each is audited, and reaches the notice."""
 
+from collections.abc import Sequence
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Watch
+from proctoring.audit.changes import Change, changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.consent import republish
 from proctoring.enrolment.models import Notice
 from proctoring.people.models import Platform
 from proctoring.privacy.models import Terms
-from proctoring.privacy.retention import erase_templates, summary
+from proctoring.privacy.removal import summary
+from proctoring.privacy.retention import erase_templates
 
 
 class InUse(Exception):
@@ -20,9 +24,9 @@ class InUse(Exception):
 
 
 @transaction.atomic
-def save_terms(terms: Terms, administrator: User, detail: str) -> Notice:
+def save_terms(terms: Terms, administrator: User, changes: Sequence[Change]) -> Notice:
     terms.save()
-    return _publish(terms.platform, administrator, detail)
+    return _publish(terms.platform, administrator, changes)
 
 
 @transaction.atomic
@@ -31,13 +35,18 @@ def set_presence_only(platform: Platform, on: bool, administrator: User) -> Noti
     recognising = Watch.objects.filter(Q(enrolment__isnull=False) | Q(passed_check__isnull=False))
     if on and recognising.filter(sitting__attempt__person__platform=platform).exists():
         raise InUse(_("Students are sitting a quiz with face checks now. Try again when they have finished."))
+    changes = changes_to(platform, presence_only=on)
     platform.presence_only = on
     platform.save(update_fields=["presence_only"])
-    erased = f"; erased {summary(erase_templates(platform))}" if on else ""
-    return _publish(platform, administrator, f"presence_only={on}{erased}")
+    if on and (erased := erase_templates(platform)):
+        record(administrator, Action.ERASED, platform=platform, detail=_("Presence only: %s") % summary(erased))
+    return _publish(platform, administrator, changes)
 
 
-def _publish(platform: Platform, administrator: User, detail: str) -> Notice:
-    notice = republish(platform)
-    record(administrator, Action.CHANGED_SETTINGS, notice, platform=platform, detail=detail)
+def _publish(platform: Platform, administrator: User, changes: Sequence[Change]) -> Notice:
+    before, notice = platform.notices.order_by("version").last(), republish(platform)
+    if notice != before:
+        changes = [*changes, Change(_("Version of the notice"), before and before.version, notice.version)]
+    if changes:
+        record(administrator, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)
     return notice

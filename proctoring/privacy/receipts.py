@@ -39,6 +39,7 @@ class Receipt:
 def describe(request: Request) -> dict[str, Any]:
     return {
         "receipt": str(request.pk),
+        "address": request.address,
         "kind": request.kind,
         "person": request.person_id,
         "person_created_at": request.person_created_at.isoformat(),

@@ -3,12 +3,14 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
 from django.db.models import DO_NOTHING, ManyToOneRel, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext_lazy
 
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rows_about, rules
@@ -37,8 +39,9 @@ def forget(accounts: Sequence[Person]) -> Counter[str]:
     """Everything about one human that is not pseudonymous. The caller has made sure that nothing is held."""
     removed = Counter[str]()
     for rule in rules(Personal):
-        if not rule.pseudonymous and rule.model is not Person:
+        if not rule.pseudonymous and not rule.needed_by and rule.model is not Person:
             removed += remove(rows_about(rule, accounts))
+    removed += remove_unneeded(accounts, made_by=timezone.now())
     own = Person.objects.filter(pk__in=[account.pk for account in accounts])
     own.update(same_as=None)
     for account in accounts:
@@ -49,6 +52,24 @@ def forget(accounts: Sequence[Person]) -> Counter[str]:
             own.filter(pk=account.pk).update(subject=ERASED + secrets.token_hex(16), **empty)
         removed["records"] += not account.subject.startswith(ERASED)
     return +removed
+
+
+def remove_unneeded(accounts: Sequence[Person], made_by: datetime) -> Counter[str]:
+    """The rows with a `needed_by` that nothing relies on any more."""
+    removed = Counter[str]()
+    for rule in rules(Personal):
+        if rule.needed_by:
+            removed += remove(rows_about(rule, accounts).filter(created_at__lte=made_by, **{rule.needed_by: None}))
+    return removed
+
+
+def summary(removed: Mapping[str, int]) -> str:
+    kinds = {
+        "templates": ngettext_lazy("%d face template", "%d face templates"),
+        "pictures": ngettext_lazy("%d picture", "%d pictures"),
+        "records": ngettext_lazy("%d record", "%d records"),
+    }
+    return ", ".join(words % removed.get(kind, 0) for kind, words in kinds.items())
 
 
 def _remove_batch(rows: QuerySet[Any], blank: Mapping[str, object]) -> Counter[str]:

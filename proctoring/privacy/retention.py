@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Attempt
 from proctoring.audit.log import record
@@ -14,7 +15,7 @@ from proctoring.privacy.declared import rows_on, rules
 from proctoring.privacy.erasure import carry_out
 from proctoring.privacy.holds import Holds, renew_warnings
 from proctoring.privacy.models import Request, Terms
-from proctoring.privacy.removal import forget, remove
+from proctoring.privacy.removal import forget, remove, summary
 from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Cutoffs, Personal, Strength, Transient
 
@@ -23,19 +24,20 @@ STRAGGLERS = timedelta(hours=3)
 
 
 def apply_retention() -> Counter[str]:
+    """Counts all that this run deleted, for whatever reason."""
     defaults, total = Terms(platform_id=0).cutoffs(), Counter[str]()
     for transient in rules(Transient):
-        remove(transient.model._base_manager.filter(transient.expires(defaults)))
+        total += remove(transient.model._base_manager.filter(transient.expires(defaults)))
     for platform in Platform.objects.all():
         cutoffs = Terms.of(platform.pk).cutoffs()
         renew_warnings(cutoffs)
         unsettled = Q(completed_at=None) | Q(asked_at__gt=cutoffs.now - STRAGGLERS)
         for request in Request.objects.filter(unsettled, platform=platform):
-            carry_out(request)
+            total += Counter(carry_out(request).removed) - Counter(request.removed)
         removed = erase_templates(platform) if platform.presence_only else Counter[str]()
         removed += _expire(cutoffs) + _forget_the_absent(cutoffs)
         if removed:
-            record(None, Action.ERASED, platform=platform, detail=f"retention: {summary(removed)}")
+            record(None, Action.ERASED, platform=platform, detail=_("Retention: %s") % summary(removed))
         total += removed
     return total
 
@@ -43,10 +45,6 @@ def apply_retention() -> Counter[str]:
 def erase_templates(platform: Platform) -> Counter[str]:
     parts = [(rule, rule.templates) for rule in rules(Personal) if rule.templates]
     return sum((remove(rows_on(rule, platform.pk), part.blank) for rule, part in parts), Counter[str]())
-
-
-def summary(removed: Counter[str]) -> str:
-    return ", ".join(f"{removed[kind]} {kind}" for kind in ("templates", "pictures", "records"))
 
 
 def _expire(cutoffs: Cutoffs) -> Counter[str]:

@@ -25,6 +25,6 @@ RULES = [
     Personal(Decision, _("Decisions"), person="case__attempt__person", attempt="case__attempt"),
     Personal(Case, _("Cases"), person="attempt__person", attempt="attempt"),
     Personal(Link, _("Links to attempts"), person="attempt__person", attempt="attempt", withheld=("digest",)),
-    Personal(Digest, _("Emails about new work")),
-    Personal(ApiToken, _("API tokens"), withheld=("digest",)),
+    Personal(Digest, _("Emails about new work"), never_held=True),
+    Personal(ApiToken, _("API tokens"), never_held=True, withheld=("digest",)),
 ]

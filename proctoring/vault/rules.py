@@ -1,6 +1,6 @@
 """How an app declares its personal data, as `RULES` in its `personal_data.py`. `proctoring.privacy` runs them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
@@ -65,6 +65,12 @@ class Personal:
     """The attempts that a row is evidence for. It stays while one of them is held."""
     made: str = ""
     """When a row came to be. Without it, a row is erased only with its attempt or its person."""
+    never_held: bool = False
+    """No review needs these rows, so an erasure takes them at once, whatever it must wait for."""
+    needed_by: str = ""
+    """What relies on a row, which has a `created_at`. An erasure takes it last, and only if nothing still does."""
+    only: Callable[[Sequence[int]], Q] | None = None
+    """Which of the rows about these accounts the label is true of, where a model has several rules."""
     templates: Part | None = None
     """Erased when consent ends, whatever is held."""
     pictures: Part | None = None

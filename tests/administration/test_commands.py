@@ -108,11 +108,11 @@ def test_an_account_needs_a_good_password_and_a_name_of_its_own(administrator):
         administrator("add", "keeper", typed="short")
     with pytest.raises(CommandError, match="no account"):
         administrator("reset", "keeper")
-    administrator("add", "keeper")
+    assert "goes to k@example.org" in administrator("add", "keeper", "--email", "k@example.org")
     with pytest.raises(CommandError, match="exists already"):
         administrator("add", "keeper", typed="another good long phrase")
     assert User.objects.get().check_password(PASSWORD)
-    assert administrator("list") == "keeper\thas yet to sign in\n"
+    assert administrator("list") == "keeper\thas yet to sign in\tk@example.org\n"
 
 
 @pytest.mark.parametrize("action", ["reset", "remove"])
@@ -122,4 +122,4 @@ def test_resetting_or_removing_an_account_ends_its_sessions(administrator, actio
     assert not is_administrator(client.get("/manage/login/").wsgi_request)
     page = client.post("/manage/login/", {"username": client.account.username, "password": PASSWORD}, follow=True)
     assert ("Set up your second factor" in page.text) == (action == "reset")
-    assert Entry.objects.get().detail == f"administrator {action}"
+    assert Entry.objects.get().action == {"reset": "reset_account", "remove": "revoked"}[action]

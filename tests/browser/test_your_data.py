@@ -4,6 +4,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
+from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import PHONE, Student, press, shot
 
 pytestmark = pytest.mark.xdist_group("privacy")
@@ -17,6 +18,7 @@ def test_a_student_agrees_withdraws_downloads_and_erases_inside_the_lms(new_page
     tool.get_by_text("Read the notice, and agree").click()
     shot(page, "your-data-notice")
     press(tool, "I agree")
+    tool.get_by_role("link", name="Withdraw my consent").click()
     press(tool, "Withdraw my consent")
     expect(tool.get_by_text("You withdrew your consent")).to_be_visible()
 
@@ -31,3 +33,18 @@ def test_a_student_agrees_withdraws_downloads_and_erases_inside_the_lms(new_page
     expect(tool.get_by_role("heading", name="Erasure")).to_be_visible()
     expect(tool.locator("body")).not_to_contain_text(student.name)
     shot(page, "your-data-receipt")
+
+
+def test_enter_in_the_erase_form_erases(new_page, embedded):
+    student = Student(new_page(), embedded)
+    student.page.goto(f"{embedded.lms_url}/practice/sameface/")
+    expect(student.tool.get_by_role("link", name="Your data")).to_be_visible()
+    log_in_administrator(page := new_page(), embedded)
+    page.goto(f"{embedded.url}/manage/requests/?q={student.number}")
+    page.get_by_role("link", name=student.name).click()
+    box = page.get_by_role("form", name="Erase").get_by_label("I understand")
+    box.check()
+    box.press("Enter")
+    expect(page.get_by_text("Done. Erased:")).to_be_visible()
+    page.goto(f"{embedded.url}/manage/requests/?q={student.number}")
+    expect(page.get_by_text("Nobody fits.")).to_be_visible()

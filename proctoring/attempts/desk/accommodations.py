@@ -7,10 +7,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from proctoring.attempts.desk.models import WaitingAccommodation
 from proctoring.attempts.desk.running import allow_while_running
-from proctoring.attempts.models import Accommodation, Attempt, Exam
+from proctoring.attempts.models import Accommodation, Allowance, Attempt, Exam
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Course, Membership, Person, Platform
@@ -24,8 +25,9 @@ class Scope:
     course: Course | None = None
     exam: Exam | None = None
 
-    def __str__(self) -> str:
-        return f"exam {self.exam.pk}" if self.exam else f"course {self.course.pk}" if self.course else "platform"
+    @property
+    def place(self) -> Platform | Course | Exam:
+        return self.exam or self.course or self.platform
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -82,7 +84,10 @@ def accommodate(staff: Person | None, needs: Iterable[Need]) -> None:
 @transaction.atomic
 def remove(staff: Person, row: Accommodation | WaitingAccommodation) -> None:
     subject = row.person if isinstance(row, Accommodation) else None
-    record(staff, Action.CHANGED_SETTINGS, row, subject=subject, detail=f"removed {row.allowance}")
+    detail = str(row) if subject else _("%s, for a student not yet known") % row
+    record(
+        staff, Action.REMOVED_ACCOMMODATION, row.exam or row.course or staff.platform, subject=subject, detail=detail
+    )
     row.delete()
 
 
@@ -111,8 +116,8 @@ def _give(staff: Person | None, scope: Scope, students: dict[Person, set[str]]) 
         if new := sorted(allowance for allowance in wanted if (person.pk, allowance) not in held):
             rows += [Accommodation(person=person, allowance=allowance, **scope.fields) for allowance in new]
             alike[tuple(new)].append(person)
-            detail = f"gave {' '.join(new)} for {scope}"
-            record(staff, Action.CHANGED_SETTINGS, scope.exam or scope.course, subject=person, detail=detail)
+            detail = "; ".join(str(Allowance(allowance).label) for allowance in new)
+            record(staff, Action.GAVE_ACCOMMODATION, scope.place, subject=person, detail=detail)
     Accommodation.objects.bulk_create(rows, batch_size=1000)
     for allowances, persons in alike.items():
         allow_while_running(scope.attempts().filter(person__in=persons), allowances)
@@ -127,5 +132,5 @@ def _keep_waiting(staff: Person | None, scope: Scope, numbers: dict[str, set[str
         if (number, allowance) not in held
     ]
     if WaitingAccommodation.objects.bulk_create(rows, batch_size=1000):
-        detail = f"gave {len(rows)} accommodations for {scope}, to students not yet known"
-        record(staff, Action.CHANGED_SETTINGS, scope.exam or scope.course, detail=detail)
+        detail = _("%d in all, for students not yet known") % len(rows)
+        record(staff, Action.GAVE_ACCOMMODATION, scope.place, detail=detail)

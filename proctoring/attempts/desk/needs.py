@@ -38,6 +38,7 @@ class Directory:
     def find(self, typed: str) -> list[Person] | list[str]:
         """Every account with this student number, the one with this email or name, or else the number itself."""
         name = typed.strip().lower()
+        name = name if name in self._persons else self._numbers.understand(name)
         found = self._persons.get(name, [])
         if numbered := [person for person in found if person.student_number.lower() == name]:
             return numbered
@@ -79,7 +80,9 @@ def read_needs(data: bytes, scope: Scope) -> list[Need]:
         try:
             needs += needs_in(line)
         except ValidationError as error:
-            faults.append(_("Line %(line)d: %(fault)s") % {"line": line.number, "fault": error.messages[0]})
+            faults.append(
+                _("Line %(line)d: %(fault)s") % {"line": line.number, "fault": line.explain(error.messages[0])}
+            )
         if len(faults) == MOST_FAULTS:
             raise ValidationError([*faults, _("The lines after that were not checked.")])
     if faults:

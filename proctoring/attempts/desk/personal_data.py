@@ -10,6 +10,7 @@ RULES = [
         _("Accommodations that await a first visit"),
         number="student_number",
         platform="platform",
+        never_held=True,
         expires=lambda cutoffs: Q(created_at__lt=cutoffs.record),
     )
 ]

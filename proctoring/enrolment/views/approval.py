@@ -42,10 +42,14 @@ def side_by_side(request: HttpRequest, enrolment_id: int) -> HttpResponse:
     if request.method == "POST":
         return _rule(request, enrolment)
     earlier = _in_scope(request).filter(person=enrolment.person, pk__lt=enrolment.pk).exclude(portrait="")
+    photo = photo_of(enrolment.person)
+    comparisons = list(enrolment.comparisons.select_related("photo").order_by("photo"))
     context = {
         "enrolment": enrolment,
         "state": state_of(enrolment),
-        "photo": photo_of(enrolment.person),
+        "photo": photo,
+        "matched": next((each.matched for each in comparisons if each.photo == photo), None),
+        "former": [each for each in comparisons if each.photo != photo],
         "earlier": earlier.order_by("pk").last(),
         "number_is_shared": namesakes(enrolment.person).exists(),
         "next": _after(request, enrolment),
@@ -63,6 +67,12 @@ def official_photo(request: HttpRequest, enrolment_id: int) -> HttpResponse:
     if (photo := photo_of(person)) is None:
         raise Http404
     return show_face(request, photo.image, photo, person)
+
+
+def former_photo(request: HttpRequest, enrolment_id: int, photo_id: int) -> HttpResponse:
+    enrolment = get_object_or_404(_in_scope(request), pk=enrolment_id)
+    photo = get_object_or_404(enrolment.official_photos, pk=photo_id)
+    return show_face(request, photo.image, photo, enrolment.person)
 
 
 def _rule(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:

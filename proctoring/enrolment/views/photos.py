@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from proctoring.audit.changes import changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.forms import ClaimForm, UploadForm
@@ -24,7 +25,9 @@ from proctoring.people.pages import administrator_required
 
 @administrator_required
 def platforms(request: HttpRequest) -> HttpResponse:
-    counted = Platform.objects.annotate(photos=Count("official_photos")).order_by("name", "pk")
+    counted = Platform.objects.annotate(
+        photos=Count("official_photos", filter=Q(official_photos__current=True))
+    ).order_by("name", "pk")
     return render(request, "enrolment/platforms.html", {"platforms": counted})
 
 
@@ -50,9 +53,9 @@ def claim(request: HttpRequest, platform_id: int) -> HttpResponse:
     form = ClaimForm(request.POST, instance=platform)
     if not form.is_valid():
         return _page(request, platform, UploadForm(), form)
-    platform.save(update_fields=["student_number_claim"])
-    detail = f"student_number_claim={platform.student_number_claim}"
-    record(_account(request), Action.CHANGED_SETTINGS, platform, platform=platform, detail=detail)
+    if form.has_changed():
+        platform.save(update_fields=["student_number_claim"])
+        record(_account(request), Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes_in(form))
     messages.success(request, _("Saved. Each person’s number is read from this claim at their next launch."))
     return redirect("enrolment:photos", platform.pk)
 

@@ -19,8 +19,9 @@ from proctoring.people.visitors import visitor_of
 from proctoring.privacy import erasure, receipts
 from proctoring.privacy.export import export, inventory
 from proctoring.privacy.forms import ConfirmForm
-from proctoring.privacy.holds import Holds, holding_up
-from proctoring.privacy.models import Request, Terms
+from proctoring.privacy.holds import holds_on
+from proctoring.privacy.models import Request
+from proctoring.privacy.progress import progress_of
 from proctoring.privacy.views.downloads import download
 from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Strength
@@ -38,7 +39,7 @@ def your_data(request: HttpRequest) -> HttpResponse:
         "given": given,
         "outdated": given and latest is not None and latest.notice_id != notice.pk,
         "inventory": inventory(person, own=True),
-        "requests": list(holding_up(asked).items()),
+        "requests": progress_of(asked),
     }
     return render(request, "privacy/own.html", context)
 
@@ -55,13 +56,16 @@ def agree(request: HttpRequest) -> HttpResponse:
     return redirect("privacy:own")
 
 
-@require_POST
+@never_cache
 def withdraw(request: HttpRequest) -> HttpResponse:
     person = _self(request)
     latest = consent.latest_answer(person)
-    if latest and latest.answer == Consent.Answer.GIVEN:
-        erasure.ask(person, Request.Kind.WITHDRAWAL, person)
-        messages.success(request, _("Your consent is withdrawn, and no template of your face is kept."))
+    if latest is None or latest.answer != Consent.Answer.GIVEN:
+        return redirect("privacy:own")
+    if request.method != "POST":
+        return render(request, "privacy/withdraw.html", {"held": holds_on(person, Strength.OWN_REQUEST, erasing=False)})
+    erasure.ask(person, Request.Kind.WITHDRAWAL, person)
+    messages.success(request, _("Your consent is withdrawn."))
     return redirect("privacy:own")
 
 
@@ -76,24 +80,28 @@ def erase(request: HttpRequest) -> HttpResponse:
     person = _self(request)
     form = ConfirmForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        holds = Holds(Terms.of(person.platform_id).cutoffs(), Strength.OWN_REQUEST)
-        held = holds.on(list(accounts_of(person)), erasing=True)
+        held = holds_on(person, Strength.OWN_REQUEST, erasing=True)
         return render(request, "privacy/erase.html", {"form": form, "held": held})
     asked = erasure.ask(person, Request.Kind.ERASURE, person)
-    if asked.completed_at is None:
-        messages.info(request, _("Some of your data is held, so your request has gone to staff. The rest is erased."))
-        return redirect("privacy:own")
-    request.session.flush()
+    if asked.completed_at:
+        request.session.flush()
     return redirect("privacy:receipt", asked.pk)
 
 
 @never_cache
 def receipt(request: HttpRequest, request_id: UUID) -> HttpResponse:
-    """Open to whoever has its address, because it names nobody, and its owner may have no account left."""
+    """Open to whoever has its address, because it names nobody, and its owner may have no account left.
+
+    What is held and kept is shown only to its owner.
+    """
     asked = get_object_or_404(Request, pk=request_id)
     if "download" in request.GET:
         return download(json.dumps(receipts.describe(asked), indent=2), f"receipt-{asked.pk}.json", "application/json")
-    return render(request, "privacy/receipt.html", {"asked": asked})
+    person, visitor = asked.requester, visitor_of(request)
+    context = {"asked": asked, "progress": progress_of([asked])[0], "has_account": person is not None}
+    if person and visitor.person and not visitor.acting and visitor.person in accounts_of(person):
+        context["inventory"] = inventory(person, own=True)
+    return render(request, "privacy/receipt.html", context)
 
 
 def _self(request: HttpRequest) -> Person:

@@ -30,18 +30,15 @@ def platform(request: Any, platform_id: int) -> HttpResponse:
     platform = get_object_or_404(Platform, pk=platform_id)
     before, terms = notice_in_force(platform), Terms.of(platform.pk)
     sent = {request.POST.get("change"): request.POST}
-    periods = PeriodsForm(sent.get("periods"), instance=terms)
-    words = WordsForm(sent.get("words"), initial={"own_words": opening(platform)})
+    periods = PeriodsForm(sent.get("terms"), instance=terms)
+    words = WordsForm(sent.get("terms"), initial={"own_words": opening(platform)})
     mode = ConfirmForm(sent.get("presence-only"))
     after: Notice | None = None
     try:
-        if periods.is_valid():
-            changes = ", ".join(f"{name}={periods.cleaned_data[name]}" for name in periods.changed_data)
-            after = save_terms(terms, request.user, changes)
-        elif words.is_valid():
+        if periods.is_valid() and words.is_valid():
             written = words.cleaned_data["own_words"]
             terms.own_words = "" if written == default_opening(platform) else written
-            after = save_terms(terms, request.user, "the notice's words")
+            after = save_terms(terms, request.user, periods.changes())
         elif mode.is_valid() or "recognition" in sent:
             after = set_presence_only(platform, mode.is_bound, request.user)
     except InUse as error:
@@ -49,9 +46,18 @@ def platform(request: Any, platform_id: int) -> HttpResponse:
     if after:
         _say_saved(request, before, after)
         return redirect("privacy:platform", platform.pk)
-    context = {"platform": platform, "periods": periods, "words": words, "mode": mode, "warning_days": WARNING.days}
-    notices = {"notices": platform.notices.order_by("-version"), "agreed": consenting(platform).count()}
-    return render(request, "privacy/platform.html", context | notices | {"own_words": terms.own_words})
+    context = {
+        "platform": platform,
+        "periods": periods,
+        "words": words,
+        "mode": mode,
+        "faulty": [field for form in (words, periods, mode) for field in form if field.errors],
+        "warning_days": WARNING.days,
+        "notices": platform.notices.order_by("-version"),
+        "agreed": consenting(platform).count(),
+        "own_words": terms.own_words,
+    }
+    return render(request, "privacy/platform.html", context)
 
 
 def _say_saved(request: HttpRequest, before: Notice, after: Notice) -> None:

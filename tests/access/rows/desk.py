@@ -56,6 +56,12 @@ def enrolment(world):
     return [world.enrolment.pk]
 
 
+def former_photo(world):
+    photo = world.platform.official_photos.create(student_number=STUDENT_NUMBER, image=files.save(JPEG), current=False)
+    world.enrolment.comparisons.create(photo=photo)
+    return [world.enrolment.pk, photo.pk]
+
+
 def linked(world):
     a_person(world.course, same_as=world.student)
     return []
@@ -107,6 +113,7 @@ ROWS = [
     ),
     Row("enrolment:picture", SEE_FACES, enrolment),
     Row("enrolment:official-photo", SEE_FACES, enrolment),
+    Row("enrolment:former-photo", SEE_FACES, former_photo),
     Row("enrolment:accounts", WHOLE_PLATFORM, linked, call=searching),
     Row("enrolment:platforms", ADMINISTRATOR),
     Row("enrolment:photos", ADMINISTRATOR, platform),

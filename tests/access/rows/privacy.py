@@ -33,6 +33,7 @@ def filled(world):
 ROWS = [
     Row("privacy:own", THEMSELVES, filled),
     Row("privacy:agree", THEMSELVES, post={"version": 1}),
+    Row("privacy:withdraw", THEMSELVES),
     Row("privacy:withdraw", THEMSELVES, post={}),
     Row("privacy:export", THEMSELVES, post={}),
     Row("privacy:erase", THEMSELVES),
@@ -44,7 +45,7 @@ ROWS = [
     Row("privacy:requests", ADMINISTRATOR, filled),
     Row("privacy:approve", ADMINISTRATOR, held_request, post={}),
     Row("privacy:person", ADMINISTRATOR, lambda world: [world.student.pk]),
-    Row("privacy:person", ADMINISTRATOR, lambda world: [world.student.pk], post=SURE),
+    Row("privacy:person", ADMINISTRATOR, lambda world: [world.student.pk], post=SURE | {"kind": "erasure"}),
     Row("privacy:export-person", ADMINISTRATOR, lambda world: [world.student.pk], post={}),
     Row("audit:platform", PLATFORM_OFFICER | OTHER_PLATFORM_OFFICER, filled),
     Row("audit:everything", ADMINISTRATOR, filled),

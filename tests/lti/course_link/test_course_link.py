@@ -14,7 +14,7 @@ from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Course, Role
 from tests.kit.platform import INSTRUCTOR, LEARNER, SigningPlatform
-from tests.kit.rows import a_course, a_person, signed_in
+from tests.kit.rows import a_course, a_person, an_exam, signed_in
 from tests.lti.registration.answering import answering
 
 pytestmark = pytest.mark.django_db
@@ -119,6 +119,26 @@ def test_readiness_follows_what_a_check_could_use():
         ready: Readiness.ENROLLED,
         twin: Readiness.ENROLLED,
     }
+
+
+def test_a_student_whose_face_no_quiz_would_recognise_is_not_among_those_to_chase():
+    course = a_course()
+    final, resit, _ = an_exam(course), an_exam(course), an_exam(course, enabled=False)
+    scopes = [
+        [{}],
+        [{"course": course}],
+        [{"exam": final}, {"exam": resit}],
+        [{"exam": final}],
+        [{"course": a_course()}],
+    ]
+    for each in scopes:
+        student = a_person(course, name="Sam")
+        for scope in each:
+            student.accommodations.create(allowance="no_biometrics", **scope)
+    found = [person.readiness for person in students_of(course).order_by("pk")]
+    assert found == [Readiness.NOT_NEEDED] * 3 + [Readiness.NOT_ENROLLED] * 2
+    course.platform.presence_only = True
+    assert {person.readiness for person in students_of(course)} == {Readiness.NOT_NEEDED}
 
 
 def test_only_the_courses_own_staff_see_its_list():

@@ -1,9 +1,11 @@
 import io
 import zipfile
 from datetime import timedelta
+from importlib import import_module
 
 import numpy as np
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
@@ -16,11 +18,15 @@ from proctoring.enrolment import importing, official, tasks
 from proctoring.enrolment.archives import members_of_folder
 from proctoring.enrolment.consent import notice_in_force
 from proctoring.enrolment.galleries import enrol
-from proctoring.enrolment.models import Consent, ImportRow, OfficialPhoto, Parcel, PhotoImport
+from proctoring.enrolment.models import Consent, Enrolment, ImportRow, OfficialPhoto, Parcel, PhotoImport
+from proctoring.enrolment.rulings import state_of
+from proctoring.privacy.retention import apply_retention
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images
+from proctoring.vault import files
 from tests.kit.administrator import administrator_client
-from tests.kit.rows import a_course, a_person
+from tests.kit.rows import a_course, a_person, signed_in
+from tests.stored_data.lives import an_officer
 
 pytestmark = pytest.mark.django_db
 
@@ -124,17 +130,101 @@ def test_no_engine_sees_a_photo_on_a_presence_only_platform(course, gallery, fac
     assert (OfficialPhoto.objects.count(), status_of(student)) == (1, "unconfirmed")
 
 
-def test_a_better_photo_is_compared_anew_and_a_blank_one_replaces_nothing(course, gallery, faces, folder):
+def import_face(folder, face, number="007"):
+    face.save(folder / f"{number}.jpg")
+    return run_import(folder)
+
+
+def rule(officer, enrolment, action, state=None):
+    enrolment.refresh_from_db()
+    form = {"action": action, "state": state or state_of(enrolment)}
+    return signed_in(officer).post(reverse("enrolment:enrolment", args=[enrolment.pk]), form, follow=True).text
+
+
+def test_a_blank_photo_replaces_nothing(course, gallery, faces, folder):
     student = enrolled(course, gallery, "007")
-    for face in reversed(faces):
-        face.save(folder / "007.jpg")
-        run_import(folder)
+    import_face(folder, faces[0])
     kept = OfficialPhoto.objects.get()
-    Image.new("RGB", (200, 200), "grey").save(folder / "007.jpg")
     (folder / "008.jpg").write_text("not a picture")
     with pytest.raises(CommandError, match="2 of 2 rows were not imported"):
-        run_import(folder)
+        import_face(folder, Image.new("RGB", (200, 200), "grey"))
     assert (status_of(student), OfficialPhoto.objects.get()) == ("confirmed", kept)
+
+
+def test_the_photo_that_confirmed_an_enrolment_outlasts_the_same_import_and_a_newer_one(course, gallery, faces, folder):
+    student = enrolled(course, gallery, "007")
+    import_face(folder, faces[0])
+    first = OfficialPhoto.objects.get()
+    assert "007\tAlready stored" in import_face(folder, faces[0])
+    assert list(OfficialPhoto.objects.all()) == [first]
+    assert "confirms the enrolment" in import_face(folder, faces[0].reduce(2))
+    apply_retention()
+    enrolment = student.enrolments.get()
+    assert (enrolment.status, enrolment.compared_with, enrolment.official_photos.count()) == ("confirmed", first, 2)
+    assert files.read(enrolment.compared_with.image)
+
+
+def test_a_different_face_sends_a_confirmed_enrolment_to_staff_with_both_photos(course, gallery, faces, folder):
+    enrolment, officer = enrolled(course, gallery, "007").enrolments.get(), an_officer(course)
+    import_face(folder, faces[0])
+    first, client = OfficialPhoto.objects.get(), signed_in(officer)
+    for _ in range(2):
+        assert "staff must compare" in import_face(folder, faces[1])
+    enrolment.refresh_from_db()
+    assert (enrolment.status, enrolment.compared_with) == ("unconfirmed", first)
+    assert list(client.get(reverse("enrolment:queue")).context["page"]) == [enrolment]
+    page, former = (
+        client.get(f"/enrolments/{enrolment.pk}/").text,
+        f"/enrolments/{enrolment.pk}/official-photo/{first.pk}/",
+    )
+    assert all(words in page for words in ("official photo has changed", "Did not match", "Matched", former))
+    assert client.get(former).content == files.read(first.image)
+
+    assert "confirms the enrolment" in import_face(folder, faces[0])
+
+
+def test_a_photo_that_matches_where_the_first_did_not_is_for_staff_whose_ruling_stands(course, gallery, faces, folder):
+    student, officer = enrolled(course, gallery, "007"), an_officer(course)
+    import_face(folder, faces[1])
+    seen = state_of(enrolment := student.enrolments.get())
+    assert "staff must compare" in import_face(folder, faces[0])
+    assert "changed while you were looking" in rule(officer, enrolment, "confirm", seen)
+    rule(officer, enrolment, "confirm")
+    assert "Already stored" in import_face(folder, faces[0])
+    enrolment.refresh_from_db()
+    assert (enrolment.ruled_by, enrolment.compared_with.current, enrolment.official_photos.count()) == (
+        officer,
+        True,
+        2,
+    )
+
+
+def test_a_photo_that_nothing_was_compared_with_goes_when_it_is_replaced(course, faces, folder):
+    for face in faces[:2]:
+        import_face(folder, face)
+    assert OfficialPhoto.objects.get().current
+
+
+def test_the_first_release_s_enrolments_keep_their_status_and_the_photo_that_it_rests_on(course, gallery):
+    officer, photos = an_officer(course), course.platform.official_photos
+    matched, seen, unseen = (enrolled(course, gallery, number).enrolments for number in "123")
+    matched.update(status="confirmed", compared_with=photos.create(student_number="1"))
+    photos.create(student_number="2")
+    for enrolments in (seen, unseen):
+        enrolments.update(status="confirmed", ruled_by=officer, ruled_at=timezone.now())
+    photos.create(student_number="3")
+    import_module("proctoring.enrolment.migrations.0004_earlier_comparisons").note_comparisons(apps, None)
+    tasks.catch_up()
+    found = Enrolment.objects.order_by("pk").values_list(
+        "status", "compared_with__student_number", "comparisons__matched"
+    )
+    assert list(found) == [("confirmed", "1", True), ("confirmed", "2", None), ("confirmed", None, None)]
+
+
+def test_a_photo_named_in_full_width_digits_reaches_its_student(course, gallery, faces, folder):
+    student = enrolled(course, gallery, "007")
+    import_face(folder, faces[0], "\uff10\uff10\uff17")
+    assert status_of(student) == "confirmed"
 
 
 def test_an_upload_is_sealed_at_once_and_a_worker_takes_it_in_parcels(

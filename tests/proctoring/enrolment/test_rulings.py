@@ -44,7 +44,11 @@ def test_confirming_changes_what_past_attempts_read_and_is_on_the_record(scene):
     assert "No enrolment is waiting" in scene.rule("confirm")
     assert (scene.attempt.qualification, scene.enrolment.ruled_by) == ("Same person throughout", scene.officer)
     entry = Entry.objects.get(action=Action.RULED_ON_ENROLMENT)
-    assert (entry.actor, entry.subject, entry.detail) == (scene.officer, scene.student, "confirmed")
+    assert (entry.actor, entry.subject, entry.changes) == (
+        scene.officer,
+        scene.student,
+        [{"label": "Status", "old": "Not confirmed", "new": "Confirmed"}],
+    )
 
 
 def test_rejecting_retires_the_enrolment_and_reopens_its_attempts_until_it_is_taken_back(scene):

@@ -103,3 +103,11 @@ def test_any_bytes_give_lines_or_a_named_refusal(start, rest):
     except BadFile as refusal:
         outcome = str(refusal)
     assert outcome
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1250", "Šťastný"), ("mac_roman", "Åsa Françoise"), ("shift_jis", "高橋、太郎"), ("gbk", "張偉亐")],
+)
+def test_a_name_in_a_column_that_is_not_read_may_be_in_any_encoding(encoding, name):
+    assert read(f"name,student number,photo\n{name},007,a.jpg\n".encode(encoding)) == [("007", "a.jpg")]

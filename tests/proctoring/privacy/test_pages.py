@@ -32,7 +32,7 @@ def change(exam):
     return lambda what, **fields: client.post(url, {"change": what, **fields}, follow=True).text
 
 
-def test_consent_is_given_and_withdrawn_in_one_click_each(ada):
+def test_consent_is_withdrawn_and_given_again(ada):
     client = signed_in(ada.person)
     assert "You withdrew your consent" in client.post(reverse("privacy:withdraw"), follow=True).text
     assert (usable_enrolment(ada.person), list(consenting(ada.person.platform))) == (None, [])
@@ -77,30 +77,42 @@ def test_an_administrator_finds_exports_without_faces_and_erases(ada, traces):
     archive = ZipFile(io.BytesIO(download.content))
     assert (archive.namelist(), "no-store" in download["Cache-Control"]) == (["data.json", "README.txt"], True)
     assert json.loads(archive.read("data.json"))["Enrolments"][0]["gallery"] == "(left out)"
-    assert "Erased person" in client.post(page, SURE, follow=True).text
+    assert "Erased person" in client.post(page, SURE | {"kind": "erasure"}, follow=True).text
     assert traces("adamark") == set()
 
 
 def test_own_words_make_a_new_version_which_keeps_the_facts_and_asks_again(ada, change):
     platform = ada.person.platform
-    assert "Saved.<" in change("periods", **DAYS)
+    assert "Saved.<" in change("terms", **DAYS)
     assert has_consented(ada.person)
-    page = change("words", own_words="<b>Our</b> words\r\n\r\nAsk the registry.")
+    page = change("terms", **DAYS, own_words="<b>Our</b> words\r\n\r\nAsk the registry.")
     assert ("Version 2 of the notice" in page, "<b>Our" in page) == (True, False)
     assert notice_in_force(platform).text.startswith("<b>Our</b> words\n\nAsk the registry.\n\nYour template")
     assert (has_consented(ada.person), usable_enrolment(ada.person)) == (False, ada.enrolment)
-    change("words", own_words="")
+    change("terms", **DAYS, own_words="")
     assert notice_in_force(platform).text == platform.notices.get(version=1).text
 
 
 def test_the_notice_follows_the_periods_and_bad_ones_are_refused(ada, change):
     assert "kept for 30 days" in notice_in_force(ada.person.platform).text
-    assert "greater than or equal to 184" in change("periods", **DAYS | {"audit_days": 30})
-    assert "at least as long" in change("periods", **DAYS | {"record_days": 100})
+    assert "greater than or equal to 184" in change("terms", **DAYS | {"audit_days": 30})
+    assert "at least as long" in change("terms", **DAYS | {"record_days": 100})
     assert not Terms.objects.exists()
-    change("periods", **DAYS | {"clear_days": 14})
+    change("terms", **DAYS | {"clear_days": 14})
     assert "kept for 14 days" in notice_in_force(ada.person.platform).text
-    assert Entry.objects.get(action="changed_settings").detail == "clear_days=14"
+    assert Entry.objects.get(action="changed_settings").changes == [
+        {"label": "Pictures of a clear attempt, in days", "old": "30", "new": "14"},
+        {"label": "Version of the notice", "old": "1", "new": "2"},
+    ]
+
+
+def test_the_words_and_the_periods_are_saved_together_and_an_error_comes_first_and_loses_neither(ada, change):
+    page = change("terms", **DAYS | {"audit_days": 30}, own_words="Our words")
+    assert page.index("greater than or equal to 184") < page.index("Our words</textarea>") < page.index('value="30"')
+    assert notice_in_force(ada.person.platform).version == 1
+    change("terms", **DAYS | {"clear_days": 14}, own_words="Our words")
+    notice = notice_in_force(ada.person.platform)
+    assert (notice.version, notice.text.startswith("Our words"), "14 days" in notice.text) == (2, True, True)
 
 
 def test_presence_only_erases_templates_but_never_under_a_running_check(ada, change):

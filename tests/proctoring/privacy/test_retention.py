@@ -8,6 +8,7 @@ from proctoring.audit.models import Entry
 from proctoring.enrolment.models import Enrolment, OfficialPhoto
 from proctoring.people.models import Person
 from proctoring.privacy import erasure, receipts, tasks
+from proctoring.privacy.export import inventory
 from proctoring.privacy.jobs import periodic_jobs
 from proctoring.privacy.models import ExpiryWarning, Request, Terms
 from proctoring.review import cases
@@ -131,3 +132,16 @@ def test_a_job_that_stops_or_fails_shows_as_overdue(exam):
     with days_later(0.1), mock.patch("proctoring.privacy.retention.apply_retention", side_effect=OSError):
         task.apply()
         assert retention().overdue
+
+
+def test_a_replaced_photo_is_held_exported_and_erased_with_the_enrolment_that_was_compared_with_it(ada, officer):
+    ada.enrolment.comparisons.create(photo=OfficialPhoto.objects.get(), matched=True)
+    OfficialPhoto.objects.update(current=False)
+    decide(officer, attempt := ada.sits(FLAG), "referred")
+    erasure.ask(ada.person, Request.Kind.WITHDRAWAL, None)
+    with days_later(400):
+        tasks.apply_retention()
+        assert dict(inventory(ada.person, own=True).records)["Official photos"] == 1
+        decide(officer, attempt, "dismissed")
+        tasks.apply_retention()
+    assert not OfficialPhoto.objects.exists()

@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 
 from proctoring.attempts.desk.accommodations import Need, Scope, accommodate, remove
 from proctoring.attempts.desk.forms import AccommodationFileForm, AccommodationForm
+from proctoring.attempts.desk.near_matches import accept, near_matches
 from proctoring.attempts.models import Allowance
 from proctoring.attempts.views.courses import exam_for
 from proctoring.enrolment.rulings import throughout_platform
@@ -40,6 +41,9 @@ def _page(request: HttpRequest, scope: Scope, base: str) -> HttpResponse:
     if "remove" in request.POST or "remove_waiting" in request.POST:
         _remove(request, scope)
         return redirect(request.get_full_path())
+    if "accept" in request.POST:
+        _accept(request, scope)
+        return redirect(request.get_full_path())
     by_hand = AccommodationForm(scope, request.POST if "by_hand" in request.POST else None)
     by_file = AccommodationFileForm(scope, *([request.POST, request.FILES] if "by_file" in request.POST else []))
     for form in (by_hand, by_file):
@@ -57,6 +61,7 @@ def _page(request: HttpRequest, scope: Scope, base: str) -> HttpResponse:
         **scope.fields,
         "base": base,
         "sought": sought,
+        "near_matches": Paginator(near_matches(scope), PAGE_ROWS).page(1),
         "by_hand": by_hand,
         "by_file": by_file,
         "allowances": Allowance.values,
@@ -79,6 +84,14 @@ def _give(request: HttpRequest, needs: list[Need]) -> None:
             unknown,
         )
         messages.warning(request, warning % unknown)
+
+
+def _accept(request: HttpRequest, scope: Scope) -> None:
+    if match := next((each for each in near_matches(scope) if each.key == request.POST["accept"]), None):
+        accept(person_of(request), match)
+        messages.success(request, _("Saved for %s.") % match.person)
+    else:
+        messages.error(request, _("That accommodation is no longer waiting."))
 
 
 def _remove(request: HttpRequest, scope: Scope) -> None:

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from proctoring.privacy.retention import apply_retention, summary
+from proctoring.privacy.removal import summary
+from proctoring.privacy.retention import apply_retention
 from proctoring.vault.strays import sweep_strays
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from proctoring.privacy import erasure, finding, receipts
+from proctoring.privacy.export import inventory
 from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import Request
 
@@ -27,4 +28,7 @@ class Command(BaseCommand):
         request = erasure.ask(person, kind, None)
         for held in holding_up([request])[request]:
             self.stderr.write(f"Held: {held.attempt or 'the account'}. {held.reason}")
+        if (kept := request.requester) and not withdraw:
+            listed = ", ".join(f"{label} ({count})" for label, count in inventory(kept, own=False).records)
+            self.stderr.write(f"Still kept: {listed}.")
         return json.dumps(receipts.describe(request), indent=2)

@@ -124,3 +124,46 @@ def test_settings_loosen_for_those_sitting_and_change_wholly_for_those_yet_to_st
         attempt.refresh_from_db()
     assert (running.start_only, running.incidents.get().standing, outside.start_only) == (False, "allowed", True)
     assert "start_only=True allows_breaks=True" in Entry.objects.get(action=Action.CHANGED_SETTINGS).detail
+
+
+FULL_WIDTH = "\uff10\uff10\uff11\uff12\uff13\uff14\uff17"
+
+
+@pytest.mark.parametrize("typed", [FULL_WIDTH, "\u0660\u0660\u0661\u0662\u0663\u0664\u0667"])
+def test_a_number_in_other_digits_applies_from_the_first_visit(desk, typed):
+    desk.upload("platform", f"student number,accommodations\n{typed},breaks")
+    assert desk.allowed(note_person(desk.course.platform, "new", student_number="0012347")) == [["breaks"]] * 3
+
+
+@pytest.mark.parametrize("typed", ["2.012.347", "2'012'347", "20,12,347", "2\u202f012\u202f347"])
+def test_a_number_with_grouped_digits_is_refused_by_name(desk, typed):
+    assert "Its digits are grouped" in desk.upload("course", f"student number;accommodations\n{typed};breaks")
+    assert not WaitingAccommodation.objects.exists()
+
+
+def test_a_number_shorter_than_everybody_s_padded_ones_is_refused(desk):
+    for number in range(100, 119):
+        a_person(desk.course, student_number=str(number))
+    assert "Known student numbers have 3 digits" in desk.give("course", "12")
+
+
+@pytest.mark.parametrize("number", ["0012347", "S12347", "12-347"])
+def test_staff_are_told_of_a_waiting_row_that_nearly_matches_a_student_and_can_give_it_to_them(desk, number):
+    desk.give("course", "12347")
+    assert "do not apply yet" not in desk.post("course")
+    student = a_person(desk.course, student_number=number, name="Nia")
+    class_list = desk.pages["course"][0].get(f"/courses/{desk.course.pk}/class-list/").text
+    assert "1 accommodation waits under a number" in class_list
+    assert f"waits for 12347, and Nia has the number {number}" in desk.post("course")
+    row = WaitingAccommodation.objects.get().pk
+    assert "no longer waiting" in desk.post("course", accept=f"{row} {desk.student.pk}")
+    assert "Saved for Nia" in desk.post("course", accept=f"{row} {student.pk}")
+    assert (desk.allowed(student), WaitingAccommodation.objects.count()) == ([["breaks"], ["breaks"], []], 0)
+
+
+@pytest.mark.parametrize(("student", "encoding"), [("Šťastný", "cp1250"), (FULL_WIDTH, "gbk"), (FULL_WIDTH, "cp932")])
+def test_a_cell_that_its_encoding_garbles_is_refused_with_that_cause(desk, student, encoding):
+    a_person(desk.course, name="Šťastný", student_number="0012347")
+    table = SimpleUploadedFile("list.csv", f"student,accommodations\n{student},breaks".encode(encoding))
+    assert "encoding may be the cause" in desk.post("course", by_file="", table=table)
+    assert not WaitingAccommodation.objects.exists()
