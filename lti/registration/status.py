@@ -68,5 +68,5 @@ def _advice_on(cause: BaseException | None, url: str) -> str:
     elif isinstance(cause, requests.ConnectionError | requests.Timeout):
         advice = _("%(url)s does not answer. Check its spelling, and let Sameface's server reach it.")
     else:
-        advice = _("%(url)s answers, but not with a key set. Correct the public key set URL under Change, below.")
+        advice = _("No key set came from %(url)s. Correct the public key set URL under Change, below.")
     return advice % {"url": url, "status": status}

@@ -90,7 +90,7 @@ def _distinct_labels(people: Sequence[Person]) -> dict[int, str]:
 
 
 class RulingForm(VersionedForm, forms.Form):
-    ruling = forms.ChoiceField(label=_("Your ruling"), choices=LikelyPair.Ruling.choices, widget=forms.RadioSelect)
+    ruling = forms.ChoiceField(label=_("Ruling"), choices=LikelyPair.Ruling.choices, widget=forms.RadioSelect)
     reason = forms.CharField(label=_("Reason"), max_length=2000, widget=forms.Textarea({"rows": 3}))
 
 

@@ -8,7 +8,7 @@ from proctoring.attempts.arrivals import socket_token
 from proctoring.people.models import Role
 from proctoring.rooms import scans
 from proctoring.rooms.duplicates import rule_on
-from proctoring.rooms.models import LikelyPair, Meeting, RoomPhoto, Switches
+from proctoring.rooms.models import LikelyPair, Meeting, Presence, RoomPhoto, Switches
 from proctoring.vault import files
 from tests.access.table import (
     ADMINISTRATOR,
@@ -81,6 +81,13 @@ def hand_over(world, client, url):
     return scanned(world, client).post(url, {"token": socket_token(client.session, "check-in")})
 
 
+def own_line(world):
+    """The caller, who keeps the register, is on it too."""
+    [held] = meeting(world)
+    Presence.objects.create(meeting_id=held, person=world.person or world.student, way=Presence.Way.PHONE)
+    return [held]
+
+
 def socket(world):
     return scans.Scan(*meeting(world), 2**32).socket
 
@@ -91,6 +98,7 @@ ROWS = [
     Row("rooms:meetings", ADMIT, course, post={"title": "Lecture", "day": "2030-01-01"}),
     Row("rooms:course-link", CHANGE_SETTINGS, course),
     Row("rooms:register", ADMIT, meeting),
+    Row("rooms:register", ADMIT, own_line),
     Row("rooms:register", ADMIT, meeting, post=lambda world: {"present": world.student.pk}),
     Row("rooms:details", CHANGE_SETTINGS, meeting),
     Row("rooms:delete", CHANGE_SETTINGS, meeting, post={}),

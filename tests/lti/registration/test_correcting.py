@@ -48,8 +48,8 @@ def editing(administrator, registration, **changes):
         ((404, "", {}), "error 404. Correct the public key set URL"),
         ((403, "", {}), "without a login"),
         ((503, "", {}), "down or busy"),
-        ((200, "<html>", {}), "not with a key set"),
-        ({"keys": []}, "not with a key set"),
+        ((200, "<html>", {}), "No key set came"),
+        ({"keys": []}, "No key set came"),
     ],
 )
 def test_a_key_url_that_answers_is_not_blamed_on_the_network(registration, lms, answer, advice):
