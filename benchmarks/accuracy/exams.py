@@ -6,12 +6,14 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import CannotEnrol, enrol_from_images
 from proctoring.recognition.pipeline.replay import sit
 from proctoring.recognition.vision.engines import Engine
-from proctoring.recognition.vision.images import as_live_frame, read_photo
+from proctoring.recognition.vision.images import read_photo
 
 EXPECTED = {"impostor": "different_person", "nobody": "absent", "accompanied": "extra_face", "fake": "spoof"}
 GRACE_SECONDS = 3
@@ -21,9 +23,8 @@ BANDS = {"webcam": "clear", "poses": "clear", "studio": "clear"}
 def measure(engine: Engine, exams: Path) -> dict:
     """Counts, as [hits, out of], under "story|condition" and "story|group"; and the delay of each clear swap."""
 
-    @cache
-    def frame(name: str) -> bytes:
-        return as_live_frame(read_photo((exams / name).read_bytes()))
+    def frame(name: str) -> np.ndarray:
+        return read_photo((exams / name).read_bytes())
 
     @cache
     def enrolment(*names: str) -> Gallery | None:

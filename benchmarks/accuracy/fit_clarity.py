@@ -11,7 +11,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.accuracy.staging import SPOILERS, Dice, expose, place, pose
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.looking import recognise
@@ -19,6 +18,7 @@ from proctoring.recognition.vision.clarity import coefficients_file, predictors
 from proctoring.recognition.vision.engines import Engine, load_engine
 from proctoring.recognition.vision.images import as_live_frame, decode_frame
 from proctoring.recognition.vision.quality import measure
+from tests.kit.webcam import SPOILERS, Dice, expose, place, pose
 
 RIDGE = 1000
 FOLDS = 4

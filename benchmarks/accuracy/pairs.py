@@ -7,7 +7,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.accuracy.staging import place, pose
 from proctoring.recognition.judging.gallery import Gallery, References
 from proctoring.recognition.judging.identity import compare
 from proctoring.recognition.judging.observation import Recognition
@@ -16,6 +15,7 @@ from proctoring.recognition.judging.state import State
 from proctoring.recognition.pipeline.looking import recognise
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.images import as_live_frame, decode_frame
+from tests.kit.webcam import place, pose
 
 FALSE_MATCH_RATES = np.logspace(-5, -1, 41)
 STRANGERS = 30

@@ -15,6 +15,9 @@ _ADVICE = {
     Advice.TOO_CLOSE: gettext_lazy("Move back a little from the camera."),
     Advice.BLURRED: gettext_lazy("The picture is blurred. Hold still for a moment, or wipe the lens."),
     Advice.NO_FACE: gettext_lazy("We cannot see your face. Move into the picture."),
+    Advice.NO_PICTURE: gettext_lazy(
+        "The camera is sending a black picture. Open its shutter or cover, and close any other program that uses it."
+    ),
     Advice.SEVERAL_FACES: gettext_lazy("There is another face in the picture. Make sure that only yours is in view."),
     Advice.FACE_CAMERA: gettext_lazy("Please look towards the camera for a moment."),
     Advice.UNCOVER_FACE: gettext_lazy("Please show your whole face to the camera for a moment."),
@@ -58,6 +61,8 @@ def refusal_text(refusal: Refusal | str) -> str:
 
 def incident_sentence(kind: IncidentKind | str, seconds: int, figures: Mapping[str, float]) -> str:
     """One incident, which lasted `seconds`, with the figures of its finding."""
+    if "second_look" in figures:
+        return gettext("A second look was asked for and was not passed. A poor picture can also cause this.")
     match IncidentKind(kind):
         case IncidentKind.DIFFERENT_PERSON:
             text = _different_person(figures)
@@ -87,6 +92,10 @@ def _different_person(figures: Mapping[str, float]) -> str:
 
 
 def _spoof(figures: Mapping[str, float]) -> str:
+    if "resumed" in figures:
+        return gettext(
+            "Over %(time)s, %(looks)d pictures repeated ones from before the second look, as a recording would."
+        )
     if "frozen" in figures:
         return gettext("The camera sent exactly the same picture for %(time)s. A faulty camera can also do this.")
     if "looped" in figures:

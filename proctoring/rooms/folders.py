@@ -54,7 +54,7 @@ def _view(engine: Engine, policy: Policy, path: Path, warn: Warn) -> View | None
         warn(f"{path}: no face was found, so it is left out")
         return None
     if len(faces) > 1:
-        clear = faces[1].box.size <= faces[0].box.size * policy.challenge.photo_second_face_size_share
+        clear = faces[1].box.size <= faces[0].box.size * policy.challenge.second_face_size_share
         warn(f"{path}: several faces were found, so {'the largest is used' if clear else 'it is left out'}")
         if not clear:
             return None

@@ -8,8 +8,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from skimage import data
 
-from benchmarks.accuracy.staging import expose, place
 from tests import needs
+from tests.kit.webcam import expose, place
 
 HONEST = {"id": "honest", "enrolment": ["a0.jpg"], "frames": [f"a{n}.jpg" for n in range(1, 7)]}
 

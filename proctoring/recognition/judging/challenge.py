@@ -1,6 +1,7 @@
 """The steps of an enrolment or a check, and how far a student has come through them."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -8,17 +9,17 @@ from typing import Self
 from proctoring.recognition.judging.gallery import View
 from proctoring.recognition.judging.packing import pack, unpack
 from proctoring.recognition.judging.policy import Policy
-
-FORMAT = 1
+from proctoring.recognition.vision.orientation import Orientation
 
 
 class Purpose(StrEnum):
     ENROL = "enrol"
     CHECK = "check"
+    SECOND_LOOK = "second_look"
 
 
 class Prompt(StrEnum):
-    """Left and right are the student's own. Frames are not mirrored, so their left is the image's right."""
+    """Left and right are the student's own. Unless the camera mirrors, their left is the image's right."""
 
     CENTRE = "centre"
     LEFT = "left"
@@ -41,6 +42,7 @@ class Verdict(StrEnum):
 
 class Refusal(StrEnum):
     NO_FACE = "no_face"
+    NO_PICTURE = "no_picture"
     SEVERAL_FACES = "several_faces"
     TOO_DARK = "too_dark"
     TOO_BRIGHT = "too_bright"
@@ -75,6 +77,7 @@ class Capture:
     spare_turn: Task | None  # asked for as well if the flash suggests a flat picture
     covered: bool
     last_at_ms: int
+    mirror_turns: tuple[Task, ...] = ()  # asked for as well if the first turn goes the other way
     done: int = 0
     refusal: Refusal | None = None
     # Within the present task
@@ -82,6 +85,8 @@ class Capture:
     held: int = 0  # frames in a row that did as asked
     next_try: float = 0
     # Over the whole capture
+    orientation: Orientation = Orientation.UPRIGHT
+    mirrored: bool | None = None  # unknown until the first turn
     centre_yaw: float = 0  # when the student last faced the camera
     failed_tries: int = 0
     wrong_turns: int = 0
@@ -114,17 +119,19 @@ class Capture:
     def progress(self) -> float:
         return self.done / len(self.tasks)
 
+    def add_turns(self, sides: Iterable[Task], at: int) -> None:
+        self.tasks = (*self.tasks[:at], *_there_and_back(sides), *self.tasks[at:])
+
     def to_bytes(self) -> bytes:
-        return pack(FORMAT, tuple(vars(self).values()))
+        return pack(self)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        capture = cls(*unpack(FORMAT, data))
-        capture.purpose, capture.tasks = Purpose(capture.purpose), tuple(map(Task, capture.tasks))
-        capture.spare_turn = capture.spare_turn and Task(capture.spare_turn)
-        capture.refusal = capture.refusal and Refusal(capture.refusal)
-        capture.views = tuple(map(View._make, capture.views))
-        return capture
+        return unpack(cls, data)
+
+
+def _there_and_back(sides: Iterable[Task]) -> list[Task]:
+    return [task for side in sides for task in (side, Task.RETURN)]
 
 
 def begin_capture(
@@ -138,16 +145,19 @@ def begin_capture(
     covered: bool = False,
 ) -> Capture:
     """Choose the steps. `seed` must be hidden from the student. The switches are accommodations."""
-    dice, sides = random.Random(seed), [Task.LEFT, Task.RIGHT]
-    order: list[Task] = []
-    while turns and len(set(order)) < len(sides):
-        order = dice.choices(sides, k=policy.challenge.turns)
+    dice, sides, brief = random.Random(seed), [Task.LEFT, Task.RIGHT], purpose == Purpose.SECOND_LOOK
+    order = dice.choices(sides, k=policy.second_looks.turns if brief else policy.challenge.turns)
+    if not brief:  # the sitting needs a view of each side
+        order += [side for side in sides if side not in order]
     tasks = [Task.FACE]
-    if flash:
+    if flash and not brief:
         tasks += [Task.DARK, Task.BRIGHT]
-    for side in order:
-        tasks += [side, Task.RETURN]
+    if turns:
+        tasks += _there_and_back(order)
     if turns and purpose == Purpose.ENROL:
         tasks += [Task.UP, Task.DOWN, Task.RETURN]
     tasks[-1:] = [Task.FACE] if turns else [tasks[-1], Task.FACE]
-    return Capture(Purpose(purpose), tuple(tasks), dice.choice(sides) if turns else None, covered, round(at * 1000))
+    spare_turn, *mirror_turns = dice.choices(sides, k=1 + policy.challenge.mirror_turns)
+    return Capture(
+        Purpose(purpose), tuple(tasks), spare_turn if turns else None, covered, round(at * 1000), tuple(mirror_turns)
+    )

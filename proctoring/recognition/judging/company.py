@@ -2,29 +2,30 @@
 
 import numpy as np
 
-from proctoring.recognition.judging.evidence import Evidence, Rule
+from proctoring.recognition.judging.evidence import Evidence
 from proctoring.recognition.judging.observation import Glimpse, Observation
-from proctoring.recognition.judging.policy import Presence
-from proctoring.recognition.judging.state import Companion, State
+from proctoring.recognition.judging.policy import Policy, Presence
+from proctoring.recognition.judging.state import Companion, Rule, State
 from proctoring.recognition.vision.faces import Box
 from proctoring.recognition.vision.quality import resemblance
 
 SKETCH_SIZE = (16, 12)
 MOST_COMPANIONS = 3
 MEMORY_SECONDS = 60
+JITTER_SHIFT = 0.07
 
 
-def judge_company(rules: Presence, state: State, seen: Observation, evidence: Evidence) -> None:
+def judge_company(policy: Policy, state: State, seen: Observation, evidence: Evidence) -> None:
+    rules = policy.presence
     known = [each for each in state.companions if seen.second - each.last_seen <= MEMORY_SECONDS]
     present = []
     for other in _near(rules, state, seen)[:MOST_COMPANIONS]:
-        before = min(known, key=lambda each: each.box.shift_from(other.box), default=None)
-        if before and before.box.shift_from(other.box) < 2 * rules.still_shift:
+        if before := _known_as(rules, known, other):
             known.remove(before)
-            present.append(_seen_again(rules, before, other, seen.second))
+            present.append(_seen_again(rules, before, other, seen))
         else:
-            arrived = _has_arrived(rules, state, seen, other.box)
-            present.append(Companion(other.box, other.thumbnail, seen.second, seen.second + MEMORY_SECONDS * arrived))
+            counts_until = seen.second + MEMORY_SECONDS if _has_arrived(rules, state, seen, other.box) else 0
+            present.append(Companion(other.box, seen.second, other.thumbnail, counts_until))
     state.companions = tuple(present + known)[:MOST_COMPANIONS]
 
     if people := sum(each.counts_until > seen.second for each in present):
@@ -35,11 +36,18 @@ def judge_company(rules: Presence, state: State, seen: Observation, evidence: Ev
             state.sketch, state.sketch_sitter = seen.sketch, seen.sitter.box
 
 
-def is_companion(rules: Presence, state: State, box: Box) -> bool:
-    """Whether a face is where another than the sitter's has been, and not in the sitter's place."""
-    if state.box and box.shift_from(state.box) <= rules.still_shift:
+def is_companion(policy: Policy, state: State, box: Box) -> bool:
+    """Whether a face is away from the sitter's place, and either far smaller or where another face has been."""
+    reach = policy.presence.same_place_shift
+    if state.box and box.shift_from(state.box) <= reach:
         return False
-    return any(box.shift_from(each.box) <= rules.still_shift for each in state.companions)
+    smaller = state.box is not None and box.size < state.box.size * policy.tracking.rival_size_share
+    return smaller or any(box.shift_from(each.box) <= reach for each in state.companions)
+
+
+def steadied(state: State, box: Box) -> Box:
+    """The box that another face had before, if this one differs by no more than the detector's own jitter."""
+    return next((each.box for each in state.companions if each.box.shift_from(box) < JITTER_SHIFT), box)
 
 
 def _near(rules: Presence, state: State, seen: Observation) -> list[Glimpse]:
@@ -49,11 +57,28 @@ def _near(rules: Presence, state: State, seen: Observation) -> list[Glimpse]:
     ]
 
 
-def _seen_again(rules: Presence, before: Companion, now: Glimpse, second: int) -> Companion:
-    moved = now.box.shift_from(before.box) > rules.still_shift
-    if moved or resemblance(before.thumbnail, now.thumbnail) < rules.still_resemblance:
-        return Companion(now.box, now.thumbnail, second, second + MEMORY_SECONDS)
-    return before._replace(last_seen=second)
+def _known_as(rules: Presence, known: list[Companion], now: Glimpse) -> Companion | None:
+    """The nearest face of those seen before, if it is close by, or looks the same and the camera may have moved."""
+    nearest_first = sorted(known, key=lambda each: each.box.shift_from(now.box))
+    close = (each for each in nearest_first if each.box.shift_from(now.box) < 2 * rules.same_place_shift)
+    return next(close, None) or next((each for each in nearest_first if _looks_the_same(rules, each, now)), None)
+
+
+def _looks_the_same(rules: Presence, before: Companion, now: Glimpse) -> bool:
+    return bool(before.thumbnail) and resemblance(before.thumbnail, now.thumbnail) >= rules.still_resemblance
+
+
+def _seen_again(rules: Presence, before: Companion, now: Glimpse, seen: Observation) -> Companion:
+    """A person changes, stays changed, and soon changes again. A flicker does not stay, and a lamp changes once."""
+    after = before._replace(box=now.box, last_seen=seen.second, differing=False)
+    partly_hidden = seen.sitter is not None and now.box.shift_from(seen.sitter.box) < 1
+    if partly_hidden or _looks_the_same(rules, before, now):
+        return after
+    if not before.differing:
+        return after._replace(differing=True)
+    again = before.changed and seen.second - before.changed <= MEMORY_SECONDS
+    counts_until = seen.second + MEMORY_SECONDS if again else before.counts_until
+    return after._replace(thumbnail=now.thumbnail, changed=seen.second, counts_until=counts_until)
 
 
 def _has_arrived(rules: Presence, state: State, seen: Observation, box: Box) -> bool:

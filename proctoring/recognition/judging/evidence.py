@@ -1,21 +1,9 @@
 """Evidence builds over time, and one real event makes one incident."""
 
-from enum import StrEnum
-
+from proctoring.recognition.judging.doubts import hold_doubt
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.state import Episode, State
-from proctoring.recognition.judging.verdicts import Finding, IncidentKind
-
-
-class Rule(StrEnum):
-    STRANGER = "stranger"
-    EMPTY = "empty"
-    HIDDEN = "hidden"
-    COMPANY = "company"
-    PRINT = "print"
-    FROZEN = "frozen"
-    LOOP = "loop"
-
+from proctoring.recognition.judging.state import Episode, Rule, State
+from proctoring.recognition.judging.verdicts import DoubtKind, Finding, IncidentKind
 
 KINDS = {
     Rule.STRANGER: IncidentKind.DIFFERENT_PERSON,
@@ -25,6 +13,12 @@ KINDS = {
     Rule.PRINT: IncidentKind.SPOOF,
     Rule.FROZEN: IncidentKind.SPOOF,
     Rule.LOOP: IncidentKind.SPOOF,
+    Rule.RESUMED: IncidentKind.SPOOF,
+}
+DOUBTS = {
+    Rule.UNCONFIRMED: DoubtKind.UNCONFIRMED,
+    Rule.REPEATING: DoubtKind.REPEATING,
+    Rule.MOTIONLESS: DoubtKind.MOTIONLESS,
 }
 
 
@@ -42,11 +36,10 @@ class Evidence:
         return episode.weight if episode else 0
 
     def raised(self, rule: Rule) -> bool:
-        episode = self._state.episodes.get(rule)
-        return episode is not None and episode.raised is not None
+        return self._state.has_raised(rule)
 
     def ongoing(self) -> frozenset[IncidentKind]:
-        return frozenset(KINDS[Rule(rule)] for rule, each in self._state.episodes.items() if each.raised is not None)
+        return frozenset(KINDS[rule] for rule, each in self._state.episodes.items() if each.raised is not None)
 
     def lasts(self, rule: Rule, needed: float, **figures: float) -> None:
         """Count time. It is only the time between two looks that agree which can be put down to either."""
@@ -56,15 +49,19 @@ class Evidence:
 
     def support(self, rule: Rule, weight: float, needed: float, **figures: float) -> None:
         """Add evidence. The incident reports the mean of each figure over its looks."""
-        now, kind = self._second, KINDS[rule]
-        before = self._state.episodes.get(rule) or Episode(now, now, None, 0, 0, {})
+        now = self._second
+        before = self._state.episodes.get(rule) or Episode(now, now)
         weight = min(before.weight + weight, needed)
         totals = {name: before.totals.get(name, 0) + value for name, value in figures.items()}
         episode = Episode(before.start, now, before.raised, weight, before.looks + 1, totals)
         if episode.raised is None and weight >= needed:
-            episode = self._raise(kind, episode)
+            if rule in DOUBTS:
+                hold_doubt(self._state, DOUBTS[rule], episode.start)
+            else:
+                episode = self._raise(KINDS[rule], episode)
         self._state.episodes[rule] = episode
         if episode.raised is not None:
+            kind = KINDS[rule]
             self._state.incidents[kind] = episode
             means = {name: round(total / episode.looks, 3) for name, total in totals.items()}
             self.findings[kind] = Finding(kind, episode.start, episode.raised, now, means | {"looks": episode.looks})

@@ -9,7 +9,6 @@ import numpy as np
 
 from proctoring.recognition.judging.packing import pack, unpack
 
-FORMAT = 1
 POSE_REACH_DEGREES = 30  # a view this far from the face's own pose counts a third as much
 
 
@@ -36,6 +35,7 @@ def from_stored(templates: Sequence[bytes]) -> np.ndarray:
 class Gallery:
     engine: str
     views: tuple[View, ...]
+    mirrored: bool = False  # the camera that took them swaps left and right
 
     @cached_property
     def templates(self) -> np.ndarray:
@@ -56,12 +56,11 @@ class Gallery:
         return max(view.clarity_percent for view in self.views) / 100
 
     def to_bytes(self) -> bytes:
-        return pack(FORMAT, (self.engine, self.views))
+        return pack(self)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        engine, views = unpack(FORMAT, data)
-        return cls(engine, tuple(map(View._make, views)))
+        return unpack(cls, data)
 
 
 @dataclass(frozen=True)

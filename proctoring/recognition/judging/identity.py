@@ -6,12 +6,11 @@ what the student would be expected to score, given how clear this face is and ho
 
 from dataclasses import dataclass
 
-from proctoring.recognition.judging.evidence import Rule
 from proctoring.recognition.judging.gallery import References, from_stored, to_stored
 from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Identity, Policy
 from proctoring.recognition.judging.sight import fault, is_plain
-from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.state import Rule, State
 from proctoring.recognition.judging.verdicts import Outcome
 
 
@@ -89,4 +88,8 @@ def learn(policy: Policy, state: State, seen: Recognition, match: Comparison) ->
     state.level = max(state.level, state.best_level * rules.least_level_share)
     anchored = match.anchored >= rules.own_face_score and seen.clarity >= rules.own_face_clarity
     if anchored and match.familiar < rules.own_face_novelty:
-        state.own_faces = (*state.own_faces, to_stored(seen.template))[-rules.own_faces :]
+        keep_face(rules, state, to_stored(seen.template))
+
+
+def keep_face(rules: Identity, state: State, template: bytes) -> None:
+    state.own_faces = (*state.own_faces, template)[-rules.own_faces :]

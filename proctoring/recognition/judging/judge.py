@@ -5,31 +5,44 @@ from dataclasses import dataclass
 
 from proctoring.recognition.judging import tracking
 from proctoring.recognition.judging.company import judge_company
-from proctoring.recognition.judging.evidence import Evidence, Rule
+from proctoring.recognition.judging.doubts import ask_if_allowed
+from proctoring.recognition.judging.evidence import Evidence
 from proctoring.recognition.judging.gallery import References
 from proctoring.recognition.judging.identity import compare, learn
 from proctoring.recognition.judging.liveness import judge_liveness, suspects_print
 from proctoring.recognition.judging.observation import Observation, Recognition
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.sight import fault
-from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.verdicts import Advice, Finding, IncidentKind, Outcome
+from proctoring.recognition.judging.sight import faces_camera, fault
+from proctoring.recognition.judging.state import Rule, State
+from proctoring.recognition.judging.verdicts import Advice, Doubt, Finding, IncidentKind, Outcome
+from proctoring.recognition.vision.orientation import Orientation
 
 
 @dataclass(frozen=True)
 class Step:
     state: State
-    outcomes: Mapping[int, Outcome]  # this second's, and any earlier ones that are revised
+    outcomes: Mapping[int, Outcome]  # this second's, and any earlier ones that are revised. A black frame has none.
     findings: tuple[Finding, ...] = ()  # incidents that are new or have changed
     ongoing: frozenset[IncidentKind] = frozenset()
     advice: Advice = Advice.NONE
+    full_size: bool = False  # the face is small, so the next frames should come at the camera's full size
+
+    @property
+    def doubt(self) -> Doubt | None:
+        return self.state.doubt
+
+    @property
+    def orientation(self) -> Orientation:
+        return self.state.orientation
 
 
 def judge(policy: Policy, references: References, state: State, seen: Observation) -> Step:
-    state, second = state.copy(), seen.second
+    state, second = state.turned(seen.orientation), seen.second
     evidence = Evidence(policy, state, second)
+    if seen.black:
+        return Step(state, {}, ongoing=evidence.ongoing(), advice=Advice.NO_PICTURE)
     outcomes = tracking.follow(policy.tracking, state, seen.sitter, second)
-    judge_company(policy.presence, state, seen, evidence)
+    judge_company(policy, state, seen, evidence)
     judge_liveness(policy.liveness, state, seen, evidence)
 
     if seen.sitter is None:
@@ -44,10 +57,12 @@ def judge(policy: Policy, references: References, state: State, seen: Observatio
         outcomes[second], remedy = Outcome.UNCLEAR, Advice.NONE
 
     _judge_presence(policy, references, outcomes[second], evidence)
+    ask_if_allowed(policy.second_looks, state, second)
     state.last_look = second
-    return Step(
-        state, outcomes, tuple(evidence.findings.values()), evidence.ongoing(), _advice(policy, remedy, evidence)
-    )
+    state.searched = None if outcomes[second] is Outcome.MATCH else second if seen.searched else state.searched
+    small = state.box is not None and state.box.size < policy.sight.small_size
+    findings, advice = tuple(evidence.findings.values()), _advice(policy, remedy, evidence)
+    return Step(state, outcomes, findings, evidence.ongoing(), advice, full_size=small and bool(references.galleries))
 
 
 def _judge_identity(
@@ -65,6 +80,11 @@ def _judge_identity(
         outcomes = tracking.doubt(state)
     else:
         outcomes = tracking.wait(state, second)
+
+    if result.outcome is Outcome.MATCH or evidence.raised(Rule.STRANGER):
+        evidence.oppose(Rule.UNCONFIRMED, policy.second_looks.match_seconds)
+    elif faces_camera(policy.sight, seen):
+        evidence.lasts(Rule.UNCONFIRMED, policy.second_looks.unconfirmed_seconds)
 
     settled = result.outcome is Outcome.MATCH and not evidence.weight(Rule.STRANGER)
     if settled:

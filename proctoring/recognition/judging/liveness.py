@@ -1,14 +1,15 @@
 """Signs that the camera shows a picture or a recording, and not the student."""
 
-from proctoring.recognition.judging.evidence import Evidence, Rule
+from proctoring.recognition.judging.evidence import Evidence
 from proctoring.recognition.judging.observation import Observation
 from proctoring.recognition.judging.policy import Liveness
-from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.state import Rule, State
+from proctoring.recognition.vision.signature import SIGNATURE_BYTES, difference
 
 FINGERPRINT_BYTES = 4
-# Frame n is kept in the first tier whose stride does not divide n, so a few slots reach back over hours.
-TIER_STRIDES = (2, 8, 64, 512)
-TIER_SLOTS = 12
+# Frame n is kept in the first tier whose stride does not divide n, so a few slots reach back nearly an hour.
+TIER_STRIDES = (2, 4, 32, 256)
+TIER_BYTES = 12 * SIGNATURE_BYTES
 
 
 def print_test_due(rules: Liveness, state: State, second: int) -> bool:
@@ -27,33 +28,46 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
             evidence.support(Rule.PRINT, 1, rules.print_looks, liveness=seen.liveness)
         else:
             evidence.oppose(Rule.PRINT, rules.print_looks / 2)
-    _forget(rules, state, Rule.PRINT, seen.second, evidence)
+    for rule in (Rule.PRINT, Rule.LOOP, Rule.RESUMED):
+        if rule in state.episodes and seen.second - state.episodes[rule].end > rules.patience_seconds:
+            evidence.dismiss(rule)
 
-    # Sensor noise and breathing make every live frame differ, however still the student sits. A covered lens does
-    # repeat itself, but it shows no face.
+    # Sensor noise makes every live frame differ, however still the student sits.
     frozen = seen.fingerprint == state.fingerprint
     state.fingerprint = seen.fingerprint
     if seen.sitter and frozen:
         evidence.lasts(Rule.FROZEN, rules.frozen_seconds, frozen=1)
         return
     evidence.dismiss(Rule.FROZEN)
-    if seen.sitter and _shown_before(state, seen.fingerprint):
-        evidence.support(Rule.LOOP, 1, rules.loop_repeats, looped=1)
-    _forget(rules, state, Rule.LOOP, seen.second, evidence)
+    if seen.signature:
+        _judge_repeats(rules, state, seen.signature, evidence)
 
 
-def _forget(rules: Liveness, state: State, rule: Rule, second: int, evidence: Evidence) -> None:
-    if rule in state.episodes and second - state.episodes[rule].end > rules.patience_seconds:
-        evidence.dismiss(rule)
+def _judge_repeats(rules: Liveness, state: State, signature: bytes, evidence: Evidence) -> None:
+    """A living sitter sways and breathes, and having moved, never comes back to the very same place."""
+    moved = difference(signature, state.signature) >= rules.moved_difference
+    nearest = difference(signature, state.signatures)
+    state.signature = signature
+    if nearest >= rules.same_difference:
+        _remember(state, signature)
+        evidence.oppose(Rule.MOTIONLESS, rules.movement_seconds)
+        evidence.oppose(Rule.REPEATING, 1 / rules.patience_seconds)
+    else:
+        if difference(signature, state.repeated) >= rules.same_difference:
+            state.repeated = (state.repeated + signature)[-TIER_BYTES:]
+        if not moved:
+            evidence.lasts(Rule.MOTIONLESS, rules.motionless_seconds)
+        else:
+            evidence.support(Rule.REPEATING, 1, rules.near_repeats)
+            if nearest == 0:
+                evidence.support(Rule.LOOP, 1, rules.loop_repeats, looped=1)
+    if difference(signature, state.recording) < rules.same_difference:
+        evidence.support(Rule.RESUMED, 1, rules.loop_repeats, resumed=1)
 
 
-def _shown_before(state: State, fingerprint: bytes) -> bool:
-    if fingerprint in state.fingerprints:
-        return True
+def _remember(state: State, signature: bytes) -> None:
     state.frames += 1
-    tier = sum(state.frames % stride == 0 for stride in TIER_STRIDES)
-    kept = bytearray(state.fingerprints.ljust((len(TIER_STRIDES) + 1) * TIER_SLOTS * FINGERPRINT_BYTES))
-    first, end = (each * TIER_SLOTS * FINGERPRINT_BYTES for each in (tier, tier + 1))
-    kept[first:end] = kept[first + FINGERPRINT_BYTES : end] + fingerprint
-    state.fingerprints = bytes(kept)
-    return False
+    first = TIER_BYTES * sum(state.frames % stride == 0 for stride in TIER_STRIDES)
+    kept = state.signatures or signature * (TIER_BYTES // SIGNATURE_BYTES * (len(TIER_STRIDES) + 1))
+    end = first + TIER_BYTES
+    state.signatures = kept[:first] + kept[first + SIGNATURE_BYTES : end] + signature + kept[end:]

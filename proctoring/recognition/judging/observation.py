@@ -8,6 +8,7 @@ import numpy as np
 from proctoring.recognition.judging.gallery import Gallery, View, to_stored
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.vision.faces import Box, Face
+from proctoring.recognition.vision.orientation import Orientation
 from proctoring.recognition.vision.quality import Quality
 
 
@@ -46,3 +47,7 @@ class Observation:
     others: tuple[Glimpse, ...] = ()
     recognition: Recognition | None = None  # of the sitter; None when a match is carried
     liveness: float | None = None
+    signature: bytes = b""  # of the part of the frame that holds the sitter's face
+    orientation: Orientation = Orientation.UPRIGHT
+    searched: bool = False  # the other orientations were tried
+    black: bool = False

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-RULES_EDITION = 1  # goes up when a rule changes in a way that no threshold shows
+RULES_EDITION = 2  # goes up when a rule changes in a way that no threshold shows
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Sight:
     plain_confidence: float = 0.915
     plain_light: int = 70
     least_plain_clarity: float = 0.35
+    upright_confidence: float = 0.9  # the detector is seldom so sure of a face that is upside down
+    small_size: float = 56  # a smaller face is fetched at the camera's full size
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ class Tracking:
     unbroken_shift: float = 1.0  # nobody leaves a chair and is replaced within this distance...
     unbroken_seconds: int = 3  # ...and this time
     rival_size_share: float = 0.6  # a face this large, beside the largest, may be the sitter's
+    search_seconds: int = 5  # how often the other orientations are tried while nobody matches
 
 
 @dataclass(frozen=True)
@@ -100,8 +103,8 @@ class Presence:
     extra_face_seconds: int = 10  # someone passing behind is gone sooner
     extra_face_size_share: float = 0.3  # smaller faces are too far away to read the screen
     extra_face_confidence: float = 0.8
-    still_resemblance: float = 0.75  # a poster never looks less like itself than this
-    still_shift: float = 0.6
+    still_resemblance: float = 0.8  # a poster never looks less like itself than this
+    same_place_shift: float = 0.6
     arrival_contrast: float = 0.15  # the change in a patch of the room that shows that a face is new there
     same_event_seconds: int = 20  # an incident that resumes within this time is the same one
 
@@ -113,26 +116,42 @@ class Liveness:
     print_looks: int = 8
     least_clarity: float = 0.6
     least_light: int = 70  # the network was not trained on dark, noisy frames
+    least_margin: float = 0.65  # it judges a face by its surroundings, so they must be in the frame
     frozen_seconds: int = 15  # a camera that stalls for a moment recovers sooner
     loop_repeats: int = 8  # a live camera never repeats an earlier frame exactly
+    # Between signatures. Noise alone gives under 0.016, and the stillest sitter seldom comes within 0.04.
+    same_difference: float = 0.02
+    moved_difference: float = 0.04
+    near_repeats: int = 4
+    motionless_seconds: int = 45
+    movement_seconds: int = 5  # what one new picture takes away from those
     patience_seconds: int = 120  # a suspicion that nothing renews for this long is dropped
 
 
 @dataclass(frozen=True)
+class SecondLooks:
+    most_an_hour: int = 3
+    unconfirmed_seconds: int = 20  # of facing the camera
+    match_seconds: int = 3  # what one match takes away from those
+    turns: int = 2
+
+
+@dataclass(frozen=True)
 class Challenge:
-    """Enrolment and the check."""
+    """Enrolment, the check and a second look."""
 
     least_size: float = 48
     most_fill: float = 0.85
     least_light: int = 22
     enrol_light: int = 55  # an enrolment is used for years, so it is worth switching a lamp on for
     enrol_sharpness: float = 0.36
-    second_face_size_share: float = 0.45
-    photo_second_face_size_share: float = 0.75  # a snapshot may have people in its background
+    second_face_size_share: float = 0.75  # a smaller face is a poster's or a bystander's, and cannot be mixed up
     photo_score: float = 0.42  # a miss only asks staff to look, whereas a false match confirms the wrong person
     photos_agree_score: float = 0.25  # only to catch a stranger's picture among those of an enrolment
     tries: int = 4  # recognitions that may fail before the capture does
     turns: int = 3
+    # A recording can answer as it is or as a mirror image. With these, its odds are 1/8 + 1/32, which is under 1 in 6.
+    mirror_turns: int = 2
     centre_yaw_degrees: float = 20
     return_yaw_degrees: float = 12
     turn_degrees: float = 14
@@ -156,6 +175,7 @@ class Policy:
     tracking: Tracking = Tracking()
     presence: Presence = Presence()
     liveness: Liveness = Liveness()
+    second_looks: SecondLooks = SecondLooks()
     challenge: Challenge = Challenge()
     calibrations: tuple[Calibration, ...] = (
         Calibration("sface", (-1, 1), (-1, 1)),

@@ -34,6 +34,17 @@ def fault(sight: Sight, seen: Recognition) -> Advice:
     return Advice.NONE
 
 
+def faces_camera(sight: Sight, seen: Recognition) -> bool:
+    """Whether the head is neither bowed over the desk nor turned away."""
+    return seen.face.pitch > -BOWED_DEGREES and abs(seen.face.yaw) <= BOWED_DEGREES
+
+
+def fit_for_print_test(policy: Policy, seen: Recognition) -> bool:
+    rules, quality = policy.liveness, seen.quality
+    clear = quality.light >= rules.least_light and seen.clarity >= rules.least_clarity
+    return clear and quality.margin >= rules.least_margin and not fault(policy.sight, seen)
+
+
 def capture_advice(policy: Policy, face: Face, quality: Quality, enrolling: bool, covered: bool) -> Advice:
     """What must change before this face is good enough to be a reference."""
     rules, sight = policy.challenge, policy.sight

@@ -1,37 +1,60 @@
 """All that judging remembers from one frame of a sitting to the next."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import NamedTuple, Self
 
 from proctoring.recognition.judging.packing import pack, unpack
+from proctoring.recognition.judging.verdicts import Doubt, IncidentKind
 from proctoring.recognition.vision.faces import Box
+from proctoring.recognition.vision.orientation import Orientation
 
-FORMAT = 1
+
+class Rule(StrEnum):
+    """Something for which evidence is gathered."""
+
+    # These raise an incident.
+    STRANGER = "stranger"
+    EMPTY = "empty"
+    HIDDEN = "hidden"
+    COMPANY = "company"
+    PRINT = "print"
+    FROZEN = "frozen"
+    LOOP = "loop"
+    RESUMED = "resumed"
+    # These raise a doubt.
+    UNCONFIRMED = "unconfirmed"
+    REPEATING = "repeating"
+    MOTIONLESS = "motionless"
 
 
 class Episode(NamedTuple):
-    """Evidence for one kind of incident, which may not be enough yet."""
+    """Evidence under one rule, which may not be enough yet."""
 
     start: int
     end: int
-    raised: int | None
-    weight: float
-    looks: int
-    totals: dict[str, float]  # of the figures that the incident reports, over those looks
+    raised: int | None = None
+    weight: float = 0
+    looks: int = 0
+    totals: dict[str, float] = {}  # of the figures that the incident reports, over those looks
 
 
 class Companion(NamedTuple):
-    """A face other than the sitter's, as it was first seen."""
+    """A face other than the sitter's."""
 
     box: Box
-    thumbnail: bytes
     last_seen: int
-    counts_until: int  # it has arrived or moved, so until then it is not taken for a picture on the wall
+    thumbnail: bytes = b""  # as it was when it last changed
+    counts_until: int = 0  # it has arrived or moved, so until then it is not taken for a picture on the wall
+    differing: bool = False  # at the last look, from the thumbnail
+    changed: int = 0
 
 
 @dataclass
 class State:
     last_look: int | None = None
+    orientation: Orientation = Orientation.UPRIGHT  # of the camera; every box is in the upright picture
+    searched: int | None = None  # when other orientations were last tried, since the last match
     # The sitter's face, when last seen
     seen: int | None = None
     box: Box | None = None
@@ -51,24 +74,34 @@ class State:
     # Liveness
     tested_live: int | None = None
     fingerprint: bytes = b""
-    fingerprints: bytes = b""
+    signature: bytes = b""
+    signatures: bytes = b""  # of earlier frames
     frames: int = 0
-    # By rule, and by kind of incident
-    episodes: dict[str, Episode] = field(default_factory=dict)
-    incidents: dict[str, Episode] = field(default_factory=dict)
+    repeated: bytes = b""  # the last few signatures that came twice
+    recording: bytes = b""  # those that had come twice before a second look was passed
+    # Second looks
+    doubt: Doubt | None = None
+    asked: tuple[int, ...] = ()  # when the last few were asked for
+    # Evidence
+    episodes: dict[Rule, Episode] = field(default_factory=dict)
+    incidents: dict[IncidentKind, Episode] = field(default_factory=dict)
 
     def copy(self) -> Self:
         return replace(self, episodes=dict(self.episodes), incidents=dict(self.incidents))
 
+    def has_raised(self, rule: Rule) -> bool:
+        return rule in self.episodes and self.episodes[rule].raised is not None
+
+    def turned(self, orientation: Orientation) -> Self:
+        """A copy for a camera that now lies this way. If it has moved, nothing is where it was."""
+        state = self.copy()
+        if orientation != self.orientation:
+            state.orientation, state.box, state.sketch, state.companions = orientation, None, b"", ()
+        return state
+
     def to_bytes(self) -> bytes:
-        return pack(FORMAT, tuple(vars(self).values()))
+        return pack(self)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        state = cls(*unpack(FORMAT, data))
-        state.box, state.sketch_sitter = (box and Box(*box) for box in (state.box, state.sketch_sitter))
-        state.companions = tuple(Companion(Box(*each[0]), *each[1:]) for each in state.companions)
-        state.episodes, state.incidents = (
-            {name: Episode(*episode) for name, episode in table.items()} for table in (state.episodes, state.incidents)
-        )
-        return state
+        return unpack(cls, data)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Outcome(StrEnum):
@@ -30,11 +31,27 @@ class Advice(StrEnum):
     TOO_CLOSE = "too_close"
     BLURRED = "blurred"
     NO_FACE = "no_face"
+    NO_PICTURE = "no_picture"
     SEVERAL_FACES = "several_faces"
     FACE_CAMERA = "face_camera"
     UNCOVER_FACE = "uncover_face"
     TURN_MORE = "turn_more"
     TURN_LESS = "turn_less"
+
+
+class DoubtKind(StrEnum):
+    REPEATING = "repeating"
+    MOTIONLESS = "motionless"
+    UNCONFIRMED = "unconfirmed"
+    CAMERA_CHANGED = "camera_changed"
+
+
+class Doubt(NamedTuple):
+    """Something that watching cannot settle, and a second look can."""
+
+    kind: DoubtKind
+    since: int
+    asked: int | None = None  # the second from which to ask; None while the hour's second looks are used up
 
 
 @dataclass(frozen=True)

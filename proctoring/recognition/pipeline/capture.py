@@ -1,4 +1,4 @@
-"""One frame of an enrolment or a check. Frames are cheap until one does as asked; only that one is recognised."""
+"""One frame of an enrolment, a check or a second look. Only a frame that does as asked is recognised."""
 
 from dataclasses import dataclass, replace
 
@@ -20,12 +20,13 @@ from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import capture_advice
 from proctoring.recognition.judging.verdicts import Advice
-from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.pipeline.looking import better_orientation, recognise
 from proctoring.recognition.vision.depth import flash_response, flatness, relief_chip
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.images import CAPTURE_SIZE, decode_frame
-from proctoring.recognition.vision.light import highlight
+from proctoring.recognition.vision.light import highlight, is_black
+from proctoring.recognition.vision.orientation import Orientation, upright
 from proctoring.recognition.vision.quality import measure
 
 __all__ = [
@@ -54,30 +55,44 @@ class CaptureStep:
     gallery: Gallery | None  # once passed
     portrait: bool  # this frame is the best picture so far
 
+    @property
+    def orientation(self) -> Orientation:
+        return self.capture.orientation
+
 
 def capture_frame(
-    engine: Engine, policy: Policy, enrolment: Gallery | None, capture: Capture, jpeg: bytes, at: float
+    engine: Engine,
+    policy: Policy,
+    enrolment: Gallery | None,
+    capture: Capture,
+    jpeg: bytes,
+    at: float,
+    check: Gallery | None = None,
 ) -> CaptureStep:
-    """Judge the frame taken under `capture.prompt` and `capture.screen`. With no enrolment, a check tests liveness."""
-    enrolment = enrolment if capture.purpose is Purpose.CHECK else None
-    require_engine(engine.name, enrolment)
+    """Judge the frame taken under `capture.prompt` and `capture.screen`.
+
+    A second look is given the sitting's `check` too. With no gallery to compare with, only liveness is tested.
+    """
+    references = References(None, None) if capture.purpose is Purpose.ENROL else References(enrolment, check)
+    require_engine(engine.name, *references.galleries)
     after, advice = replace(capture), Advice.NONE
     if capture.verdict is Verdict.PENDING:
-        advice = _Frame(engine, policy, enrolment, after, decode_frame(jpeg, CAPTURE_SIZE)).judge(at)
-    gallery = Gallery(engine.name, after.views) if after.verdict is Verdict.PASSED else None
+        advice = _CaptureFrame(engine, policy, references, after, decode_frame(jpeg, CAPTURE_SIZE)).judge(at)
+    gallery = Gallery(engine.name, after.views, bool(after.mirrored)) if after.verdict is Verdict.PASSED else None
     return CaptureStep(
         after, advice, after.verdict, after.refusal, gallery, after.best_portrait > capture.best_portrait
     )
 
 
-class _Frame:
+class _CaptureFrame:
     """Advances a capture by one frame."""
 
     def __init__(
-        self, engine: Engine, policy: Policy, enrolment: Gallery | None, capture: Capture, image: np.ndarray
+        self, engine: Engine, policy: Policy, references: References, capture: Capture, frame: np.ndarray
     ) -> None:
         self.engine, self.policy, self.rules = engine, policy, policy.challenge
-        self.enrolment, self.capture, self.image = enrolment, capture, image
+        self.references, self.capture, self.frame = references, capture, frame
+        self.image = upright(frame, capture.orientation)
 
     def judge(self, at: float) -> Advice:
         capture, rules = self.capture, self.rules
@@ -101,13 +116,28 @@ class _Frame:
 
     def find_face(self) -> tuple[Face | None, Advice]:
         faces = self.engine.scan(self.image)
+        if not faces and is_black(self.image):
+            return None, Advice.NO_PICTURE
+        if not self.capture.views and self.turn_upright(faces[0].confidence if faces else 0):
+            faces = self.engine.scan(self.image)
         if not faces:
             return None, Advice.TOO_DARK if highlight(self.image) < self.rules.enrol_light else Advice.NO_FACE
+        # Later views must match the first, so only the first needs to be the one face that could be meant.
         least_size = faces[0].box.size * self.rules.second_face_size_share
         confidence = self.policy.presence.extra_face_confidence
-        if any(other.box.size >= least_size and other.confidence >= confidence for other in faces[1:]):
+        rivals = (other.box.size >= least_size and other.confidence >= confidence for other in faces[1:])
+        if not self.capture.views and any(rivals):
             return None, Advice.SEVERAL_FACES
         return self.engine.refine(self.image, faces[0]), Advice.NONE
+
+    def turn_upright(self, confidence: float) -> bool:
+        """Change to the orientation in which the detector is surest, unless it is sure already."""
+        capture = self.capture
+        if confidence >= self.policy.sight.plain_confidence:
+            return False
+        if better := better_orientation(self.engine, self.frame, capture.orientation, confidence):
+            capture.orientation, self.image = better[0], upright(self.frame, better[0])
+        return bool(better)
 
     def advance(self) -> None:
         capture = self.capture
@@ -160,7 +190,7 @@ class _Frame:
             return
         # Whoever is refused is pictured too, for the staff who look into it.
         capture.best_portrait = max(capture.best_portrait, int(seen.face.confidence * 1000 - abs(seen.face.yaw)))
-        if self.enrolment and not capture.views and not is_match(self.policy, References(self.enrolment, None), seen):
+        if self.references.galleries and not capture.views and not is_match(self.policy, self.references, seen):
             self.fail_try(Refusal.NOT_RECOGNISED)
             return
         if seen.quality.light >= self.policy.liveness.least_light and not capture.covered:
@@ -172,12 +202,11 @@ class _Frame:
 
     def turn(self, face: Face, held: int) -> Advice:
         capture, rules = self.capture, self.rules
-        turned = (face.yaw - capture.centre_yaw) * (1 if capture.task is Task.LEFT else -1)
+        check = self.references.check
+        mirrored = bool(check and check.mirrored) if capture.mirrored is None else capture.mirrored
+        turned = (face.yaw - capture.centre_yaw) * (1 if capture.task is Task.LEFT else -1) * (-1 if mirrored else 1)
         if turned <= -rules.wrong_turn_degrees:
-            # Forgiving this would let one recording of a head that swings both ways answer every challenge.
-            capture.wrong_turns += 1
-            if capture.wrong_turns >= HOLD_FRAMES:
-                capture.refusal = Refusal.WRONG_TURN
+            self.turned_the_other_way(mirrored)
             return Advice.NONE
         if turned > rules.most_turn_degrees:
             return Advice.TURN_LESS
@@ -192,8 +221,21 @@ class _Frame:
             self.fail_try(Refusal.PERSON_CHANGED)
             return Advice.TURN_LESS
         capture.views += (seen.view(),)
+        capture.mirrored = mirrored
         self.advance()
         return Advice.NONE
+
+    def turned_the_other_way(self, mirrored: bool) -> None:
+        """The first turn shows whether the camera mirrors, and every later one must agree with it."""
+        capture = self.capture
+        capture.wrong_turns += 1
+        if capture.wrong_turns < HOLD_FRAMES:
+            return
+        if capture.mirrored is None:
+            capture.mirrored, capture.wrong_turns = not mirrored, 0
+            capture.add_turns(capture.mirror_turns, capture.done + 2)
+        else:  # forgiving this would let one recording of a head that swings both ways answer every challenge
+            capture.refusal = Refusal.WRONG_TURN
 
     def nod(self, face: Face | None) -> None:
         """Pitch is too rough to hold anyone to, so a nod only adds whatever view it yields."""
@@ -211,7 +253,6 @@ class _Frame:
             rise, unevenness = flash_response(capture.unlit, chip)
             capture.flat_flash = rise >= self.rules.flash_rise and unevenness < self.rules.flash_unevenness
             if capture.flat_flash and capture.spare_turn:
-                at = capture.done + 1
-                capture.tasks = (*capture.tasks[:at], capture.spare_turn, Task.RETURN, *capture.tasks[at:])
+                capture.add_turns([capture.spare_turn], capture.done + 1)
         capture.unlit = chip if capture.task is Task.DARK else b""
         self.advance()

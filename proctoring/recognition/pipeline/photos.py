@@ -9,8 +9,10 @@ from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fault
 from proctoring.recognition.judging.verdicts import Advice
-from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.pipeline.looking import better_orientation, recognise
 from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.images import CAPTURE_SIZE, reduced
+from proctoring.recognition.vision.orientation import Orientation, upright
 
 
 class CannotEnrol(ValueError):
@@ -43,10 +45,11 @@ def enrol_from_images(engine: Engine, policy: Policy, images: Iterable[np.ndarra
 
 
 def _portrait(engine: Engine, policy: Policy, image: np.ndarray) -> Recognition | Advice:
+    image = upright(image, photo_orientation(engine, policy, image))
     faces = engine.scan(image) or engine.detect(image)  # a portrait's face is large, so the cheap search comes first
     if not faces:
         return Advice.NO_FACE
-    if any(face.box.size > faces[0].box.size * policy.challenge.photo_second_face_size_share for face in faces[1:]):
+    if any(face.box.size > faces[0].box.size * policy.challenge.second_face_size_share for face in faces[1:]):
         return Advice.SEVERAL_FACES
     look = recognise(engine, image, engine.refine(image, faces[0]))
     return fault(policy.sight, look) or look
@@ -65,9 +68,20 @@ def _one_person(policy: Policy, gallery: Gallery) -> bool:
 
 
 def matches_photo(engine: Engine, policy: Policy, gallery: Gallery, image: np.ndarray) -> bool:
-    """Whether the largest face in an official photo is the gallery's. False if the photo shows none."""
+    """Whether the largest face in an official photo is the gallery's, whichever way up the photo is."""
     require_engine(engine.name, gallery)
+    image = upright(image, photo_orientation(engine, policy, image))
     return any(
         policy.score(engine.name, gallery.cosine(engine.embed(image, face), face.yaw)) >= policy.challenge.photo_score
         for face in engine.detect(image)[:1]
     )
+
+
+def photo_orientation(engine: Engine, policy: Policy, image: np.ndarray) -> Orientation:
+    """Which way up a portrait is, by its face. A picture in which no face is plain is left as it is."""
+    small = reduced(image, CAPTURE_SIZE)
+    confidence = next((face.confidence for face in engine.scan(small)), 0.0)
+    if confidence >= policy.sight.plain_confidence:
+        return Orientation.UPRIGHT
+    better = better_orientation(engine, small, Orientation.UPRIGHT, max(confidence, policy.sight.least_confidence))
+    return better[0] if better else Orientation.UPRIGHT

@@ -16,11 +16,11 @@ from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import capture_advice
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.verdicts import Finding, Outcome
+from proctoring.recognition.judging.verdicts import Doubt, Finding, Outcome
 from proctoring.recognition.pipeline.photos import CannotEnrol, enrol_from_images
 from proctoring.recognition.pipeline.watch import finish, observe
 from proctoring.recognition.vision.engines import Engine
-from proctoring.recognition.vision.images import MAX_PHOTO_BYTES, as_live_frame, read_photo
+from proctoring.recognition.vision.images import MAX_PHOTO_BYTES, as_full_frame, as_live_frame, read_photo
 
 MAX_FRAMES = 12 * 60 * 60
 CHECK_FRAMES = 2  # the opening frames that stand in for the check, which also keeps two views from the front
@@ -38,9 +38,10 @@ class Recording:
 
 
 @dataclass(frozen=True)
-class Sitting:
-    outcomes: list[Outcome]
+class Replayed:
+    outcomes: list[Outcome | None]  # None for a black frame
     findings: list[Finding]
+    doubt: Doubt | None  # nobody answers it, so there is one at most
     recognitions: int
 
 
@@ -74,16 +75,17 @@ def replay_attempt(
         enrolment = enrol_from_images(engine, policy, photos)
     except CannotEnrol as error:
         return result | {"enrolled": False, "reason": str(error), "outcomes": [], "incidents": []}
-    frames = (None if image is None else as_live_frame(image) for image in _read("frames", recording.frames, complain))
-    sitting = sit(engine, policy, enrolment, frames, random.Random(recording.id))
+    sitting = sit(engine, policy, enrolment, _read("frames", recording.frames, complain), random.Random(recording.id))
     incidents = [
         {"kind": each.kind, "raised_at": each.raised, "start": each.start, "end": each.end, "figures": each.figures}
         for each in sitting.findings
     ]
     return result | {
         "enrolled": True,
-        "outcomes": sitting.outcomes,
+        "outcomes": [outcome or "gap" for outcome in sitting.outcomes],
         "incidents": incidents,
+        "second_looks": [sitting.doubt.asked] if sitting.doubt else [],
+        "doubts": [{"kind": sitting.doubt.kind, "since": sitting.doubt.since}] if sitting.doubt else [],
         "recognitions": sitting.recognitions,
     }
 
@@ -100,21 +102,23 @@ def _read(key: str, paths: list[Path], complain: Callable[[str], None]) -> Itera
 
 
 def sit(
-    engine: Engine, policy: Policy, enrolment: Gallery, frames: Iterable[bytes | None], dice: random.Random
-) -> Sitting:
-    """Judge live frames from second 0. A missing one is an `error`."""
+    engine: Engine, policy: Policy, enrolment: Gallery, frames: Iterable[np.ndarray | None], dice: random.Random
+) -> Replayed:
+    """Judge a camera's pictures from second 0, encoded as the browser would. A missing one is an `error`."""
     references, state, recognitions = References(enrolment, None), State(), 0
-    outcomes: dict[int, Outcome] = {}
+    outcomes: dict[int, Outcome | None] = {}
     findings: dict[tuple[str, int], Finding] = {}
     opening: list[View] = []
-    for second, jpeg in enumerate(frames):
-        if jpeg is None:
-            outcomes[second] = Outcome.ERROR
+    encode = as_live_frame
+    for second, image in enumerate(frames):
+        outcomes[second] = Outcome.ERROR if image is None else None
+        if image is None:
             continue
         checking = len(opening) == second < CHECK_FRAMES
-        seen = observe(engine, policy, references, state, jpeg, second, 0 if checking else dice.random())
+        seen = observe(engine, policy, references, state, encode(image), second, 0 if checking else dice.random())
         step = judge(policy, references, state, seen)
         state, recognitions = step.state, recognitions + (seen.recognition is not None)
+        encode = as_full_frame if step.full_size else as_live_frame
         outcomes |= step.outcomes
         findings |= {(each.kind, each.start): each for each in step.findings}
         if checking and seen.recognition and _would_pass_check(policy, enrolment, seen.recognition):
@@ -122,7 +126,7 @@ def sit(
             if len(opening) == CHECK_FRAMES:
                 references = References(enrolment, Gallery(engine.name, tuple(opening)))
     outcomes |= finish(policy, state).outcomes
-    return Sitting([outcomes[second] for second in sorted(outcomes)], list(findings.values()), recognitions)
+    return Replayed(list(outcomes.values()), list(findings.values()), state.doubt, recognitions)
 
 
 def _would_pass_check(policy: Policy, enrolment: Gallery, seen: Recognition) -> bool:

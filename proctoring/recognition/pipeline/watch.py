@@ -1,25 +1,30 @@
 """One frame of a quiz: find the faces, recognise the sitter if it matters, and have the second judged."""
 
 import zlib
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from proctoring.recognition.judging.company import MOST_COMPANIONS, SKETCH_SIZE, is_companion
+from proctoring.recognition.judging.company import MOST_COMPANIONS, SKETCH_SIZE, is_companion, steadied
 from proctoring.recognition.judging.gallery import References, require_engine
 from proctoring.recognition.judging.identity import compare
 from proctoring.recognition.judging.judge import Step, judge
 from proctoring.recognition.judging.liveness import FINGERPRINT_BYTES, print_test_due
-from proctoring.recognition.judging.observation import Observation, Recognition
+from proctoring.recognition.judging.observation import Glimpse, Observation, Recognition
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.sight import fault
-from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.sight import fit_for_print_test
+from proctoring.recognition.judging.state import Rule, State
 from proctoring.recognition.judging.tracking import can_carry
 from proctoring.recognition.judging.verdicts import Outcome
-from proctoring.recognition.pipeline.looking import glimpse, recognise
+from proctoring.recognition.pipeline.looking import better_orientation, glimpse, recognise
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
-from proctoring.recognition.vision.images import decode_frame
+from proctoring.recognition.vision.images import CAPTURE_SIZE, LIVE_SIZE, decode_frame, reduced
+from proctoring.recognition.vision.light import is_black
+from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.quality import patch
+from proctoring.recognition.vision.signature import signature
 
 __all__ = ["References", "Step", "finish", "judge_frame"]
 
@@ -42,36 +47,113 @@ def observe(
     engine: Engine, policy: Policy, references: References, state: State, jpeg: bytes, second: int, chance: float
 ) -> Observation:
     require_engine(engine.name, *references.galleries)
-    image = decode_frame(jpeg)
-    faces = engine.scan(image)[: MOST_COMPANIONS + 1]
-    glimpses = {face: glimpse(image, face) for face in faces}
-    rivals = _rivals(policy, state, faces)
-    # A poster or a bystander does not become the sitter just because the student has ducked out of view.
-    sitter = next((face for face in rivals if not is_companion(policy.presence, state, face.box)), None)
+    frame = _QuizFrame(engine, policy, references, state, jpeg, second, chance)
+    seen = frame.observe(state.orientation)
+    return frame.search(seen) if frame.may_be_sideways(seen) else seen
 
-    recognition = liveness = None
-    carried = sitter and can_carry(policy.tracking, state, glimpses[sitter], second, chance)
-    for face in rivals[:2] if references.galleries and not carried else ():
-        look = recognise(engine, image, engine.refine(image, face))
-        if face is sitter:
-            recognition = look
-        # Whichever face matches is the sitter's, so that a visitor who leans in is an extra face.
-        if rivals != [sitter] and compare(policy, references, state, look).outcome is Outcome.MATCH:
-            sitter, recognition = face, look
-            break
-    if recognition and print_test_due(policy.liveness, state, second) and _fit_for_print_test(policy, recognition):
-        liveness = engine.liveness(image, recognition.face)
 
-    return Observation(
-        second,
-        fingerprint=zlib.crc32(jpeg).to_bytes(FINGERPRINT_BYTES),
-        sketch=_sketch(image),
-        frame_size=(image.shape[1], image.shape[0]),
-        sitter=glimpses.pop(sitter) if sitter else None,
-        others=tuple(glimpses.values()),
-        recognition=recognition,
-        liveness=liveness,
-    )
+class _QuizFrame:
+    """Looks at one frame, in one orientation or several."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        policy: Policy,
+        references: References,
+        state: State,
+        jpeg: bytes,
+        second: int,
+        chance: float,
+    ) -> None:
+        self.engine, self.policy, self.references, self.state = engine, policy, references, state
+        self.second, self.chance = second, chance
+        self.fingerprint = zlib.crc32(jpeg).to_bytes(FINGERPRINT_BYTES)
+        self.full = decode_frame(jpeg, CAPTURE_SIZE)
+        self.image = reduced(self.full, LIVE_SIZE)
+
+    def observe(self, orientation: Orientation) -> Observation:
+        engine, policy, references = self.engine, self.policy, self.references
+        state = self.state if orientation == self.state.orientation else self.state.turned(orientation)
+        image = upright(self.image, orientation)
+        faces = engine.scan(image)[: MOST_COMPANIONS + 1]
+        rivals = _rivals(policy, state, faces)
+        # A poster or a bystander does not become the sitter just because the student has ducked out of view.
+        sitter = next((face for face in rivals if not is_companion(policy, state, face.box)), None)
+
+        recognition = liveness = None
+        glimpsed = glimpse(image, sitter) if sitter else None
+        carried = glimpsed and can_carry(policy.tracking, state, glimpsed, self.second, self.chance)
+        for face in rivals[:2] if references.galleries and not carried else ():
+            view, found = self.close_up(image, face, orientation)
+            look = recognise(engine, view, engine.refine(view, found))
+            # Whichever face matches is the sitter's, so that a visitor who leans in is an extra face.
+            matches = rivals != [sitter] and compare(policy, references, state, look).outcome is Outcome.MATCH
+            if matches or face is sitter:
+                recognition, recognised_in = look, view
+            if matches:
+                sitter, glimpsed = face, glimpse(image, face)
+                break
+        if recognition and print_test_due(policy.liveness, state, self.second):
+            liveness = self.test_for_print(recognised_in, recognition)
+
+        return Observation(
+            self.second,
+            fingerprint=self.fingerprint,
+            sketch=_sketch(image),
+            frame_size=(image.shape[1], image.shape[0]),
+            sitter=glimpsed,
+            others=tuple(_other(state, image, face) for face in faces if face is not sitter),
+            recognition=recognition,
+            liveness=liveness,
+            signature=signature(image, sitter.box) if sitter else b"",
+            orientation=orientation,
+            black=not faces and is_black(image),
+        )
+
+    def close_up(self, image: np.ndarray, face: Face, orientation: Orientation) -> tuple[np.ndarray, Face]:
+        """The picture to recognise a face in. For a small face in a full-size frame, that is the part round it."""
+        if self.full is self.image or face.box.size >= self.policy.sight.small_size:
+            return image, face
+        full, (height, width) = upright(self.full, orientation), image.shape[:2]
+        scale = full.shape[1] / width
+        left = int(np.clip(face.box.x * scale - width / 2, 0, full.shape[1] - width))
+        top = int(np.clip(face.box.y * scale - height / 2, 0, full.shape[0] - height))
+        return full[top : top + height, left : left + width], face.moved(
+            np.array([[scale, 0, -left], [0, scale, -top]])
+        )
+
+    def test_for_print(self, image: np.ndarray, seen: Recognition) -> float | None:
+        return self.engine.liveness(image, seen.face) if fit_for_print_test(self.policy, seen) else None
+
+    def may_be_sideways(self, seen: Observation) -> bool:
+        """Whether to try the other orientations. A detector takes an inverted face for a poor one of a stranger."""
+        policy, state = self.policy, self.state
+        if seen.black or (seen.sitter and seen.sitter.confidence >= policy.sight.plain_confidence):
+            return False
+        if seen.recognition:
+            result = compare(policy, self.references, state, seen.recognition)
+            if result.outcome is Outcome.MATCH:
+                return False
+            if result.weight > 0 and not state.has_raised(Rule.STRANGER):
+                return True
+        elif seen.sitter and self.references.galleries:
+            return False
+        return state.searched is None or self.second - state.searched >= policy.tracking.search_seconds
+
+    def search(self, seen: Observation) -> Observation:
+        """The frame in another orientation, if that shows the student or a plain face."""
+        confidence = seen.sitter.confidence if seen.sitter else 0
+        if better := better_orientation(self.engine, self.image, seen.orientation, confidence):
+            other = self.observe(better[0])
+            if self.is_convincing(other):
+                seen = other
+        return replace(seen, searched=True)
+
+    def is_convincing(self, seen: Observation) -> bool:
+        if seen.recognition is None:
+            return seen.sitter is not None and seen.sitter.confidence >= self.policy.sight.upright_confidence
+        outcome = compare(self.policy, self.references, self.state, seen.recognition).outcome
+        return outcome is Outcome.MATCH or seen.recognition.face.confidence >= self.policy.sight.upright_confidence
 
 
 def _rivals(policy: Policy, state: State, faces: list[Face]) -> list[Face]:
@@ -81,13 +163,12 @@ def _rivals(policy: Policy, state: State, faces: list[Face]) -> list[Face]:
     last = state.box or faces[0].box
     least_size = min(faces[0].box.size, last.size) * policy.tracking.rival_size_share
     large = [face for face in faces if face.box.size >= least_size]
-    return sorted(large, key=lambda face: (is_companion(policy.presence, state, face.box), face.box.shift_from(last)))
+    return sorted(large, key=lambda face: (is_companion(policy, state, face.box), face.box.shift_from(last)))
 
 
-def _fit_for_print_test(policy: Policy, seen: Recognition) -> bool:
-    rules = policy.liveness
-    clear = seen.quality.light >= rules.least_light and seen.clarity >= rules.least_clarity
-    return clear and not fault(policy.sight, seen)
+def _other(state: State, image: np.ndarray, face: Face) -> Glimpse:
+    box = steadied(state, face.box)
+    return Glimpse(box, patch(image, box), face.confidence)
 
 
 def _sketch(image: np.ndarray) -> bytes:

@@ -22,7 +22,7 @@ class Engine(Protocol):
         """The faces near a webcam, largest first. Cheaper than `detect`, and its landmarks are rougher."""
 
     def refine(self, image: np.ndarray, face: Face) -> Face:
-        """The same face, with landmarks that are good enough to recognise it by."""
+        """The same face, with landmarks that are good enough to recognise it by, however far the head leans."""
 
     def read(self, image: np.ndarray, face: Face) -> tuple[np.ndarray, np.ndarray]:
         """The face's template, and the cues from which its clarity is predicted."""

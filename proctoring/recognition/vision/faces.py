@@ -1,7 +1,7 @@
 """A detected face and its geometry."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
@@ -38,9 +38,32 @@ class Face:
     yaw: float  # degrees; positive towards the image's right, which is the person's own left
     pitch: float  # degrees; positive upwards. Rough: the shape of a face moves it by some 20°.
 
+    @property
+    def roll(self) -> float:
+        """Degrees by which the head leans anticlockwise in the image."""
+        return math.degrees(math.atan2(self.alignment[1, 0], self.alignment[0, 0]))
+
+    def moved(self, matrix: np.ndarray) -> "Face":
+        """The same face in another image, to which a 2×3 matrix rotates, scales and shifts this one."""
+        scale = math.hypot(matrix[0, 0], matrix[0, 1])
+        x, y = (matrix @ (self.box.x, self.box.y, 1)).tolist()
+        return replace(
+            self,
+            box=Box(x, y, self.box.width * scale, self.box.height * scale),
+            points=self.points @ matrix[:, :2].T + matrix[:, 2],
+            alignment=self.alignment @ np.vstack([cv2.invertAffineTransform(matrix), (0, 0, 1)]),
+        )
+
     def chip(self, image: np.ndarray, side: int = CHIP_SIDE) -> np.ndarray:
         """The face cut out, upright and at a standard size."""
         return warp(image, self.alignment * (side / CHIP_SIDE), side)
+
+
+def window_on(box: Box, roll: float, size: float, side: int) -> np.ndarray:
+    """The 2×3 matrix that undoes a face's roll, and puts it at this size in the middle of a square."""
+    matrix = cv2.getRotationMatrix2D((box.x, box.y), -roll, size / box.size)
+    matrix[:, 2] += side / 2 - np.array(box[:2])
+    return matrix
 
 
 def warp(image: np.ndarray, matrix: np.ndarray, side: int) -> np.ndarray:

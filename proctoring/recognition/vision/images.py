@@ -21,6 +21,7 @@ LIVE_QUALITY = 60
 DARK_FRAME_BYTES = 3800
 DARK_QUALITY = 85
 CAPTURE_SIZE = (640, 480)
+CAPTURE_QUALITY = 80
 
 SEGMENT = struct.Struct(">HHxHH")  # a JPEG marker, its length and, in a frame header, the height and width
 FRAME_HEADERS = (0xFFC0, 0xFFC1, 0xFFC2)  # baseline, extended and progressive
@@ -126,6 +127,11 @@ def _scaled(image: np.ndarray, scale: float) -> np.ndarray:
 def encode_jpeg(image: np.ndarray, longest_side: int, quality: int) -> bytes:
     smaller = fit_inside(image, longest_side, longest_side)
     return cv2.imencode(".jpg", smaller, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def as_full_frame(image: np.ndarray) -> bytes:
+    """An image as the browser would send it during a check, or when a face is small."""
+    return encode_jpeg(reduced(image, CAPTURE_SIZE), max(MAX_FRAME_SIZE), CAPTURE_QUALITY)
 
 
 def as_live_frame(image: np.ndarray) -> bytes:

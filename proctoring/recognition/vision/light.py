@@ -7,6 +7,8 @@ WELL_LIT = 170  # the level, of 255, to which the brightest tenth of a picture i
 MOST_GAIN = 12
 NOISY_GAIN = 2.5
 LEAST_COLOUR_SPREAD = 2
+BLACK_LEVEL = 24  # some drivers send 16 for black
+BLACK_CONTRAST = 4
 
 
 def highlight(image: np.ndarray) -> int:
@@ -37,6 +39,12 @@ def relit(view: np.ndarray) -> np.ndarray:
     smooth = cv2.cvtColor(cv2.GaussianBlur(view, (0, 0), side / 224 * gain**0.5), cv2.COLOR_BGR2YCrCb)
     smooth[..., 1:] = cv2.blur(smooth, (side // 4, side // 4))[..., 1:]
     return cv2.cvtColor(smooth, cv2.COLOR_YCrCb2BGR)
+
+
+def is_black(image: np.ndarray) -> bool:
+    """Whether the picture shows nothing but the sensor's noise, as behind a shutter."""
+    cells = cv2.resize(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (16, 12), interpolation=cv2.INTER_AREA)
+    return bool(cells.max() <= BLACK_LEVEL and np.ptp(cells) <= BLACK_CONTRAST)
 
 
 def has_colour(image: np.ndarray) -> bool:

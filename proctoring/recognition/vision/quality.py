@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from proctoring.recognition.vision.faces import Face
+from proctoring.recognition.vision.faces import Box, Face, warp, window_on
 from proctoring.recognition.vision.images import LIVE_SIZE, reduction
 from proctoring.recognition.vision.light import highlight
 
 THUMBNAIL_SIDE = 14
+PATCH_FACE_SIZE = 12
 FEATURES = np.s_[4:14, 3:11]  # a thumbnail's eyes, nose and mouth, without hair or background
 
 
@@ -20,18 +21,21 @@ class Quality:
     light: int  # the level that the brightest tenth of the face reaches, which depends little on skin tone
     glare: float  # the share of the face that is burnt out to white
     sharpness: float  # fine detail over coarse contrast
+    margin: float = 1  # from the face's centre to the nearest edge of the frame, in face sizes
 
 
 def measure(image: np.ndarray, face: Face) -> Quality:
     features = face.chip(image, 56)[16:52, 14:42]
     grey = cv2.cvtColor(features, cv2.COLOR_BGR2GRAY).astype(np.float32)
     fine, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (1, 3))
+    x, y = face.box[:2]
     return Quality(
         size=face.box.size * reduction(image, LIVE_SIZE),
         fill=face.box.size / min(image.shape[:2]),
         light=highlight(features),
         glare=float(np.count_nonzero(grey > 250) / grey.size),
         sharpness=float(cv2.norm(grey, fine) / max(cv2.norm(fine, coarse), 1)),
+        margin=min(x, y, image.shape[1] - x, image.shape[0] - y) / face.box.size,
     )
 
 
@@ -39,6 +43,12 @@ def thumbnail(image: np.ndarray, face: Face) -> bytes:
     """The aligned face in a few grey pixels: too coarse to know anyone by, and enough to notice a change."""
     grey = cv2.cvtColor(face.chip(image, THUMBNAIL_SIDE), cv2.COLOR_BGR2GRAY)
     return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX).tobytes()
+
+
+def patch(image: np.ndarray, box: Box) -> bytes:
+    """A thumbnail of whatever is in a box. It needs no landmarks, which flicker on a small face."""
+    view = warp(image, window_on(box, 0, PATCH_FACE_SIZE, THUMBNAIL_SIDE), THUMBNAIL_SIDE)
+    return cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).tobytes()
 
 
 def resemblance(first: bytes, second: bytes, part: tuple[slice, slice] = np.s_[:, :]) -> float:

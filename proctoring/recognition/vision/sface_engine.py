@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from proctoring.recognition.vision import weights
 from proctoring.recognition.vision.engines import Engine
-from proctoring.recognition.vision.faces import Face, largest_first, warp
+from proctoring.recognition.vision.faces import Box, Face, largest_first, warp, window_on
 from proctoring.recognition.vision.images import fit_inside
 from proctoring.recognition.vision.light import brightened, has_colour, relit
 from proctoring.recognition.vision.minifasnet import MiniFASNet
@@ -19,9 +21,22 @@ from proctoring.recognition.vision.yunet import YuNet
 SCAN_SIZES = ((160, 120), (185, 104), (120, 160), (104, 185))
 WINDOW_SIDE = 128
 WINDOW_FACE_SIZE = 72
+ROLL_FOLLOWED = 0.4  # the share of a head's roll that shows in the landmarks, at most
+LEVEL_DEGREES = 3
+LEVELLING_STEPS = 2
+MOST_STEP_DEGREES = 25
+# Past some 30° of roll the landmarks stop following it, and only a fall in confidence shows it.
+LEVEL_CONFIDENCE = 0.88
+PROBE_DEGREES = 35
+CONFIDENCE_NOISE = 0.01
 TILE_SIDE = 320
 TILE_OVERLAP = 96  # a face too large for the overlap is found whole at the next scale
 LONGEST_SIDE = 4096
+
+
+class _Look(NamedTuple):
+    face: Face
+    roll: float  # of the window in which it was found
 
 
 class SFaceEngine(Engine):
@@ -66,11 +81,27 @@ class SFaceEngine(Engine):
         return []
 
     def refine(self, image: np.ndarray, face: Face) -> Face:
-        scale = WINDOW_FACE_SIZE / face.box.size
-        left, top = (centre - WINDOW_SIDE / 2 / scale for centre in face.box[:2])
-        window = warp(image, np.array([[scale, 0, -left * scale], [0, scale, -top * scale]]), WINDOW_SIDE)
-        found = self._detector.find(relit(window), window.shape[:2], scale, (left, top))
-        return next((better for better in found if better.box.shift_from(face.box) < 0.3), face)
+        # YuNet's landmarks follow only part of a head's roll, so the window is turned until they lie level in it.
+        best = self._look(image, face.box, 0) or _Look(face, 0)
+        if best.face.confidence < LEVEL_CONFIDENCE:
+            probes = filter(None, (self._look(image, face.box, roll) for roll in (-PROBE_DEGREES, PROBE_DEGREES)))
+            best = max((best, *probes), key=lambda look: look.face.confidence)
+        for _ in range(LEVELLING_STEPS):
+            slant = best.face.roll - best.roll
+            if abs(slant) < LEVEL_DEGREES:
+                break
+            step = min(max(slant / ROLL_FOLLOWED, -MOST_STEP_DEGREES), MOST_STEP_DEGREES)
+            look = self._look(image, best.face.box, best.roll + step)
+            if look is None or look.face.confidence < best.face.confidence - CONFIDENCE_NOISE:
+                break
+            best = look
+        return best.face
+
+    def _look(self, image: np.ndarray, box: Box, roll: float) -> _Look | None:
+        matrix = window_on(box, roll, WINDOW_FACE_SIZE, WINDOW_SIDE)
+        found = self._detector.find(relit(warp(image, matrix, WINDOW_SIDE)), (WINDOW_SIDE, WINDOW_SIDE), 1)
+        faces = (face.moved(cv2.invertAffineTransform(matrix)) for face in found)
+        return next((_Look(face, roll) for face in faces if face.box.shift_from(box) < 0.3), None)
 
     def read(self, image: np.ndarray, face: Face) -> tuple[np.ndarray, np.ndarray]:
         embedding, cues = self._recogniser.read(relit(face.chip(image)))

@@ -35,6 +35,11 @@ def beside(look=0, x=40):
     return STUDENT | {"others": (Glimpse(Box(x, 60, 45, 55), LOOKS[look], 0.9),)}
 
 
+def picture(number, seen=True):
+    """The very same frame for the same number."""
+    return {"fingerprint": number.to_bytes(4), "signature": np.random.default_rng(number).bytes(10) if seen else b""}
+
+
 STUDENT, STRANGER, LOOK_ALIKE = face(0.88), face(0.1), face(0.5)
 MASKED, HIDDEN, DARK = face(0.42, clarity=0.55), face(0.1, clarity=0.3), face(0.05, light=8)
 CARRIED, NOBODY, GAP = {"sitter": STUDENT["sitter"]}, {}, None
@@ -141,7 +146,7 @@ def test_a_second_person_who_stays_is_an_incident_but_a_poster_or_a_passer_by_is
 
 def test_a_frozen_or_looping_feed_is_a_spoof_but_a_stall_or_a_covered_lens_is_not():
     def showing(numbers, seen=STUDENT):
-        return Sitting([seen | {"fingerprint": (7919 * number + 1).to_bytes(4)} for number in numbers]).kinds
+        return Sitting([seen | picture(number, seen) for number in numbers]).kinds
 
     assert showing([1] * 60) == ["spoof"]
     for length in (5, 40, 300):

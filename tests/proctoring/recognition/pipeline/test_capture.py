@@ -2,12 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.accuracy.challenges import follower, perform, photo, relay
-from benchmarks.accuracy.staging import place, pose
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.capture import Purpose, begin_capture, capture_frame
 from proctoring.recognition.vision.images import encode_jpeg
 from tests import needs
+from tests.kit.actors import follower, perform, photo, relay
+from tests.kit.webcam import place, pose
 
 
 @pytest.fixture
@@ -25,9 +25,13 @@ def enrolment(engine, people):
     return perform(engine, follower(people[0], 1), None, np.random.default_rng(1)).gallery
 
 
+def one_sided(person):
+    return lambda capture: pose(person, 2, 0, 0 if capture.prompt == "centre" else 45)
+
+
 def test_the_order_of_turns_depends_on_the_seed_and_has_both_sides():
     orders = {begin_capture(DEFAULT_POLICY, Purpose.CHECK, seed, 0).tasks for seed in range(60)}
-    assert len(orders) == 6
+    assert len(orders) == 8
     assert all({"left", "right"} <= set(order) for order in orders)
 
 
@@ -43,7 +47,7 @@ def test_everyone_who_turns_as_asked_enrols_and_passes(engine, people, dice):
     [
         (lambda me, other: photo(me), "timed_out"),
         (lambda me, other: photo(me, 40), "timed_out"),
-        (lambda me, other: follower(me, 2, -45), "wrong_turn"),
+        (lambda me, other: one_sided(me), "wrong_turn"),
         (lambda me, other: relay(follower(me, 2), follower(other, 2)), "person_changed"),
         (lambda me, other: follower(other, 2), "not_recognised"),
     ],
@@ -79,7 +83,8 @@ def test_an_even_response_to_the_flash_adds_a_turn_and_fails_nobody(engine, peop
 
     step = perform(engine, lit, enrolment, dice)
     assert step.verdict == "passed"
-    assert sum(task in ("left", "right") for task in step.capture.tasks) == 4
+    planned = begin_capture(DEFAULT_POLICY, Purpose.CHECK, int(np.random.default_rng(0).integers(1 << 32)), 0)
+    assert step.capture.tasks == (*planned.tasks[:3], planned.spare_turn, "return", *planned.tasks[3:])
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import hours
-from benchmarks.accuracy.staging import expose, place, pose
 from proctoring.recognition.judging.gallery import Gallery, WrongEngine
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
@@ -14,6 +12,8 @@ from proctoring.recognition.pipeline.replay import sit
 from proctoring.recognition.pipeline.watch import References, judge_frame
 from proctoring.recognition.vision.images import BadImage, as_live_frame
 from tests import needs
+from tests.kit.sitters import posed, sit_for
+from tests.kit.webcam import expose, place, pose
 
 DICE = np.random.default_rng(0)
 
@@ -36,9 +36,7 @@ def scene(person, beside=None):
 
 
 def watch(engine, enrolment, frames):
-    sitting = sit(
-        engine, DEFAULT_POLICY, enrolment, [as_live_frame(expose(frame, DICE)) for frame in frames], random.Random(0)
-    )
+    sitting = sit(engine, DEFAULT_POLICY, enrolment, [expose(frame, DICE) for frame in frames], random.Random(0))
     return sitting, [each.kind for each in sitting.findings]
 
 
@@ -78,7 +76,7 @@ def test_a_printed_photo_is_a_spoof_and_the_person_is_not(engine):
 
 def test_ten_restless_honest_minutes_raise_nothing(engine, people):
     dice = np.random.default_rng(0)
-    result = hours.sit_for(engine, hours.posed(people[2], dice), 600, dice)
+    result = sit_for(engine, posed(people[2], dice), 600, dice)
     assert result["incidents"] == []
     assert result["confirmed"][0] > 500
 

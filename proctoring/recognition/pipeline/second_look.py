@@ -1,0 +1,48 @@
+"""What the server does to a sitting's state round a second look. The capture itself is in `capture`."""
+
+from proctoring.recognition.judging.challenge import Capture, Refusal, Verdict
+from proctoring.recognition.judging.doubts import ask_if_allowed, hold_doubt
+from proctoring.recognition.judging.evidence import DOUBTS, Evidence
+from proctoring.recognition.judging.identity import keep_face
+from proctoring.recognition.judging.judge import Step
+from proctoring.recognition.judging.policy import Policy
+from proctoring.recognition.judging.state import Rule, State
+from proctoring.recognition.judging.verdicts import Doubt, DoubtKind, Finding, IncidentKind
+
+__all__ = ["Doubt", "DoubtKind", "raise_doubt", "settle_doubt"]
+
+RECORDINGS = (DoubtKind.REPEATING, DoubtKind.MOTIONLESS)
+
+
+def raise_doubt(policy: Policy, state: State, kind: DoubtKind, second: int) -> Step:
+    """Add a doubt that the frames do not show. One that is open already stays as it is."""
+    state = state.copy()
+    hold_doubt(state, kind, second)
+    ask_if_allowed(policy.second_looks, state, second)
+    return Step(state, {}, ongoing=Evidence(policy, state, second).ongoing())
+
+
+def settle_doubt(policy: Policy, state: State, capture: Capture, second: int) -> Step:
+    """End the open doubt with a finished second look. A failure gives a finding, which starts at `second`."""
+    if capture.verdict is Verdict.PENDING:
+        raise ValueError("A second look settles nothing until it has passed or failed.")
+    state, doubt = state.copy(), state.doubt
+    evidence = Evidence(policy, state, second)
+    if doubt is None:
+        return Step(state, {}, ongoing=evidence.ongoing())
+    state.doubt = None
+    for rule in DOUBTS:
+        evidence.dismiss(rule)
+    if capture.verdict is Verdict.FAILED:
+        # A failure does not show that the face was someone else's: a poor picture can cause one.
+        flat = doubt.kind in RECORDINGS or capture.refusal is Refusal.NOT_LIVE
+        kind = IncidentKind.SPOOF if flat else IncidentKind.UNVERIFIED
+        finding = Finding(kind, second, second, second, {"second_look": 1, "doubted_seconds": second - doubt.since})
+        return Step(state, {}, (finding,), evidence.ongoing())
+    evidence.dismiss(Rule.HIDDEN)
+    keep_face(policy.identity, state, capture.views[0].template)
+    # Nobody who has turned their head comes back to the very same place. Someone excused from turning never left it.
+    if doubt.kind in RECORDINGS and capture.spare_turn:
+        state.recording = state.repeated
+    state.signatures = state.repeated = b""
+    return Step(state, {}, ongoing=evidence.ongoing())
