@@ -3,6 +3,7 @@ import pytest
 
 from proctoring.recognition.vision.engines import load_engine
 from tests import needs
+from tests.kit.sitter import Sitter, stopped_clock
 
 pytest_plugins = ["tests.kit.servers", "tests.kit.browser"]
 
@@ -22,3 +23,15 @@ def _own_storage(settings, tmp_path):
     settings.STORAGES = settings.STORAGES | {
         "default": {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "evidence"}}
     }
+
+
+@pytest.fixture
+def clock(settings):
+    settings.SAMEFACE_MODELS = needs.model_folder()
+    with stopped_clock() as clock:
+        yield clock
+
+
+@pytest.fixture
+def sitter(db, clock):
+    return Sitter(clock)

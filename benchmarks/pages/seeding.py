@@ -114,16 +114,18 @@ def _past_exam(rows: Rows, exam: Exam, enrolled: list[Any], chance: random.Rando
 def _live_exam(exam: Exam, enrolled: list[Enrolment]) -> None:
     """A tenth are stuck outside, and the rest are sitting."""
     now = timezone.now()
+    later = now + timedelta(hours=1)
     for number, enrolment in enumerate(enrolled):
         attempt = Attempt(exam=exam, person=enrolment.person, enrolment=enrolment, number=1)
         if number % 10:
             attempt.result, attempt.started_at = Result.RUNNING, now
             attempt.save()
-            sitting = attempt.sittings.create(basis=Basis.CHECKED, watched=True)
+            sitting = attempt.sittings.create(basis=Basis.CHECKED, watched=True, enrolment=enrolment)
             Heard.objects.create(sitting=sitting, start=second_of(now), end=second_of(now) + 3600)
+            attempt.browsers.create(seen_at=later)
         else:
-            attempt.arrived_at, attempt.stuck = now, Basis.CHECKS_FAILED
             attempt.save()
+            attempt.browsers.create(seen_at=later, waiting_since=now, stuck=Basis.CHECKS_FAILED)
 
 
 def _long_attempt(exam: Exam, enrolment: Enrolment, sittings: int, chance: random.Random) -> Attempt:
@@ -135,7 +137,9 @@ def _long_attempt(exam: Exam, enrolment: Enrolment, sittings: int, chance: rando
     )
     for day in range(sittings):
         opened = began + timedelta(days=day)
-        sitting = attempt.sittings.create(basis=Basis.CHECKED, watched=True, opened_at=opened, closed_at=opened + hours)
+        sitting = attempt.sittings.create(
+            basis=Basis.CHECKED, watched=True, enrolment=enrolment, opened_at=opened, closed_at=opened + hours
+        )
         attempt.checks.create(at=opened, passed=True, refusal="", portrait="unread")
         for start in range(second_of(opened), second_of(opened + hours), 600):
             marks = "".join(

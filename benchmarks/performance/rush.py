@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.performance.posing import Poser, take_of
 from sameface.loadtest.hall import Hall, hall
 from sameface.loadtest.student import Student
+from tests.kit.posing import Poser, take_of
 
 STUDENTS = 600
 ARRIVAL_SECONDS = 120

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 from typing import Any
 
-from benchmarks.performance.posing import Poser, take_of
 from sameface.loadtest.hall import hall
+from tests.kit.posing import Poser, take_of
 
 SECONDS = 3600
 

@@ -12,8 +12,8 @@ import psutil
 import requests
 from websockets.sync.client import connect
 
-from benchmarks.performance.posing import Poser
 from sameface.throwaway.site import Site
+from tests.kit.posing import Poser
 
 PAUSE_SECONDS = 0.2  # as the page leaves between a prompt and its frame
 

@@ -22,12 +22,19 @@ QUESTIONS = [
 
 
 @logged_in("student")
-def shell(request: HttpRequest, visit: Visit, quiz_id: int) -> HttpResponse:
+def quiz(request: HttpRequest, visit: Visit, quiz_id: int) -> HttpResponse:
     quiz = get_object_or_404(Quiz, pk=quiz_id)
     own = quiz.submissions.filter(subject=visit.user.subject)
     submission = own.filter(submitted_at=None).first() or own.create(
         quiz=quiz, subject=visit.user.subject, number=own.count() + 1
     )
+    return redirect("practice:shell", submission.pk)
+
+
+@logged_in("student")
+def shell(request: HttpRequest, visit: Visit, submission_id: int) -> HttpResponse:
+    """At an address of its own, so that reloading it after the end begins nothing."""
+    submission = _own(visit, submission_id)
     first_unanswered = next((n for n in range(1, len(QUESTIONS)) if str(n) not in submission.answers), len(QUESTIONS))
     shell = {
         "tool": settings.SAMEFACE_URL,
@@ -36,7 +43,8 @@ def shell(request: HttpRequest, visit: Visit, quiz_id: int) -> HttpResponse:
         "quiz": reverse("practice:question", args=[submission.pk, first_unanswered]),
         "end": login_url(visit, f"end:{submission.pk}"),
     }
-    context = {"visit": visit, "quiz": quiz, "shell": shell, "login_url": login_url(visit, f"start:{submission.pk}")}
+    launch = shell["end"] if submission.submitted_at else login_url(visit, f"start:{submission.pk}")
+    context = {"visit": visit, "quiz": submission.quiz, "shell": shell, "login_url": launch}
     return page(request, "shell", context)
 
 

@@ -3,7 +3,7 @@
 import logging
 import random
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import UUID
@@ -11,14 +11,15 @@ from uuid import UUID
 from django.db import transaction
 
 from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
-from proctoring.attempts.models import Chunk, Evidence, Incident, Watch
-from proctoring.attempts.references import CHECKS, ENROLMENTS
+from proctoring.attempts.models import Chunk, Evidence, Incident, Sitting, Watch
+from proctoring.attempts.references import gallery_of_plain_face, references_of
 from proctoring.attempts.results import is_allowed, refresh_result
-from proctoring.attempts.timeline import Mark, write_marks
+from proctoring.attempts.timeline import Mark, marks_of, moment_of, write_marks
 from proctoring.enrolment.engine import current_engine
+from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.verdicts import Finding, Outcome
+from proctoring.recognition.judging.verdicts import Finding
 from proctoring.recognition.pipeline.watch import References, judge_frame
 from proctoring.recognition.vision.images import BadImage
 
@@ -63,13 +64,13 @@ class _Judged:
     verdict: Verdict
     findings: Sequence[Finding] = ()
     new: list[Incident] = field(default_factory=list)
+    own_face: Gallery | None = None
 
 
 def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
     """A frame with no verdict was not judged. The timeline shows its second as our failure."""
     watches = Watch.objects.in_bulk([frame.sitting_id for frame in frames])
-    enrolments = ENROLMENTS.load(watch.enrolment_id for watch in watches.values())
-    checks = CHECKS.load(watch.passed_check_id for watch in watches.values())
+    references = references_of(list(watches.values()))
     verdicts, judged = [], []
     for frame in frames:
         watch = watches.get(frame.sitting_id)
@@ -77,8 +78,7 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
             verdicts.append(Verdict(frame.sitting_id, closed=True))
         elif frame.second >= watch.start + len(watch.marks) and time.time() < deadline:
             try:
-                references = References(enrolments.get(watch.enrolment_id), checks.get(watch.passed_check_id))
-                judged.append(_judge(frame, watch, references))
+                judged.append(_judge(frame, watch, references[watch.pk]))
             except Exception:
                 log.exception("A frame of sitting %s could not be judged", frame.sitting_id)
     return verdicts + [_follow_up(item) for item in _save(judged)]
@@ -86,7 +86,7 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
 
 def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     judged = _Judged(frame, watch, watch.start + len(watch.marks), Verdict(frame.sitting_id, unreadable=True))
-    outcomes: Mapping[int, Outcome | None] = {frame.second: None}
+    marks = {frame.second: Mark.GAP}
     try:
         state = State.from_bytes(bytes(watch.state))
         step = judge_frame(
@@ -95,9 +95,12 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     except BadImage:
         pass
     else:
-        watch.state, outcomes, judged.findings = step.state.to_bytes(), step.outcomes, step.findings
+        watch.state, judged.findings = step.state.to_bytes(), step.findings
+        marks = marks_of(step.outcomes, compared=bool(references.galleries))
+        if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
+            judged.own_face = gallery_of_plain_face(frame.jpeg)
         judged.verdict = Verdict(frame.sitting_id, step.advice.value, [kind.value for kind in step.ongoing])
-    watch.marks = write_marks(watch.start, watch.marks, outcomes)
+    watch.marks = write_marks(watch.start, watch.marks, marks)
     return judged
 
 
@@ -117,6 +120,8 @@ def _save(judged: list[_Judged]) -> list[_Judged]:
             update_fields=["state", "start", "marks"],
         )
         for item in fresh:
+            if item.own_face:
+                Watch.objects.filter(pk=item.watch.pk).update(own_face=item.own_face.to_bytes())
             if item.findings:
                 item.new = save_findings(UUID(item.frame.attempt_id), item.findings)
     return fresh
@@ -137,9 +142,12 @@ def _follow_up(item: _Judged) -> Verdict:
     It is repeated while an incident lasts: one that began before the quiz comes to count, and one whose picture
     was lost to a crash or a full disk gets another.
     """
+    attempt_id = UUID(item.frame.attempt_id)
+    if item.own_face:
+        Sitting.objects.filter(pk=item.watch.pk).update(own_face_at=moment_of(item.frame.second))
+        keep_frame(attempt_id, Evidence.Moment.OWN_FACE, item.frame.second, item.frame.jpeg)
     if not (item.new or (item.findings and item.frame.second % 10 == 0)):
         return item.verdict
-    attempt_id = UUID(item.frame.attempt_id)
     absorb_late_incidents(attempt_id)
     attempt = refresh_result(attempt_id)
     kinds = [kind for kind in item.verdict.ongoing if not is_allowed(kind, attempt.allowances)]

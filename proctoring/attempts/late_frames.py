@@ -1,4 +1,4 @@
-"""Frames that a browser kept while offline. They may raise an incident or help a reviewer, and do nothing else."""
+"""Frames that a browser kept while offline. They can raise an incident or explain a gap, and never count as matched."""
 
 import random
 from collections.abc import Sequence
@@ -7,13 +7,14 @@ from uuid import UUID
 from django.db import transaction
 
 from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
-from proctoring.attempts.models import Evidence, Sitting, Watch
-from proctoring.attempts.references import CHECKS, ENROLMENTS
+from proctoring.attempts.models import Chunk, Evidence, Sitting, Watch
+from proctoring.attempts.references import references_of
 from proctoring.attempts.results import is_allowed, lock, refresh_result
+from proctoring.attempts.timeline import Mark, write_marks
 from proctoring.enrolment.engine import current_engine
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.pipeline.watch import References, Step, judge_frame
+from proctoring.recognition.pipeline.watch import Step, judge_frame
 from proctoring.recognition.vision.images import BadImage
 
 LATE_SECONDS = 150
@@ -31,10 +32,7 @@ def judge_late(sitting_id: int, packed_state: bytes | None, frames: Sequence[tup
     frames = [frame for frame in frames if frame[0] > watch.sitting.late_to]
     if frames:
         Sitting.objects.filter(pk=sitting_id).update(late_to=frames[-1][0])
-    references = References(
-        ENROLMENTS.load([watch.enrolment_id]).get(watch.enrolment_id),
-        CHECKS.load([watch.passed_check_id]).get(watch.passed_check_id),
-    )
+    references, judged = references_of([watch])[watch.pk], {}
     attempt_id, state = watch.sitting.attempt_id, State.from_bytes(packed_state) if packed_state else State()
     for count, (second, jpeg) in enumerate(frames, 1):
         try:
@@ -42,10 +40,15 @@ def judge_late(sitting_id: int, packed_state: bytes | None, frames: Sequence[tup
         except BadImage:
             continue
         state = step.state
+        if second in step.outcomes:
+            judged[second] = Mark.LATE
         if step.findings:
             _note(attempt_id, step, second, jpeg)
         elif count % SHOWN_EVERY_SECONDS == 0:
             keep_frame(attempt_id, Evidence.Moment.LATE, second, jpeg)
+    if judged:
+        Chunk.objects.create(sitting_id=sitting_id, start=min(judged), marks=write_marks(min(judged), "", judged))
+        refresh_result(attempt_id)
     return state.to_bytes()
 
 

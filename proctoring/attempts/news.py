@@ -5,12 +5,14 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.models import Attempt, Exam, Outage, Sitting
 from proctoring.attempts.results import lock, refresh_result
 from proctoring.attempts.sittings import close_sitting
 from proctoring.attempts.timeline import moment_of
+from proctoring.audit.changes import Change, changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Course, Person, Platform
@@ -23,11 +25,14 @@ def note_exam(course: Course, lms_id: str, title: str = "") -> Exam:
 
 @transaction.atomic
 def switch_exam(course: Course, lms_id: str, title: str, enabled: bool, copied_from: str = "") -> Exam:
+    known = course.exams.filter(lms_id=lms_id).exists()
     exam = note_exam(course, lms_id, title)
     originals = Exam.objects.filter(course__platform=course.platform_id, lms_id=copied_from)
     settings = originals.values(*Exam.SETTINGS).first() if copied_from and not exam.attempts.exists() else None
+    # A quiz that Sameface first hears of here was not proctored before.
+    changes = [Change(_("Proctoring"), known and exam.enabled, enabled), *changes_to(exam, **settings or {})]
     Exam.objects.filter(pk=exam.pk).update(enabled=enabled, **settings or {})
-    record(None, Action.CHANGED_SETTINGS, exam, platform=course.platform, detail=f"enabled={enabled}")
+    record(None, Action.CHANGED_SETTINGS, exam, platform=course.platform, changes=changes)
     exam.refresh_from_db()
     return exam
 
@@ -61,6 +66,7 @@ def confirm(
     Attempt.objects.filter(pk=attempt.pk).update(**times, **facts)
     if ended_at:
         close_sitting(attempt, Sitting.Closure.ENDED)
+        attempt.browsers.all().delete()
     return refresh_result(attempt.pk)
 
 

@@ -6,8 +6,10 @@ from django.utils.translation import gettext_lazy as _
 from proctoring.attempts.models import (
     Accommodation,
     Attempt,
+    Browser,
     Check,
     Chunk,
+    Confirmation,
     Evidence,
     Exam,
     Heard,
@@ -79,10 +81,12 @@ RULES = [
     ),
     Personal(Incident, _("Incidents"), person="attempt__person", attempt="attempt"),
     # A watch lasts only while its sitting is open, and withdrawing consent closes that.
-    Personal(Watch, _("Sittings being watched"), person=_SITTER, attempt=_SITTING, withheld=("state",)),
+    Personal(Watch, _("Sittings being watched"), person=_SITTER, attempt=_SITTING, withheld=("state", "own_face")),
     Personal(Chunk, _("Timelines"), person=_SITTER, attempt=_SITTING),
     Personal(Heard, _("Seconds in which pictures arrived"), person=_SITTER, attempt=_SITTING),
     Personal(Sitting, _("Sittings"), person="attempt__person", attempt="attempt", withheld=("device", "lms_session")),
+    Personal(Confirmation, _("Confirmations by staff"), person="attempt__person", attempt="attempt"),
+    Personal(Browser, _("Open pages"), person="attempt__person", attempt="attempt", withheld=("device", "lms_session")),
     Personal(
         Attempt,
         _("Attempts"),

@@ -14,7 +14,8 @@ def timeline_of(attempt: Attempt) -> Timeline:
     # One statement, so that marks which move from the watch to a chunk meanwhile are still read once.
     stored = Chunk.objects.filter(**own).values_list("start", "marks")
     stored = stored.union(Watch.objects.filter(**own).values_list("start", "marks"), all=True)
-    judged = [run for start, marks in stored for run in read_marks(start, marks)]
+    runs = [run for start, marks in stored for run in read_marks(start, marks)]
+    judged, late = [run for run in runs if run.mark is not Mark.LATE], [run for run in runs if run.mark is Mark.LATE]
     ours = [Run(start, end, Mark.ERROR) for start, end in Heard.objects.filter(**own).values_list("start", "end")]
 
     start = second_of(attempt.started_at or (sittings[0].opened_at if sittings else attempt.ended_at or now))
@@ -24,7 +25,7 @@ def timeline_of(attempt: Attempt) -> Timeline:
         end = max((second_of(sitting.closed_at or now) for sitting in sittings), default=start)
     else:
         # This LMS may never report the end, so silence after the last frame is not known to be part of the attempt.
-        end = max((run.end for run in judged + ours), default=start)
+        end = max((run.end for run in runs + ours), default=start)
 
     unwatched = [
         Run(second_of(sitting.opened_at), second_of(sitting.closed_at or now), Mark.UNWATCHED)
@@ -32,4 +33,4 @@ def timeline_of(attempt: Attempt) -> Timeline:
         if not sitting.watched
     ]
     ours += outages_between(attempt.person.platform_id, start, end)
-    return flatten([judged, unwatched, ours], start, max(start, end))
+    return flatten([judged, unwatched, ours, late], start, max(start, end))

@@ -27,10 +27,6 @@ class Reel:
         self._awaiting_after: dict[str, int] = {}
         self._spaced_due: int | None = None
 
-    @property
-    def last_second(self) -> int | None:
-        return self._recent[-1].second if self._recent else None
-
     def add(self, frame: Frame) -> None:
         self._recent.append(frame)
         if not self._older or frame.second - self._older[-1].second >= 10:

@@ -1,14 +1,18 @@
-"""A worker keeps the galleries that it has opened, for a minute."""
+"""What a sitting's frames are compared with. A worker keeps the galleries that it has opened, for a minute."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.conf import settings
 from django.db.models import Model
 
-from proctoring.attempts.models import Check
+from proctoring.attempts.models import Check, Watch
+from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment
-from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.gallery import Gallery, References
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.pipeline.photos import CannotEnrol, enrol_from_images
+from proctoring.recognition.vision.images import decode_frame
 
 CACHE_SECONDS = 60
 """How long an erased template can outlive its row, in a worker's memory."""
@@ -38,3 +42,27 @@ class GalleryCache:
 
 ENROLMENTS = GalleryCache(Enrolment, "gallery")
 CHECKS = GalleryCache(Check, "faces")
+
+
+def references_of(watches: Sequence[Watch]) -> dict[int, References]:
+    """By sitting id, in two queries at most."""
+    enrolments = ENROLMENTS.load(watch.enrolment_id for watch in watches)
+    checks = CHECKS.load(watch.passed_check_id for watch in watches)
+    return {
+        watch.pk: References(_own_face(watch) or enrolments.get(watch.enrolment_id), checks.get(watch.passed_check_id))
+        for watch in watches
+    }
+
+
+def gallery_of_plain_face(jpeg: bytes) -> Gallery | None:
+    """None unless the frame shows one face, from the front, well enough to compare later ones with."""
+    try:
+        gallery = enrol_from_images(current_engine(), DEFAULT_POLICY, [decode_frame(jpeg)])
+    except CannotEnrol:
+        return None
+    return gallery if abs(gallery.views[0].yaw) <= DEFAULT_POLICY.challenge.centre_yaw_degrees else None
+
+
+def _own_face(watch: Watch) -> Gallery | None:
+    gallery = Gallery.from_bytes(bytes(watch.own_face)) if watch.own_face else None
+    return gallery if gallery and gallery.engine == settings.SAMEFACE_ENGINE else None

@@ -1,6 +1,7 @@
 """An attempt's result is derived from the record, here alone, and again whenever news arrives."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from uuid import UUID
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.dispatch import Signal
 from proctoring.attempts.models import Allowance, Attempt, Basis, Cause, Incident, Result, Sitting
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.rules import RULES
-from proctoring.attempts.timeline import Mark, Timeline
+from proctoring.attempts.timeline import Mark, Run, Timeline, flatten, second_of
 from proctoring.enrolment.models import Enrolment
 from proctoring.recognition.judging.verdicts import IncidentKind
 
@@ -27,7 +28,8 @@ ABOUT_IDENTITY = {IncidentKind.DIFFERENT_PERSON, IncidentKind.SPOOF}
 @transaction.atomic
 def refresh_result(attempt_id: UUID) -> Attempt:
     attempt = lock(attempt_id)
-    sittings, timeline = list(attempt.sittings.all()), timeline_of(attempt)
+    sittings = list(attempt.sittings.select_related("enrolment").defer("enrolment__gallery"))
+    timeline = timeline_of(attempt)
     _note_unmonitored(attempt, sittings, timeline)
     incidents = list(attempt.incidents.all())
     for incident in incidents:
@@ -37,9 +39,15 @@ def refresh_result(attempt_id: UUID) -> Attempt:
             incident.save(update_fields=["standing"])
 
     counted = [incident for incident in incidents if incident.standing == Incident.Standing.COUNTS]
+    was = attempt.result
     attempt.result, attempt.cause = _result(attempt, sittings, timeline, incidents)
+    if attempt.outdated and attempt.result != was:
+        attempt.corrected_from = was
+    attempt.outdated = False
+    enrolments = {sitting.enrolment for sitting in sittings} - {None}
+    attempt.enrolment = enrolments.pop() if len(enrolments) == 1 else None
     attempt.severity = max(map(_severity, counted), default=0)
-    attempt.save(update_fields=["result", "cause", "severity"])
+    attempt.save(update_fields=["result", "cause", "severity", "enrolment", "outdated", "corrected_from"])
     announce(attempt)
     return attempt
 
@@ -60,7 +68,7 @@ def is_allowed(kind: str, allowances: Sequence[str]) -> bool:
 
 def _note_unmonitored(attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline) -> None:
     """Late news can shorten a gap or show it to be ours, so these incidents also go away."""
-    never_watched = not sittings and attempt.vouched_at is None
+    never_watched = not sittings
     expected = attempt.started_at is not None and (never_watched or any(sitting.watched for sitting in sittings))
     gaps = [run for run in timeline.runs if run.mark is Mark.GAP] if expected else []
     if attempt.abandoned and sittings:
@@ -107,28 +115,33 @@ def _result(
         return Result.NOT_STARTED, ""
     if not attempt.ended_at and (not sittings or sittings[-1].closed_at is None):
         return Result.RUNNING, unchecked
-    if attempt.vouched_at and not unchecked:
+    if unchecked:
+        return Result.INCOMPLETE, unchecked
+    confirmed = [sitting for sitting in sittings if sitting.confirmation_id]
+    if len(confirmed) == len(sittings):
         return Result.CONFIRMED, ""
-    cause = unchecked or _why_unsure(attempt, timeline, incidents)
-    return (Result.INCOMPLETE, cause) if cause else (Result.CLEAR, "")
+    # Staff's word stands in for a match during the sittings that it covers. The others answer for themselves.
+    covered = [Run(second_of(it.opened_at), second_of(it.closed_at or it.opened_at), Mark.MATCH) for it in confirmed]
+    if cause := _why_unsure(attempt, flatten([covered, timeline.runs], timeline.start, timeline.end), incidents):
+        return Result.INCOMPLETE, cause
+    return (Result.CONFIRMED if confirmed else Result.CLEAR), ""
 
 
 def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
-    """Staff vouch for what has happened so far, and for the sitting that they admit a student to."""
-    if not sittings and not attempt.vouched_at:
-        return Cause.OPENED_TO_ALL if attempt.opened_to_all else Cause.NO_CHECK
-    for sitting in sittings:
-        if sitting.basis == Basis.STAFF or (attempt.vouched_at and sitting.opened_at <= attempt.vouched_at):
-            continue
-        if sitting.basis != Basis.CHECKED:
-            return Cause(sitting.basis)
-        if sitting.excused_at:
-            return Cause.NO_CAMERA
-    if attempt.saved_elsewhere:
-        return Cause.SAVED_ELSEWHERE
-    if not attempt.vouched_at and attempt.enrolment and attempt.enrolment.status == Enrolment.Status.REJECTED:
+    """Why the checks and staff's word together do not say who sat. No confirmation hides a doubtful enrolment."""
+    if not sittings and not attempt.opened_to_all:
+        return Cause.NO_CHECK
+    if not sittings and not attempt.confirmations.filter(at__gte=attempt.started_at or attempt.created_at).exists():
+        return Cause.OPENED_TO_ALL
+    checked_against = {sitting.enrolment for sitting in sittings if sitting.basis == Basis.CHECKED}
+    if any(enrolment and enrolment.status == Enrolment.Status.REJECTED for enrolment in checked_against):
         return Cause.ENROLMENT_REJECTED
-    return ""
+    if len(checked_against) > 1:
+        return Cause.TWO_ENROLMENTS
+    for sitting in sittings:
+        if not (sitting.is_checked or sitting.confirmation_id):
+            return Cause.NO_CAMERA if sitting.basis == Basis.CHECKED else Cause(sitting.basis)
+    return Cause.SAVED_ELSEWHERE if attempt.saved_elsewhere else ""
 
 
 def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incident]) -> str:
@@ -145,8 +158,12 @@ def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incide
     totals = timeline.totals()
     if any(incident.kind == IncidentKind.UNMONITORED for incident in incidents):
         return Cause.OPENED_TO_ALL
-    if totals[Mark.GAP] > RULES.clear_gap_share * timeline.seconds + RULES.slack_seconds:
-        return Cause.GAPS
+    missed = totals[Mark.GAP] + totals[Mark.LATE]
+    why_missed = Cause.OFFLINE if totals[Mark.LATE] > totals[Mark.GAP] else Cause.GAPS
+    stretches = groupby(timeline.runs, lambda run: run.mark in {Mark.GAP, Mark.LATE})
+    longest = max((sum(run.seconds for run in runs) for is_missed, runs in stretches if is_missed), default=0)
+    if longest >= RULES.unmonitored_seconds or missed > RULES.clear_gap_share * timeline.seconds + RULES.slack_seconds:
+        return why_missed
     breaks = sum(
         min(incident.end, timeline.end) - max(incident.start, timeline.start)
         for incident in incidents
@@ -157,4 +174,4 @@ def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incide
         return ""
     if totals[Mark.MATCH] + totals[Mark.ERROR] >= needed:
         return Cause.OURS
-    return Cause.GAPS if totals[Mark.GAP] > totals[Mark.UNCLEAR] + totals[Mark.NO_FACE] else Cause.SELDOM_SEEN
+    return why_missed if missed > totals[Mark.UNCLEAR] + totals[Mark.NO_FACE] else Cause.SELDOM_SEEN

@@ -28,6 +28,12 @@ class Rules:
     """A few routine frames let a student show who sat, long after a clear attempt."""
     outage_seconds: int = 15
     """Three missed heartbeats."""
+    reconnect_seconds: int = 8
+    """How long a browser may take to find that Sameface is back, and to send its next frame."""
+    gone_seconds: int = 20
+    """A browser whose web process has not vouched for it for this long is taken to have gone."""
+    unstarted_seconds: int = 24 * 3600
+    """Longer than a session, after which the row of a launch that led to nothing is deleted."""
 
 
 RULES = Rules()

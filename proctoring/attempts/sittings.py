@@ -9,15 +9,14 @@ from django.utils import timezone
 
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import Arrival
+from proctoring.attempts.browsers import present, seconds_waited
 from proctoring.attempts.findings import absorb_late_incidents, save_findings
 from proctoring.attempts.live.post import tell_sockets
-from proctoring.attempts.models import Attempt, Basis, Check, Chunk, Sitting, Watch
+from proctoring.attempts.models import Attempt, Basis, Check, Chunk, Confirmation, Result, Sitting, Watch
 from proctoring.attempts.outages import outages_between
 from proctoring.attempts.results import lock, refresh_result
 from proctoring.attempts.rules import RULES
-from proctoring.attempts.timeline import second_of, write_marks
-from proctoring.audit.log import record
-from proctoring.audit.models import Action
+from proctoring.attempts.timeline import marks_of, second_of, write_marks
 from proctoring.enrolment.consent import consent_in_force, has_consented
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
@@ -29,7 +28,13 @@ from proctoring.recognition.pipeline.watch import finish
 
 @transaction.atomic
 def open_sitting(
-    attempt: Attempt, arrival: Arrival, basis: Basis, *, watched: bool, check: Check | None = None
+    attempt: Attempt,
+    arrival: Arrival,
+    basis: Basis,
+    *,
+    watched: bool,
+    check: Check | None = None,
+    confirmation: Confirmation | None = None,
 ) -> Sitting | None:
     """None if the attempt has ended meanwhile."""
     attempt, now = lock(attempt.pk), timezone.now()
@@ -38,34 +43,46 @@ def open_sitting(
     close_sitting(attempt, Sitting.Closure.REPLACED)
     # A break that was allowed when it was taken stays allowed.
     already_allowed = attempt.allowances if attempt.sittings.exists() else []
-    # Where staff vouch or nobody is to be recognised, the camera can still show that somebody is there.
-    recognised = basis not in {Basis.STAFF, Basis.ARRANGED} and has_consented(attempt.person)
+    allowances = sorted({*already_allowed, *allowances_for(attempt.person, attempt.exam)})
+    # Where nobody is to be recognised, the camera can still show that somebody is there.
+    recognised = basis != Basis.ARRANGED and _may_recognise(attempt.person)
     enrolment = usable_enrolment(attempt.person) if recognised else None
+    own = {"device": arrival.device, "lms_session": arrival.lms_session}
     sitting = attempt.sittings.create(
         basis=basis,
         watched=watched and not attempt.start_only,
-        device=arrival.device,
-        lms_session=arrival.lms_session,
-        waited_seconds=int((now - (attempt.arrived_at or now)).total_seconds()),
+        consent=consent_in_force(attempt.person),
+        enrolment=enrolment,
+        confirmation=confirmation,
+        waited_seconds=sum(seconds_waited(browser, now) for browser in attempt.browsers.filter(**own)),
+        **own,
     )
+    attempt.browsers.filter(**own).update(waiting_since=None, stuck="")
+    # The student may have moved to this browser from one where they waited, which does not wait on behind them.
+    attempt.browsers.exclude(pk__in=present()).delete()
     if sitting.watched:
-        state = State().to_bytes()
+        # Whoever staff admit may be unlike their enrolment, so they are compared with themselves.
+        reference = None if confirmation else enrolment
         Watch.objects.create(
-            sitting=sitting, enrolment=enrolment, passed_check=check, state=state, start=second_of(now)
+            sitting=sitting,
+            enrolment=reference,
+            passed_check=check,
+            wants_own_face=recognised and not (reference or check),
+            state=State().to_bytes(),
+            start=second_of(now),
         )
     if enrolment:
         Enrolment.objects.filter(pk=enrolment.pk).update(last_used_at=now)
+    judged = {"engine": settings.SAMEFACE_ENGINE, "policy": DEFAULT_POLICY.version}
     Attempt.objects.filter(pk=attempt.pk).update(
-        allowances=sorted({*already_allowed, *allowances_for(attempt.person, attempt.exam)}),
-        consent=consent_in_force(attempt.person),
-        enrolment=enrolment or attempt.enrolment,
-        engine=settings.SAMEFACE_ENGINE,
-        policy=DEFAULT_POLICY.version,
-        arrived_at=None,
-        stuck="",
+        allowances=allowances, **judged if sitting.watched or basis == Basis.CHECKED else {}
     )
     refresh_result(attempt.pk)
     return sitting
+
+
+def _may_recognise(person: Person) -> bool:
+    return has_consented(person) and not person.platform.presence_only
 
 
 def close_sitting(attempt: Attempt, closure: Sitting.Closure) -> None:
@@ -77,7 +94,7 @@ def close_sitting(attempt: Attempt, closure: Sitting.Closure) -> None:
     if watch := Watch.objects.select_for_update().filter(sitting=sitting).first():
         step = finish(DEFAULT_POLICY, State.from_bytes(bytes(watch.state)))
         Chunk.objects.create(
-            sitting=sitting, start=watch.start, marks=write_marks(watch.start, watch.marks, step.outcomes)
+            sitting=sitting, start=watch.start, marks=write_marks(watch.start, watch.marks, marks_of(step.outcomes))
         )
         save_findings(attempt.pk, step.findings)
         absorb_late_incidents(attempt.pk)
@@ -120,17 +137,6 @@ def excuse_lost_camera(sitting: Sitting) -> bool:
     return True
 
 
-@transaction.atomic
-def vouch(attempt: Attempt, staff: Person, how: str = "") -> Attempt:
-    """Staff confirm who the student is, in place of biometrics. A waiting student is let in at once."""
-    lock(attempt.pk)
-    Attempt.objects.filter(pk=attempt.pk).update(vouched_at=timezone.now(), vouched_by=staff, vouched_how=how[:255])
-    Watch.objects.filter(sitting__attempt=attempt, passed_check=None).update(enrolment=None)
-    record(staff, Action.ADMITTED, attempt, subject=attempt.person)
-    tell_sockets(attempt.pk)
-    return refresh_result(attempt.pk)
-
-
 def sweep_sittings() -> None:
     """A silent browser triggers no task, so this records its gap, and in the end closes its sitting."""
     now = timezone.now()
@@ -144,6 +150,15 @@ def sweep_sittings() -> None:
                 _close_if_still_open(sitting, Sitting.Closure.ABANDONED)
             else:
                 refresh_result(sitting.attempt_id)
+
+
+def sweep_attempts() -> None:
+    """Derives again a few of the results that an upgrade outdated, and deletes launches that led to nothing."""
+    for pk in Attempt.objects.filter(outdated=True).values_list("pk", flat=True)[:200]:
+        refresh_result(pk)
+    long_ago = timezone.now() - timedelta(seconds=RULES.unstarted_seconds)
+    unused = Attempt.objects.filter(result=Result.NOT_STARTED, created_at__lt=long_ago, lms_id="", staged=False)
+    unused.filter(checks=None, case=None).exclude(browsers__seen_at__gt=long_ago).delete()
 
 
 @transaction.atomic

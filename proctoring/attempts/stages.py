@@ -3,18 +3,15 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from django.utils import timezone
-
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.findings import try_to_store
 from proctoring.attempts.models import Allowance, Attempt, Basis, Check, Sitting
-from proctoring.attempts.results import announce
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.sittings import open_sitting
 from proctoring.enrolment.consent import consent_in_force
 from proctoring.enrolment.galleries import AlreadyEnrolled, enrol, usable_enrolment
-from proctoring.enrolment.models import Consent
+from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.models import Person
 from proctoring.recognition.judging.gallery import Gallery
 
@@ -47,8 +44,7 @@ class Place:
         return self.stage in {Stage.ENROL, Stage.CHECK} and self.tries < RULES.most_tries
 
 
-def locate(arrival: Arrival, arriving: bool = True) -> Place:
-    """`arriving` is false for a browser whose sitting may just have been closed, which is not waiting to get in."""
+def locate(arrival: Arrival) -> Place:
     person = Person.objects.select_related("platform").get(pk=arrival.person_id)
     if arrival.attempt_id is None:
         return _before_sitting(person, None)
@@ -58,23 +54,7 @@ def locate(arrival: Arrival, arriving: bool = True) -> Place:
     here = attempt.sittings.filter(closed_at=None, device=arrival.device, lms_session=arrival.lms_session).first()
     if here:
         return Place(Stage.SITTING, person, attempt, tuple(attempt.allowances), here)
-
-    place = _before_sitting(person, attempt)
-    if not arriving:
-        return place
-    if attempt.vouched_at and attempt.arrived_at and attempt.vouched_at >= attempt.arrived_at:
-        open_sitting(attempt, arrival, Basis.STAFF, watched=place.may_film and attempt.stuck != Basis.NO_CAMERA)
-        return locate(arrival)
-    note_stuck(attempt, place.way_on)
-    return place
-
-
-def note_stuck(attempt: Attempt, why: Basis | None) -> None:
-    """Keeps the live board current."""
-    if attempt.arrived_at is None or attempt.stuck != (why or ""):
-        attempt.arrived_at, attempt.stuck = attempt.arrived_at or timezone.now(), why or ""
-        attempt.save(update_fields=["arrived_at", "stuck"])
-        announce(attempt)
+    return _before_sitting(person, attempt)
 
 
 def go_on(arrival: Arrival, without_camera: bool) -> None:
@@ -101,6 +81,8 @@ def finish_try(arrival: Arrival, check: Check, gallery: Gallery | None, refusal:
     # Consent may have been withdrawn, or staff may have admitted the student, while the try ran.
     if place.stage is not (Stage.ENROL if check.enrolling else Stage.CHECK):
         return
+    if not check.enrolling and Enrolment.objects.filter(pk=place.enrolment_id, created_at__gt=check.at).exists():
+        return  # The face was compared with an enrolment that has since been replaced.
     if check.enrolling and gallery and portrait:
         try:
             enrol(place.person, gallery, portrait)
@@ -122,7 +104,8 @@ def finish_try(arrival: Arrival, check: Check, gallery: Gallery | None, refusal:
 def _before_sitting(person: Person, attempt: Attempt | None) -> Place:
     allowances = tuple(allowances_for(person, attempt.exam if attempt else None))
     place = Place(Stage.STAFF, person, attempt, allowances)
-    if attempt and {Allowance.ON_CAMPUS, Allowance.NO_BIOMETRICS}.intersection(allowances):
+    # Somebody who sits one exam on campus may still want to practise for the others.
+    if Allowance.NO_BIOMETRICS in allowances or (attempt and Allowance.ON_CAMPUS in allowances):
         return replace(place, way_on=Basis.ARRANGED)
     consent = consent_in_force(person)
     if consent is None:

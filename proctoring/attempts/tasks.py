@@ -6,7 +6,7 @@ from proctoring.attempts.frames import Frame, judge_batch
 from proctoring.attempts.late_frames import judge_late
 from proctoring.attempts.live.post import answering
 from proctoring.attempts.references import ENROLMENTS
-from proctoring.attempts.sittings import sweep_sittings
+from proctoring.attempts.sittings import sweep_attempts, sweep_sittings
 from proctoring.enrolment.engine import current_engine
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.capture import Capture, capture_frame
@@ -43,3 +43,4 @@ def judge_late_frames(question: list[Any], deadline: float) -> Any:
 @shared_task
 def sweep() -> None:
     sweep_sittings()
+    sweep_attempts()

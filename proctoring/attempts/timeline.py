@@ -22,7 +22,9 @@ class Mark(models.TextChoices):
     UNCLEAR = "u", _("Could not see")
     NO_FACE = "n", _("No face")
     MATCH = "m", _("Matched")
+    PRESENT = "p", _("Face not compared")
     ERROR = "e", _("Our failure")
+    LATE = "l", _("Picture sent late")
     UNWATCHED = "-", _("Camera not required")
     GAP = ".", _("No picture arrived")
 
@@ -64,13 +66,20 @@ def moment_of(second: float) -> datetime:
     return datetime.fromtimestamp(second, UTC)
 
 
-def write_marks(start: int, marks: str, outcomes: Mapping[int, Outcome | None]) -> str:
-    """`marks`, which begin at `start`, with these outcomes written in. None stands for a frame that did not decode."""
-    for second, outcome in outcomes.items():
+def marks_of(outcomes: Mapping[int, Outcome], compared: bool = True) -> dict[int, Mark]:
+    """A face that there is nothing to compare with may be in plain view, so it is not "could not see"."""
+    return {
+        second: Mark.PRESENT if outcome is Outcome.UNCLEAR and not compared else Mark[outcome.name]
+        for second, outcome in outcomes.items()
+    }
+
+
+def write_marks(start: int, marks: str, written: Mapping[int, Mark]) -> str:
+    """`marks`, which begin at `start`, with these seconds written in."""
+    for second, mark in written.items():
         at = second - start
         if at >= 0:
-            letter = (Mark[outcome.name] if outcome else Mark.GAP).value
-            marks = marks[:at].ljust(at, BLANK) + letter + marks[at + 1 :]
+            marks = marks[:at].ljust(at, BLANK) + mark.value + marks[at + 1 :]
     return marks
 
 

@@ -12,6 +12,7 @@ class Action(models.TextChoices):
     VIEWED_FACE = "viewed_face", _("Viewed a face")
     DECIDED = "decided", _("Decided")
     ADMITTED = "admitted", _("Admitted a student")
+    CONFIRMED = "confirmed", _("Confirmed who sat")
     EXPORTED = "exported", _("Exported")
     IMPORTED = "imported", _("Imported")
     CHANGED_SETTINGS = "changed_settings", _("Changed settings")

@@ -51,7 +51,7 @@ RULES = [
     Personal(
         Enrolment,
         _("Enrolments"),
-        attempt="attempts",
+        attempt="sittings__attempt",
         made="created_at",
         templates=Part({"gallery": None, "current": False}, _out_of_use),
         pictures=Part({"portrait": ""}, _out_of_use),

@@ -32,7 +32,9 @@ def save_terms(terms: Terms, administrator: User, changes: Sequence[Change]) -> 
 @transaction.atomic
 def set_presence_only(platform: Platform, on: bool, administrator: User) -> Notice:
     """Switching it on erases the platform's templates, so switching it off has everybody enrol again."""
-    recognising = Watch.objects.filter(Q(enrolment__isnull=False) | Q(passed_check__isnull=False))
+    recognising = Watch.objects.filter(
+        Q(enrolment__isnull=False) | Q(passed_check__isnull=False) | Q(wants_own_face=True)
+    )
     if on and recognising.filter(sitting__attempt__person__platform=platform).exists():
         raise InUse(_("Students are sitting a quiz with face checks now. Try again when they have finished."))
     changes = changes_to(platform, presence_only=on)

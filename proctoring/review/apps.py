@@ -21,7 +21,7 @@ class ReviewConfig(AppConfig):
             return visitor.has(Right.DECIDE)
 
         def own(visitor: Visitor) -> QuerySet[Attempt]:
-            return Attempt.objects.none() if visitor.acting else Attempt.objects.filter(person=visitor.person)
+            return Attempt.objects.none() if visitor.acting else Attempt.objects.begun().filter(person=visitor.person)
 
         def is_asked(visitor: Visitor, subject: Any) -> bool:
             return own(visitor).filter(case__state=State.ASKED).exists()

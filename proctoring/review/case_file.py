@@ -85,9 +85,7 @@ def _evidence(dossier: Dossier, reader: Person) -> Iterator[Flowable]:
         text = _("Sameface failed to judge %s of this attempt. That does not count against the student.")
         yield paragraph(text % length(dossier.our_seconds))
     yield paragraph(_("Checks and sittings"), HEADING)
-    yield from _pictures(
-        dossier, [*filter(None, [dossier.reference, dossier.official]), *dossier.check_pictures], reader
-    )
+    yield from _pictures(dossier, [*dossier.references, *dossier.check_pictures], reader)
     never = [("–", _("The student never reached Sameface's check."))]
     yield _facts([(moment(at), text) for at, text in dossier.comings_and_goings] or never)
     yield paragraph(_("Incidents"), HEADING)

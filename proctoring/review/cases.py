@@ -57,8 +57,10 @@ def version_of(attempt: Attempt) -> str:
 
 
 def is_under_review(attempt: Attempt) -> bool:
-    state = case_of(attempt).state
-    return attempt.result in NEEDS_A_LOOK if state == State.NEW else state not in CLOSED
+    case = case_of(attempt)
+    if case.state == State.NEW:
+        return attempt.result in NEEDS_A_LOOK or case.replied_at is not None
+    return case.state not in CLOSED
 
 
 def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]:
@@ -72,7 +74,7 @@ def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]
     if not visitor.may(Right.DECIDE, course):
         return []
     if case.state == State.REFERRED:
-        return [kind.UPHELD, kind.DISMISSED, kind.CLEARED]
+        return [*([kind.REFERRED] if case.replied_at else []), kind.UPHELD, kind.DISMISSED, kind.CLEARED]
     ever_referred = Decision.objects.filter(case=attempt.pk, kind=kind.REFERRED).exists()
     return [kind.CLEARED, kind.ASKED, kind.REFERRED, *([kind.UPHELD, kind.DISMISSED] if ever_referred else [])]
 
@@ -85,7 +87,7 @@ def decide(visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: 
     if kind not in decisions_open_to(visitor, attempt):
         raise Conflict(_("That decision cannot be made on this case as it stands."))
     decision = _append_decision(attempt, kind, reason, visitor.person)
-    record(visitor.person, Action.DECIDED, attempt, subject=attempt.person, detail=kind)
+    record(visitor.person, Action.DECIDED, attempt, subject=attempt.person, detail=str(decision))
     transaction.on_commit(lambda: decided.send_robust(Decision, decision=decision))
     return decision
 
@@ -116,6 +118,7 @@ def reply(attempt_id: UUID, kind: str, text: str, incident: Incident | None = No
     if kind not in replies_open_on(attempt):
         raise Conflict(_("This case changed while you were writing. Read what is new, then send your words again."))
     case = case_of(attempt)
+    case.replied_at = timezone.now()
     answered = State.ANSWERED if case.state == State.ASKED else case.state
     _advance(case, State.CONTESTED if kind == Reply.Kind.CONTEST else answered)
     return Reply.objects.create(case=case, kind=kind, text=text, incident=incident, by_link=by_link)
@@ -139,6 +142,8 @@ def note_news(attempt: Attempt) -> None:
 def _append_decision(attempt: Attempt, kind: str, reason: str, by: Person | None) -> Decision:
     case = case_of(attempt)
     case.weighed, case.mailed_at = grounds_of(attempt), None
+    if by:
+        case.replied_at = None
     _advance(case, kind)
     return Decision.objects.create(case=case, kind=kind, reason=reason, by=by)
 

@@ -1,20 +1,30 @@
 """All that is known of one attempt, read in a fixed number of queries, for its pages and its case file."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 
 from django.db.models import Prefetch, prefetch_related_objects
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from proctoring.attempts.models import Allowance, Attempt, Check, Incident, Sitting
+from proctoring.attempts.models import Allowance, Attempt, Basis, Check, Confirmation, Evidence, Incident, Sitting
 from proctoring.attempts.record import timeline_of
-from proctoring.attempts.timeline import Mark, Timeline, moment_of
-from proctoring.enrolment.models import Enrolment
+from proctoring.attempts.timeline import Mark, Timeline, moment_of, second_of
+from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.review.cases import case_of
 from proctoring.review.chart import Lane, lanes_of, share_through
 from proctoring.review.models import Case, Decision, Reply
-from proctoring.review.pictures import Picture, official_photo_of, picture_of_check, picture_of_evidence, reference_of
+from proctoring.review.pictures import (
+    Picture,
+    enrolments_of,
+    official_photos_of,
+    picture_of_check,
+    picture_of_evidence,
+    references_of,
+)
 from proctoring.review.wording import moment
 
 
@@ -24,6 +34,8 @@ class Episode:
 
     number: int
     incident: Incident
+    reference: Picture | None
+    """What its sitting's frames were being compared with."""
     pictures: list[Picture]
     left: float
     right: float
@@ -69,10 +81,12 @@ class Dossier:
     timeline: Timeline
     lanes: list[Lane]
     episodes: list[Episode]
-    reference: Picture | None
-    official: Picture | None
+    enrolments: list[Enrolment]
+    references: list[Picture]
+    """The enrolments and official photos, and the faces that sittings were compared with instead."""
     checks: list[tuple[Check, Picture]]
     sittings: list[Sitting]
+    confirmations: list[Confirmation]
     routine: list[Picture]
     history: list[Event]
 
@@ -115,24 +129,27 @@ class Dossier:
             if number > 1 and sitting.device != self.sittings[number - 2].device:
                 opened += " " + _("This was another browser, or a new login.")
             lines.append((sitting.opened_at, opened))
+            if sitting.own_face_at:
+                lines.append((sitting.own_face_at, _("Later pictures were compared with the face seen now.")))
             if sitting.excused_at:
                 lines.append((sitting.excused_at, _("The camera was lost, and the student went on without it.")))
             if sitting.closed_at:
                 lines.append((sitting.closed_at, _("Sitting %(n)d closed. %(closure)s.") % known))
+        lines += [(confirmation.at, self._vouching(confirmation)) for confirmation in self.confirmations]
         return sorted(lines, key=lambda line: line[0])
 
     @property
     def cautions(self) -> list[str]:
-        attempt, enrolment = self.attempt, self.attempt.enrolment
+        attempt = self.attempt
         cautions = {
             _("The student never submitted. The LMS ended the attempt."): attempt.abandoned,
             _("An instructor had opened this quiz to everyone."): attempt.opened_to_all,
             _("The LMS saved answers from a login other than the one being watched."): attempt.saved_elsewhere,
-            _("The student enrolled again after withdrawing consent."): (
-                enrolment is not None and enrolment.follows == Enrolment.Follows.WITHDRAWAL
+            _("The student enrolled again after withdrawing consent."): any(
+                enrolment.follows == Enrolment.Follows.WITHDRAWAL for enrolment in self.enrolments
             ),
         }
-        return [text for text, applies in cautions.items() if applies and text != attempt.qualification]
+        return [text for text, applies in cautions.items() if applies and text not in attempt.qualification]
 
     @property
     def facts(self) -> list[tuple[str, str]]:
@@ -142,14 +159,26 @@ class Dossier:
             _("Started"): moment(attempt.started_at) or _("Not confirmed by the LMS"),
             _("Ended"): moment(attempt.ended_at) or _("Not confirmed by the LMS"),
             _("LMS attempt"): f"{attempt.number} (id {attempt.lms_id})" if attempt.lms_id else str(attempt.number),
-            _("Identity checked"): _("At the start only") if attempt.start_only else _("All the way through"),
+            _("Identity checked"): _each(map(_how_checked, self.sittings)) or _("Not checked"),
             _("Allowed"): "; ".join(str(Allowance(name).label) for name in attempt.allowances) or _("No exceptions"),
-            _("Consent"): _consent(attempt),
-            _("Enrolment"): _enrolment(attempt.enrolment),
-            _("Confirmed by staff"): _vouching(attempt),
+            _("Consent"): _each(_consent(sitting.consent) for sitting in self.sittings) or _consent(None),
+            _("Enrolment"): _each(map(_enrolment, self.enrolments)) or _("None was used"),
             _("Engine"): attempt.engine and _("%(engine)s, policy %(policy)s") % vars(attempt),
         }
         return [(name, value) for name, value in facts.items() if value]
+
+    def _vouching(self, confirmation: Confirmation) -> str:
+        covered = [str(n) for n, sitting in enumerate(self.sittings, 1) if sitting.confirmation_id == confirmation.pk]
+        known = {"by": confirmation.by or _("A former member of staff"), "numbers": ", ".join(covered)}
+        if covered:
+            text = ngettext(
+                "%(by)s vouched for the student in sitting %(numbers)s.",
+                "%(by)s vouched for the student in sittings %(numbers)s.",
+                len(covered),
+            )
+        else:
+            text = _("%(by)s vouched for the student. That covers no sitting.")
+        return " ".join(filter(None, [text % known, confirmation.how and _("How they checked: %s") % confirmation.how]))
 
 
 def gravity(incident: Incident) -> tuple[int, int]:
@@ -160,13 +189,27 @@ def gravity(incident: Incident) -> tuple[int, int]:
 def dossier_of(attempt: Attempt, for_staff: bool = False, with_replies: bool = True) -> Dossier:
     """A reply may speak of health or family, so only officers and the student read those."""
     checks = Prefetch("checks", Check.objects.defer("faces").order_by("at", "pk"))
-    prefetch_related_objects([attempt], "sittings", "incidents", "evidence", checks)
-    timeline = timeline_of(attempt)
+    with_consent = Prefetch("sittings", Sitting.objects.select_related("consent__notice"))
+    prefetch_related_objects([attempt], with_consent, "incidents", "evidence", checks)
+    timeline, sittings, enrolments = timeline_of(attempt), list(attempt.sittings.all()), enrolments_of(attempt)
+    portraits, own_faces = references_of(enrolments), {}
     frames: defaultdict[int | None, list[Picture]] = defaultdict(list)
     for frame in attempt.evidence.all():
-        frames[frame.incident_id].append(picture_of_evidence(frame))
+        if frame.moment == Evidence.Moment.OWN_FACE:
+            own_faces[frame.second] = picture_of_evidence(frame)
+        else:
+            frames[frame.incident_id].append(picture_of_evidence(frame))
+
+    def reference_at(second: int) -> Picture | None:
+        sitting = next((it for it in reversed(sittings) if second_of(it.opened_at) <= second), None)
+        if sitting and sitting.own_face_at and second_of(sitting.own_face_at) <= second:
+            return own_faces.get(second_of(sitting.own_face_at))
+        return portraits.get(sitting.enrolment_id or 0) if sitting else None
+
     episodes = [
-        Episode(n, it, frames[it.pk], share_through(timeline, it.start), share_through(timeline, it.end))
+        Episode(
+            n, it, reference_at(it.raised), frames[it.pk], *(share_through(timeline, s) for s in (it.start, it.end))
+        )
         for n, it in enumerate(attempt.incidents.all(), 1)
     ]
     return Dossier(
@@ -175,10 +218,11 @@ def dossier_of(attempt: Attempt, for_staff: bool = False, with_replies: bool = T
         timeline=timeline,
         lanes=lanes_of(timeline),
         episodes=episodes,
-        reference=reference_of(attempt),
-        official=official_photo_of(attempt) if for_staff else None,
+        enrolments=enrolments,
+        references=[*portraits.values(), *(official_photos_of(enrolments) if for_staff else []), *own_faces.values()],
         checks=[(check, picture_of_check(check)) for check in attempt.checks.all()],
-        sittings=list(attempt.sittings.all()),
+        sittings=sittings,
+        confirmations=list(attempt.confirmations.select_related("by")),
         routine=frames[None],
         history=_history(attempt, episodes, with_replies),
     )
@@ -197,16 +241,32 @@ def _history(attempt: Attempt, episodes: list[Episode], with_replies: bool) -> l
     return sorted(events, key=lambda event: event.at)
 
 
-def _consent(attempt: Attempt) -> str:
-    if (consent := attempt.consent) is None:
+def _each(sentences: Iterable[str]) -> str:
+    """One for each sitting, in order, and said once where they are the same."""
+    return _(". Then: ").join(sentence for sentence, _same in groupby(sentences))
+
+
+def _how_checked(sitting: Sitting) -> str:
+    if sitting.basis == Basis.CHECKED:
+        if sitting.excused_at:
+            return _("At the start, and until the camera was lost")
+        return _("At the start, and in the pictures that followed") if sitting.watched else _("At the start only")
+    how = _("By staff, with no face check") if sitting.confirmation_id else _("No check was passed")
+    if sitting.own_face_at:
+        return _("%s; the face was compared with itself") % how
+    if sitting.watched and sitting.enrolment_id and sitting.basis != Basis.STAFF:
+        return _("%s; pictures were compared with the enrolment") % how
+    return how
+
+
+def _consent(consent: Consent | None) -> str:
+    if consent is None:
         return _("None on record")
     known = {"answer": consent.get_answer_display(), "at": moment(consent.at), "version": consent.notice.version}
     return _("%(answer)s on %(at)s, to version %(version)d of the notice") % known
 
 
-def _enrolment(enrolment: Enrolment | None) -> str:
-    if enrolment is None:
-        return _("None on record")
+def _enrolment(enrolment: Enrolment) -> str:
     if enrolment.status == Enrolment.Status.UNCONFIRMED:
         return _("Not confirmed: nobody has checked that the enrolled face is this student's")
     known = {"status": enrolment.get_status_display(), "by": enrolment.ruled_by, "at": moment(enrolment.ruled_at)}
@@ -215,10 +275,3 @@ def _enrolment(enrolment: Enrolment | None) -> str:
     if enrolment.status == Enrolment.Status.CONFIRMED:
         return _("Confirmed by a match with the official photo on %(at)s") % known
     return enrolment.get_status_display()
-
-
-def _vouching(attempt: Attempt) -> str:
-    if attempt.vouched_at is None:
-        return ""
-    known = {"by": attempt.vouched_by or _("A former member of staff"), "at": moment(attempt.vouched_at)}
-    return ": ".join(filter(None, [_("%(by)s on %(at)s") % known, attempt.vouched_how]))

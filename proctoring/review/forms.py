@@ -19,6 +19,7 @@ ACTIONS = {
     Decision.Kind.DISMISSED: _("The hearing dismissed it"),
     Decision.Kind.OPENED: _("Open a case"),
 }
+KEEP_REFERRED = _("Keep it referred")
 
 
 class Words(forms.CharField):

@@ -28,7 +28,7 @@ def make_link(attempt: Attempt) -> tuple[str, Link]:
 def replace_links(attempt: Attempt, officer: Person) -> tuple[str, Link]:
     """Also the remedy for a link that went astray."""
     attempt.links.all().delete()
-    record(officer, Action.GRANTED, attempt, subject=attempt.person, detail="link")
+    record(officer, Action.MADE_LINK, attempt, subject=attempt.person)
     return make_link(attempt)
 
 

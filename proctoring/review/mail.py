@@ -58,7 +58,7 @@ def _mail_digest(officer: Person) -> None:
     if last and now - last.sent_at < BETWEEN_DIGESTS:
         return
     theirs = Search(assigned=Assigned.FREE).narrow(attempts_for(Visitor(officer), Right.DECIDE), officer)
-    dated = theirs.alias(since=Coalesce("case__changed_at", "ended_at", "created_at"))
+    dated = theirs.alias(since=Coalesce("case__replied_at", "case__changed_at", "ended_at", "created_at"))
     new = count_trays(dated.filter(since__gt=last.sent_at) if last else theirs)
     if new[Tray.WAITING] or new[Tray.INCOMPLETE]:
         subject = _("New attempts to review in %s") % officer.platform

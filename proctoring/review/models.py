@@ -36,6 +36,7 @@ class Case(models.Model):
     changed_at = models.DateTimeField(default=timezone.now, help_text="When it entered this state.")
     closed_at = models.DateTimeField(null=True, help_text="Null unless it is closed now.")
     revision = models.PositiveIntegerField(default=0, help_text="How many decisions and replies it has.")
+    replied_at = models.DateTimeField(null=True, help_text="When the student wrote, until an officer next decides.")
     mailed_at = models.DateTimeField(null=True, help_text="When the latest question was emailed to the student.")
     weighed = models.JSONField(default=list, help_text="The grounds that stood at the last decision.")
 

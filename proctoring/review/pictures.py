@@ -1,5 +1,6 @@
 """The face images that belong to an attempt. `view` is the only way to their bytes."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,6 +10,7 @@ from proctoring.attempts.models import Attempt, Check, Evidence
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Person
 from proctoring.vault import files
 
@@ -23,17 +25,38 @@ class Picture:
     """Empty once it has been deleted."""
     sha256: str = ""
     """As recorded when it was kept, for evidence."""
+    remark: str = ""
 
 
-def reference_of(attempt: Attempt) -> Picture | None:
-    enrolment = attempt.enrolment
-    return Picture("reference", _("Enrolment"), enrolment.created_at, enrolment.portrait) if enrolment else None
+def enrolments_of(attempt: Attempt) -> list[Enrolment]:
+    """Those that its sittings had, oldest first."""
+    had = Enrolment.objects.filter(pk__in=attempt.sittings.values("enrolment")).defer("gallery")
+    return list(had.select_related("ruled_by", "compared_with").order_by("pk"))
 
 
-def official_photo_of(attempt: Attempt) -> Picture | None:
+def references_of(enrolments: Sequence[Enrolment]) -> dict[int, Picture]:
+    """By enrolment id."""
+    return {
+        it.pk: Picture(f"reference{suffix}", _("Enrolment"), it.created_at, it.portrait, remark=_remark_on(it))
+        for it, suffix in _with_suffixes(enrolments)
+    }
+
+
+def official_photos_of(enrolments: Sequence[Enrolment]) -> list[Picture]:
     """For staff only: some LMSs let a student type their own number, and so name anybody's photo."""
-    photo = attempt.enrolment.compared_with if attempt.enrolment else None
-    return Picture("official", _("Official photo"), photo.created_at, photo.image) if photo else None
+    return [
+        Picture(f"official{suffix}", _("Official photo"), photo.created_at, photo.image)
+        for it, suffix in _with_suffixes(enrolments)
+        if (photo := it.compared_with)
+    ]
+
+
+def _with_suffixes(enrolments: Sequence[Enrolment]) -> list[tuple[Enrolment, str]]:
+    return [(enrolment, f"-{number}" if number > 1 else "") for number, enrolment in enumerate(enrolments, 1)]
+
+
+def _remark_on(enrolment: Enrolment) -> str:
+    return "" if enrolment.status == Enrolment.Status.CONFIRMED else enrolment.get_status_display()
 
 
 def picture_of_check(check: Check) -> Picture:
@@ -45,11 +68,12 @@ def picture_of_evidence(frame: Evidence) -> Picture:
 
 
 def find(attempt: Attempt, key: str, for_staff: bool) -> Picture | None:
-    if key == "reference":
-        return reference_of(attempt)
-    if key == "official":
-        return official_photo_of(attempt) if for_staff else None
-    if key.startswith("check-"):
+    pictures: Iterable[Picture]
+    if key.startswith("reference"):
+        pictures = references_of(enrolments_of(attempt)).values()
+    elif key.startswith("official"):
+        pictures = official_photos_of(enrolments_of(attempt)) if for_staff else []
+    elif key.startswith("check-"):
         pictures = map(picture_of_check, attempt.checks.defer("faces"))
     else:
         pictures = map(picture_of_evidence, attempt.evidence.all())
@@ -64,5 +88,5 @@ def view(attempt: Attempt, picture: Picture, viewer: Person, how: str = "") -> b
         jpeg = files.read(picture.file)
     except FileNotFoundError:
         return None
-    record(viewer, Action.VIEWED_FACE, attempt, subject=attempt.person, detail=f"{picture.key} {how}".strip())
+    record(viewer, Action.VIEWED_FACE, attempt, subject=attempt.person, detail=f"{picture.caption} {how}".strip())
     return jpeg

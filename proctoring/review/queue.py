@@ -28,7 +28,9 @@ class Assigned(models.TextChoices):
 
 UNREVIEWED = Q(case=None) | Q(case__state=State.NEW)
 IN_TRAY = {
-    Tray.WAITING: (Q(result=Result.FLAGGED) & UNREVIEWED) | Q(case__state__in=WITH_OFFICERS),
+    Tray.WAITING: (
+        (Q(result=Result.FLAGGED) & UNREVIEWED) | Q(case__state__in=WITH_OFFICERS) | Q(case__replied_at__isnull=False)
+    ),
     Tray.INCOMPLETE: Q(result=Result.INCOMPLETE) & UNREVIEWED,
     Tray.ASKED: Q(case__state=State.ASKED),
     Tray.REFERRED: Q(case__state=State.REFERRED),

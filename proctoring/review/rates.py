@@ -19,6 +19,8 @@ class Tally:
     results: Counter[str]
     outcomes: Counter[str]
     """The states of the flagged attempts' cases."""
+    other_outcomes: Counter[str]
+    """Of the cases on incomplete attempts, and those that staff opened."""
 
     @property
     def attempts(self) -> int:
@@ -39,6 +41,10 @@ class Tally:
     @property
     def upheld(self) -> int:
         return self.outcomes[State.UPHELD]
+
+    @property
+    def upheld_unflagged(self) -> int:
+        return self.other_outcomes[State.UPHELD]
 
     @property
     def undecided(self) -> int:
@@ -67,7 +73,9 @@ def rates_of(attempts: QuerySet[Attempt]) -> Rates:
     by_kind = _tallies(
         counted.values_list("incidents__kind", "result", "case__state").annotate(Count("pk", distinct=True))
     )
-    most = sorted(by_exam, key=lambda exam: (-by_exam[exam].flagged, exam))[:MOST_EXAMS]
+    most = sorted(by_exam, key=lambda exam: (-by_exam[exam].flagged, -by_exam[exam].upheld_unflagged, exam))[
+        :MOST_EXAMS
+    ]
     exams = Exam.objects.select_related("course").in_bulk(most)
     return Rates(
         overall=_tallies((None, *group[3:]) for group in groups)[None],
@@ -79,9 +87,9 @@ def rates_of(attempts: QuerySet[Attempt]) -> Rates:
 
 
 def _tallies(groups: Iterable[tuple[Any, ...]]) -> defaultdict[Any, Tally]:
-    tallies: defaultdict[Any, Tally] = defaultdict(lambda: Tally(Counter(), Counter()))
+    tallies: defaultdict[Any, Tally] = defaultdict(lambda: Tally(Counter(), Counter(), Counter()))
     for key, result, state, count in groups:
-        tallies[key].results[result] += count
-        if result == Result.FLAGGED:
-            tallies[key].outcomes[state] += count
+        tally = tallies[key]
+        tally.results[result] += count
+        (tally.outcomes if result == Result.FLAGGED else tally.other_outcomes)[state] += count
     return tallies

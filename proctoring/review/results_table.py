@@ -33,15 +33,19 @@ def header() -> list[str]:
         _("Decided"),
         _("Staged sample"),
         _("Sameface id"),
+        _("Allowed, and so not flagged"),
     ]
 
 
 def rows(exam: Exam) -> Iterator[list[Value]]:
     seconds: defaultdict[object, Counter[str]] = defaultdict(Counter)
-    for incident in Incident.objects.filter(attempt__exam=exam, standing=Incident.Standing.COUNTS):
+    allowed: defaultdict[object, set[str]] = defaultdict(set)
+    for incident in Incident.objects.filter(attempt__exam=exam).exclude(standing=Incident.Standing.OUTSIDE):
         seconds[incident.attempt_id][incident.kind] += incident.seconds
+        if incident.standing == Incident.Standing.ALLOWED:
+            allowed[incident.attempt_id].add(str(incident))
     latest = {it.case_id: it for it in Decision.objects.filter(case__attempt__exam=exam).select_related("by")}
-    for attempt in in_full(exam.attempts.order_by("person__name", "person", "created_at")):
+    for attempt in in_full(exam.attempts.begun().order_by("person__name", "person", "created_at")):
         case, decision = case_of(attempt), latest.get(attempt.pk)
         decided: list[Value] = [None] * 4
         if decision:
@@ -63,6 +67,7 @@ def rows(exam: Exam) -> Iterator[list[Value]]:
             *decided,
             _yes_or_no(attempt.staged),
             str(attempt.pk),
+            "; ".join(sorted(allowed[attempt.pk])),
         ]
 
 

@@ -61,7 +61,7 @@ def test_an_instructor_sets_up_accommodates_and_admits_from_the_live_board(new_p
     expect(student.tool.get_by_role("heading", name="Staff will confirm who you are")).to_be_visible()
     # Sooner than the board would redraw itself unasked
     expect(row(tool, student.name)).to_contain_text("No face check, by arrangement", timeout=20_000)
-    expect(tool.locator("#announcement")).to_have_text("1 student is stuck.")
+    expect(tool.locator("#announcement")).to_have_text("0 students are stuck.")
     press(tool, f"Admit {student.name}")
     expect(student.quiz.get_by_text("Question 1 of 3")).to_be_visible()
     student.submit()

@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.performance.posing import take_of
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images, matches_photo
 from proctoring.recognition.vision.images import read_photo
 from tests import needs
 from tests.kit.browser import PHONE, STAND_IN, STUDENT, Instructor, Officer, Student, press, shot
+from tests.kit.posing import take_of
 
 SEND_ONE_FRAME_IN_TEN = """() => {
     const send = WebSocket.prototype.send;

@@ -4,9 +4,15 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.kit.browser import PHONE, Instructor, Student, press, shot
+from tests.kit.browser import PHONE, STAND_IN, STUDENT, Instructor, Student, press, shot
 
 pytestmark = pytest.mark.xdist_group("ways-on")
+
+STALL = """() => {
+    const [send, held] = [WebSocket.prototype.send, []];
+    WebSocket.prototype.send = function (data) { held.push(() => send.call(this, data)) };
+    window.resume = () => { WebSocket.prototype.send = send; held.forEach((sending) => sending()) };
+}"""
 
 
 @pytest.fixture
@@ -91,7 +97,29 @@ def test_declining_leads_to_the_quiz_with_the_camera_off(new_page, embedded, cou
     second_browser = Student(new_page(), embedded, student.number)
     assert second_browser.page.request.get(embedded.lms_url + first_question).status == 403
     student.submit()
+    student.page.reload()
+    expect(student.tool.get_by_role("heading", name="Your attempt has ended")).to_be_visible()
     expect(instructor.row_of(student, quiz)).to_contain_text("declined face checks")
+
+
+def test_the_panel_tells_of_a_stalled_connection_and_what_happened_in_it_is_judged(new_page, embedded, course):
+    instructor, quiz = course
+    student = Student(new_page(camera={}), embedded)
+    student.get_in(quiz)
+    expect(student.tool.get_by_role("status")).to_have_text("Camera on")
+    student.page.wait_for_timeout(3000)
+    student.frame.evaluate(STALL)
+    student.page.wait_for_timeout(2500)
+    student.camera(person=STAND_IN)
+    expect(student.tool.get_by_role("status")).to_contain_text("Reconnecting")
+    student.page.wait_for_timeout(5000)
+    student.camera(person=STUDENT)
+    student.page.wait_for_timeout(1500)
+    student.frame.evaluate("resume()")
+    expect(student.tool.get_by_role("status")).to_have_text("Camera on")
+    student.page.wait_for_timeout(6000)
+    student.submit()
+    expect(instructor.row_of(student, quiz)).to_contain_text("Flagged")
 
 
 def test_somebody_else_at_a_shared_laptop_is_signed_out(new_page, embedded, course):

@@ -114,7 +114,7 @@ def test_a_visit_that_staff_vouched_for_does_not_cover_an_attempt_long_after_it(
     quiz = proctor("classic")
     visit = watch(quiz, student, 1, 2)
     visit.sittings.update(basis=Basis.STAFF, watched=False, closed_at=at(5))
-    Attempt.objects.update(vouched_at=at(1))
+    visit.sittings.update(confirmation=visit.confirmations.create(at=at(1)))
     quiz.add_attempt(student, at(10), at(30))
     assert results(compared(quiz))[0] == (1, Result.FLAGGED)
 

@@ -8,9 +8,9 @@ import time
 
 import pytest
 
-from benchmarks.performance.posing import Poser, take_of
 from sameface.loadtest.hall import hall, sitting
 from tests import needs
+from tests.kit.posing import Poser, take_of
 from tests.kit.servers import needs_databases
 
 FULL = os.environ.get("SAMEFACE_TEST_FAULTS") == "full"

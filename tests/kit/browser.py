@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.performance.posing import POSES, still
 from tests import needs
+from tests.kit.posing import POSES, still
 
 STUDENT, STAND_IN, VISITOR = "01", "05", "09"
 """People of the Pointing'04 set."""

@@ -42,7 +42,17 @@ def a_person(course, role=Role.STUDENT, grant=None, **fields):
     return person
 
 
-def an_attempt(exam=None, marks="m" * 100, *, person=None, basis=Basis.CHECKED, incidents=(), **fields):
+def an_attempt(
+    exam=None,
+    marks="m" * 100,
+    *,
+    person=None,
+    basis=Basis.CHECKED,
+    incidents=(),
+    enrolment=None,
+    consent=None,
+    **fields,
+):
     """Ended, with one sitting whose seconds are `marks`. An incident is (kind, first second, seconds)."""
     exam, end = exam or an_exam(), moment_of(START + len(marks))
     fields = {"number": 1, "started_at": moment_of(START), "ended_at": end, **fields}
@@ -50,7 +60,9 @@ def an_attempt(exam=None, marks="m" * 100, *, person=None, basis=Basis.CHECKED, 
     if basis:
         watched = basis in {Basis.CHECKED, Basis.CHECKS_FAILED, Basis.SERVICE_FAILED} and not attempt.start_only
         times = {"opened_at": moment_of(START), "closed_at": end, "closure": Sitting.Closure.ENDED}
-        sitting = attempt.sittings.create(basis=basis, watched=watched, device="test", **times)
+        sitting = attempt.sittings.create(
+            basis=basis, watched=watched, device="test", enrolment=enrolment, consent=consent, **times
+        )
         Chunk.objects.create(sitting=sitting, start=START, marks=marks)
     for kind, first, seconds in incidents:
         start = START + first

@@ -9,22 +9,66 @@ from tests.kit.servers import Server
 from tests.stored_data.make import VERSIONS
 
 
+def upgraded(version, folder, changes=""):
+    shutil.copytree(version / "evidence", folder / "evidence")
+    shutil.copy(version / "test-keys.json", folder / "secrets.json")
+    with closing(sqlite3.connect(folder / "sameface.sqlite3")) as database:
+        database.executescript((version / "database.sql").read_text() + changes)
+    server = Server(folder, {})
+    server.run("migrate")
+    return server
+
+
 def test_there_is_a_fixture():
     assert any(VERSIONS.iterdir())
 
 
 @pytest.mark.parametrize("version", sorted(VERSIONS.glob("*")), ids=lambda path: path.name)
 def test_what_a_version_stored_migrates_and_reads_the_same(version, tmp_path):
-    shutil.copytree(version / "evidence", tmp_path / "evidence")
-    shutil.copy(version / "test-keys.json", tmp_path / "secrets.json")
-    with closing(sqlite3.connect(tmp_path / "sameface.sqlite3")) as database:
-        database.executescript((version / "database.sql").read_text())
-    read = Server(tmp_path, {}).ask("""
-        from django.core.management import call_command
-        call_command("migrate")
+    read = upgraded(version, tmp_path).ask("""
         from tests.stored_data.contents import read
         answer = read()
     """)
     assert read == json.loads((version / "expected.json").read_text())
     assert read["opened"] > 0
     assert read["faults"] == []
+
+
+CLEAR = "a119647d93934f898a2e788e74021605"
+"""The id of 0.1.0's clear attempt, whose one sitting lasts from 07:04:54 to 07:06:34."""
+SECOND_SITTING = f"""
+    UPDATE attempts_sitting SET closed_at = '2027-01-02 07:05:50', closure = 'withdrawn' WHERE id = 1;
+    INSERT INTO attempts_sitting VALUES
+        (9, 'BASIS', 1, 'other', '', 0, '2027-01-02 07:05:50', NULL, '2027-01-02 07:06:34', 'ended', '{CLEAR}', 0);
+"""
+TWO_FACES = f"""
+    UPDATE enrolment_enrolment SET created_at = '2027-01-02 07:00:00' WHERE id = 1;
+    UPDATE enrolment_enrolment SET created_at = '2027-01-02 07:05:40', person_id = 2, current = 0 WHERE id = 2;
+    UPDATE attempts_attempt SET enrolment_id = 2 WHERE id = '{CLEAR}';
+"""
+VOUCHED = (
+    f"UPDATE attempts_attempt SET result = 'confirmed', vouched_by_id = 1, vouched_at = 'AT' WHERE id = '{CLEAR}';"
+)
+ADMITTED = SECOND_SITTING.replace("BASIS", "staff") + VOUCHED
+
+
+@pytest.mark.parametrize(
+    ("stored", "derived"),
+    [
+        (SECOND_SITTING.replace("BASIS", "checked"), ["clear", "", ""]),
+        (SECOND_SITTING.replace("BASIS", "checked") + TWO_FACES, ["incomplete", "two_enrolments", "clear"]),
+        (ADMITTED.replace("'AT'", "'2027-01-02 07:05:49'"), ["confirmed", "", ""]),
+        (ADMITTED.replace("'AT'", "'2027-01-02 07:00:00'"), ["incomplete", "staff", "confirmed"]),
+    ],
+    ids=["one face", "two faces", "admitted while waiting", "admitted minutes earlier"],
+)
+def test_a_result_that_0_1_0_got_wrong_is_derived_again_and_says_so(stored, derived, tmp_path):
+    *result, qualification, decisions = upgraded(VERSIONS / "0.1.0", tmp_path, stored).ask(f"""
+        from proctoring.attempts.sittings import sweep_attempts
+        sweep_attempts()
+        attempt = Attempt.objects.get(pk="{CLEAR}")
+        decisions = [*Decision.objects.values_list("kind", flat=True)]
+        answer = [attempt.result, attempt.cause, attempt.corrected_from, attempt.qualification, decisions]
+    """)
+    assert (result, decisions) == (derived, ["cleared", "referred"])
+    assert ("until an upgrade of Sameface corrected it" in qualification) == bool(derived[-1])

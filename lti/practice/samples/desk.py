@@ -54,7 +54,10 @@ def _stage_board(course: Course) -> None:
 def _arrive(exam: Exam, label: str, minutes_ago: int, stuck: str = "") -> Attempt:
     attempt = news.attempt_to_sit(exam, _student(exam.course, label), 1)
     arrived_at = timezone.now() - timedelta(minutes=minutes_ago)
-    Attempt.objects.filter(pk=attempt.pk).update(staged=True, arrived_at=arrived_at, stuck=stuck)
+    Attempt.objects.filter(pk=attempt.pk).update(staged=True)
+    # No socket keeps a staged browser present, so it is seen ahead of time.
+    seen_at = timezone.now() + timedelta(days=3650)
+    attempt.browsers.create(device="staged", waiting_since=arrived_at, seen_at=seen_at, stuck=stuck)
     return attempt
 
 

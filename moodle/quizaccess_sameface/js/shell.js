@@ -89,6 +89,8 @@ M.quizaccess_sameface = {
                 window.location.replace(status.next);
                 return;
             }
+            // Reloading the shell would begin the next attempt, so a reload goes where Continue does.
+            window.history.replaceState(null, '', status.next);
             part.leave.hidden = true;
             part.next.hidden = false;
             part.next.href = status.next;

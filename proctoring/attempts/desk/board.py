@@ -1,18 +1,20 @@
 """Where each student of an exam stands. Invigilators read it, so it holds no result and no incident."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from django.db import models, transaction
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, When
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.attempts import browsers, vouching
 from proctoring.attempts.live.post import send_to_group
-from proctoring.attempts.models import Attempt, Basis, Cause, Exam, Result, Sitting
+from proctoring.attempts.models import Attempt, Basis, Browser, Cause, Exam, Result, Sitting
 from proctoring.attempts.results import lock
-from proctoring.attempts.sittings import vouch
 from proctoring.people.models import Person
 
 PAGE_ROWS = 100
@@ -28,27 +30,50 @@ class State(models.IntegerChoices):
     FINISHED = 4, _("Finished")
 
 
-STUCK_BECAUSE = {
+STUCK_BECAUSE: dict[str, Any] = {
     Basis.CHECKS_FAILED: _("Three tries have failed"),
     Basis.DECLINED: _("Declined face checks"),
     Basis.NO_CAMERA: _("The camera does not work"),
     Basis.SERVICE_FAILED: _("Sameface could not run the check"),
-    Basis.ARRANGED: _("No face check, by arrangement"),
 }
-WENT_ON = {
+WENT_ON: dict[str, Any] = {
     Cause.CHECKS_FAILED: Basis.CHECKS_FAILED.label,
     Cause.DECLINED: Basis.DECLINED.label,
     Cause.NO_CAMERA: Basis.NO_CAMERA.label,
     Cause.SERVICE_FAILED: Basis.SERVICE_FAILED.label,
     Cause.ARRANGED: Basis.ARRANGED.label,
+    Cause.STAFF: _("Went in on an earlier admission"),
     Cause.OPENED_TO_ALL: _("Went in while the quiz was open to everyone"),
 }
 """A student who went round the check, or whose enrolment was rejected, is an officer's business instead."""
 
-_OUTSIDE = Q(ended_at=None, arrived_at__isnull=False)
-_NOT_YET_ADMITTED = Q(vouched_at=None) | Q(vouched_at__lt=F("arrived_at"))
-TO_ADMIT = _OUTSIDE & _NOT_YET_ADMITTED
-TO_CONFIRM = ~_OUTSIDE & Q(cause__in=WENT_ON)
+TO_CONFIRM = Q(cause__in=WENT_ON) & (Q(case=None) | Q(case__state="new"))
+"""Once an attempt has a case, who sat it is for the officers to settle."""
+
+
+class Offer(NamedTuple):
+    """What a row lets staff vouch for: one waiting browser, or else the sittings up to the newest."""
+
+    attempt_id: UUID
+    browser_id: int
+    sitting_id: int
+
+    def __str__(self) -> str:
+        return ":".join(map(str, self))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        attempt, browser, sitting = text.split(":")
+        return cls(UUID(attempt), int(browser), int(sitting))
+
+
+@dataclass(frozen=True)
+class Row:
+    attempt: Attempt
+    state: State
+    remark: str
+    minutes_lost: int
+    offer: Offer | None
 
 
 def group_of(exam_id: int) -> str:
@@ -59,75 +84,85 @@ def tell_boards(attempt: Attempt, **kwargs: Any) -> None:
     send_to_group(group_of(attempt.exam_id), {"type": "board.changed"})
 
 
-def present(exam: Exam) -> QuerySet[Any]:
-    """Every attempt whose student has arrived, with its `state` and whether staff are `wanted`."""
+def with_states(attempts: QuerySet[Attempt]) -> QuerySet[Any]:
+    """Those whose student has arrived, each with its `state` and whether staff are `wanted`."""
+    own = {"attempt": OuterRef("pk")}
+    waiting, sittings = browsers.waiting().filter(**own), Sitting.objects.filter(**own)
+    its_browser = browsers.present().filter(attempt=OuterRef("attempt"), device=OuterRef("device"))
     state = Case(
         When(ended_at__isnull=False, then=State.FINISHED),
-        When(TO_ADMIT & ~Q(stuck=""), then=State.STUCK),
-        When(_OUTSIDE, then=State.WAITING),
-        When(Exists(Sitting.objects.filter(attempt=OuterRef("pk"), closed_at=None)), then=State.SITTING),
-        When(~Exists(Sitting.objects.filter(attempt=OuterRef("pk"))), then=State.SITTING),
+        When(Exists(waiting.filter(stuck__in=STUCK_BECAUSE)), then=State.STUCK),
+        When(Exists(waiting), then=State.WAITING),
+        When(Exists(sittings.filter(Exists(its_browser), closed_at=None)), then=State.SITTING),
+        When(~Exists(sittings), started_at__isnull=False, then=State.SITTING),
         default=State.AWAY,
     )
-    wanted = Case(When(TO_ADMIT | TO_CONFIRM, then=True), default=False)
-    return exam.attempts.exclude(result=Result.NOT_STARTED, arrived_at=None).annotate(state=state, wanted=wanted)
+    wanted = Case(When(Q(state__lte=State.WAITING) | TO_CONFIRM, then=True), default=False)
+    arrived = attempts.filter(~Q(result=Result.NOT_STARTED) | Exists(Browser.objects.filter(**own)))
+    since = Subquery(waiting.order_by("waiting_since").values("waiting_since")[:1])
+    return arrived.annotate(state=state).annotate(wanted=wanted).alias(waiting_since=since)
 
 
 def count(attempts: QuerySet[Any]) -> dict[str, int]:
-    by_state = {state.name.lower(): Count("pk", filter=Q(state=state)) for state in State}
-    return attempts.aggregate(**by_state, unconfirmed=Count("pk", filter=TO_CONFIRM))
+    by_state = dict(attempts.order_by().values_list("state").annotate(Count("pk")))
+    counts = {state.name.lower(): by_state.get(state, 0) for state in State}
+    return counts | {"unconfirmed": attempts.filter(TO_CONFIRM).count()}
 
 
 def in_order(attempts: QuerySet[Any]) -> QuerySet[Any]:
     """Whoever needs staff comes first, and of those whoever has waited longest."""
-    return attempts.select_related("person").order_by("-wanted", "state", "arrived_at", "person__name", "pk")
+    attempts = attempts.select_related("person").prefetch_related("sittings", "browsers")
+    return attempts.order_by("-wanted", "state", "waiting_since", "person__name", "pk")
 
 
-def describe(attempts: Iterable[Any], now: datetime) -> list[dict[str, Any]]:
-    attempts = list(attempts)
-    waits = Sitting.objects.filter(attempt__in=attempts).order_by().values_list("attempt")
-    waited = dict(waits.annotate(Sum("waited_seconds")))
-    rows = []
-    for attempt in attempts:
-        state = State(attempt.state)
-        outside = state in {State.STUCK, State.WAITING}
-        lost = waited.get(attempt.pk, 0) + ((now - attempt.arrived_at).total_seconds() if outside else 0)
-        rows.append(
-            {
-                "id": str(attempt.pk),
-                "person": attempt.person,
-                "state": state,
-                "outside": outside,
-                "wanted": attempt.wanted,
-                "remark": _remark(attempt, state),
-                "minutes_lost": round(lost / 60),
-            }
-        )
-    return rows
+def describe(attempt: Any, now: datetime) -> Row:
+    state, sittings = State(attempt.state), list(attempt.sittings.all())
+    outside = [browser for browser in attempt.browsers.all() if browser.waiting_since]
+    waiting = [browser for browser in outside if browsers.is_present(browser, now)]
+    lost = sum(sitting.waited_seconds for sitting in sittings)
+    if waiting or not sittings:
+        lost += max((browsers.seconds_waited(browser, now) for browser in outside), default=0)
+    offer = None
+    if len(waiting) == 1:
+        offer = Offer(attempt.pk, waiting[0].pk, 0)
+    elif attempt.wanted and attempt.cause in WENT_ON and not waiting:
+        offer = Offer(attempt.pk, 0, sittings[-1].pk if sittings else 0)
+    return Row(attempt, state, str(_remark(attempt, state, waiting, sittings)), round(lost / 60), offer)
 
 
-def admit(exam: Exam, attempt_ids: Iterable[UUID], staff: Person, how: str) -> int:
-    """How many it took. Whoever has passed the check since the board was drawn keeps that result."""
-    chosen = exam.attempts.filter(TO_ADMIT | TO_CONFIRM).exclude(person=staff).exclude(person__same_as=staff)
+def vouch(exam: Exam, offers: Iterable[Offer], staff: Person, how: str) -> int:
+    """How many it took. An offer lapses if its row has changed since the board was drawn."""
+    others = exam.attempts.exclude(person=staff).exclude(person__same_as=staff)
     if staff.same_as_id:
-        chosen = chosen.exclude(person=staff.same_as_id)
-    admitted = 0
-    for pk in chosen.filter(pk__in=attempt_ids).values_list("pk", flat=True):
+        others = others.exclude(person=staff.same_as_id).exclude(person__same_as=staff.same_as_id)
+    offers, taken = set(offers), 0
+    for pk in others.filter(pk__in=[offer.attempt_id for offer in offers]).values_list("pk", flat=True):
         with transaction.atomic():
-            attempt = lock(pk)
-            if chosen.filter(pk=pk).exists():
-                vouch(attempt, staff, how)
-                admitted += 1
-    return admitted
+            attempt, shown = lock(pk), in_order(with_states(others.filter(pk=pk))).first()
+            offer = shown and describe(shown, timezone.now()).offer
+            if offer in offers:
+                if offer.browser_id:
+                    vouching.admit(attempt.browsers.get(pk=offer.browser_id), staff, how)
+                else:
+                    vouching.confirm_sittings(attempt, staff, how)
+                taken += 1
+    return taken
 
 
-def _remark(attempt: Any, state: State) -> Any:
-    if state is State.STUCK:
-        return STUCK_BECAUSE.get(attempt.stuck, "")
-    if state is State.WAITING:
-        return _("Enrolling or taking the check") if attempt.wanted else _("Admitted, and not yet in")
-    if attempt.wanted:
-        return WENT_ON[attempt.cause]
+def _remark(attempt: Any, state: State, waiting: list[Browser], sittings: list[Sitting]) -> Any:
+    if len(waiting) > 1:
+        return _("Waiting in several browsers at once. Ask them to close all but one.")
+    if waiting:
+        doing = Basis.ARRANGED.label if waiting[0].stuck == Basis.ARRANGED else _("Enrolling or taking the check")
+        why = STUCK_BECAUSE.get(waiting[0].stuck, doing)
+        second = sittings and sittings[-1].closed_at is None
+        return _("%s, in a second browser. Admitting it ends the sitting in the first.") % why if second else why
+    if attempt.wanted and attempt.cause in WENT_ON:
+        devices = {sitting.device for sitting in sittings if not (sitting.is_checked or sitting.confirmation_id)}
+        why = WENT_ON[attempt.cause]
+        return _("%(why)s, in %(count)d browsers") % {"why": why, "count": len(devices)} if len(devices) > 1 else why
     if state is State.AWAY:
-        return _("Their browser has gone, and the LMS has reported no end")
-    return _("Confirmed by staff") if attempt.vouched_at else ""
+        return (
+            _("Sameface's page is closed, and the LMS has reported no end") if sittings else _("Left before getting in")
+        )
+    return _("Confirmed by staff") if sittings and sittings[-1].confirmation_id else ""

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.desk.accommodations import Need, Scope
+from proctoring.attempts.desk.board import Offer
 from proctoring.attempts.desk.needs import Directory, read_needs
 from proctoring.attempts.models import Allowance
 from proctoring.enrolment.forms import TableField
@@ -71,7 +72,7 @@ class AccommodationFileForm(forms.Form):
 class AdmitForm(forms.Form):
     how = forms.CharField(max_length=255, required=False)
 
-    def attempt_ids(self) -> list[Any]:
-        """A row's own button stands for that row alone, whatever is ticked."""
+    def offers(self) -> list[Offer]:
+        """A row's own button stands for that row alone, whatever is ticked. Raises `ValueError` for nonsense."""
         data: Any = self.data
-        return [forms.UUIDField().clean(pk) for pk in data.getlist("one") or data.getlist("attempt")]
+        return [Offer.parse(offer) for offer in data.getlist("one") or data.getlist("attempt")]

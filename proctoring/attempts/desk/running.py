@@ -7,26 +7,28 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from proctoring.attempts.browsers import present
 from proctoring.attempts.live.post import tell_sockets
 from proctoring.attempts.models import Allowance, Attempt, Exam, Incident
 from proctoring.attempts.results import refresh_result
+from proctoring.audit.changes import changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Person
 
-CHANGES_THE_WAY_IN = {Allowance.ON_CAMPUS.value, Allowance.NO_BIOMETRICS.value}
-
 
 @transaction.atomic
 def change_settings(exam: Exam, staff: Person, **settings: bool) -> None:
     """Whether the camera stays on is settled for a student once they are in."""
+    changes = changes_to(exam, **settings)
     Exam.objects.filter(pk=exam.pk).update(**settings)
     exam.refresh_from_db()
     exam.attempts.filter(started_at=None, ended_at=None, sittings=None).update(start_only=exam.start_only)
     general = [Allowance.BREAKS.value] * exam.allows_breaks + [Allowance.COMPANY.value] * exam.allows_company
     allow_while_running(exam.attempts.all(), general)
-    record(staff, Action.CHANGED_SETTINGS, exam, detail=" ".join(f"{name}={on}" for name, on in settings.items()))
+    if changes:
+        record(staff, Action.CHANGED_SETTINGS, exam, changes=changes)
 
 
 @transaction.atomic
@@ -34,10 +36,11 @@ def allow_while_running(attempts: QuerySet[Attempt], allowances: Collection[str]
     """Only ever adds, since a student may have relied on what they were allowed. Ended attempts stay as they were."""
     running = attempts.filter(ended_at=None).select_for_update(of=["self"], no_key=True).order_by("pk")
     widened = defaultdict(list)
-    for pk, held, waiting_since in running.values_list("pk", "allowances", "arrived_at"):
+    open_now = set(present().filter(attempt__in=attempts).values_list("attempt", flat=True))
+    for pk, held in running.values_list("pk", "allowances"):
         if not set(allowances) <= set(held):
             widened[frozenset([*held, *allowances])].append(pk)
-            if waiting_since and CHANGES_THE_WAY_IN.intersection(allowances):
+            if pk in open_now:
                 tell_sockets(pk)
     for held, ids in widened.items():
         Attempt.objects.filter(pk__in=ids).update(allowances=sorted(held))
@@ -47,5 +50,5 @@ def allow_while_running(attempts: QuerySet[Attempt], allowances: Collection[str]
 
 
 def refresh_attempts_of(enrolment: Enrolment, **kwargs: Any) -> None:
-    for pk in enrolment.attempts.order_by("pk").values_list("pk", flat=True):
+    for pk in enrolment.sittings.order_by("attempt").values_list("attempt", flat=True).distinct():
         refresh_result(pk)

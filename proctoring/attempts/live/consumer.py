@@ -1,13 +1,17 @@
 """The student's socket, from consent to the end of the attempt."""
 
 import asyncio
+import time
+from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django.db import DatabaseError
 
 from proctoring.attempts.arrivals import Arrival, arrival_in, session_for
+from proctoring.attempts.browsers import note_browser, note_gone
 from proctoring.attempts.gates import GATES
 from proctoring.attempts.live import catching_up, process
 from proctoring.attempts.live.capturing import Capturing
@@ -15,9 +19,9 @@ from proctoring.attempts.live.messages import Close, Rate
 from proctoring.attempts.live.socket import CameraSocket
 from proctoring.attempts.live.threads import in_thread
 from proctoring.attempts.live.watching import Watching
-from proctoring.attempts.models import Allowance, Basis, Check, Sitting
+from proctoring.attempts.models import Allowance, Basis, Browser, Check, Sitting
 from proctoring.attempts.sittings import excuse_lost_camera, is_leasable
-from proctoring.attempts.stages import Place, Stage, begin_try, finish_try, go_on, locate, note_stuck
+from proctoring.attempts.stages import Place, Stage, begin_try, finish_try, go_on, locate
 from proctoring.enrolment.consent import answer_notice, notice_in_force
 
 
@@ -26,6 +30,7 @@ class SittingConsumer(CameraSocket):
     place: Place | None = None
     _try: tuple[Check, Capturing] | None = None
     _watching: Watching | None = None
+    _browser: Browser | None = None
 
     async def greet(self, token: str) -> bool:
         arrival = await in_thread(_arrival_for, token, self.scope["url_route"]["kwargs"].get("attempt_id"))
@@ -41,10 +46,16 @@ class SittingConsumer(CameraSocket):
             process.current.switchboard.stop_telling(str(self.arrival.attempt_id), self._changed)
         self._watch(None)
         await super().disconnect(code)
+        if (browser := self._browser) and self._count_as(None):
+            with suppress(DatabaseError):  # it is taken to have gone a little later anyway
+                await in_thread(note_gone, browser)
 
     async def receive_bytes(self, data: bytes) -> None:
         if self._watching and data.startswith(catching_up.PREFIX):
             await self._watching.catching_up.take(data)
+        elif self._watching and self._watching.clock.expects_burst(time.time()):
+            if await self.is_frame(data):
+                await self.on_frame(data)
         else:
             await super().receive_bytes(data)
 
@@ -58,14 +69,16 @@ class SittingConsumer(CameraSocket):
             return
         place = await self._move()
         if place.may_try:
+            if place.attempt:  # The camera works, whatever it did before.
+                await in_thread(note_browser, place.attempt, self.arrival, place.way_on)
             capturing = Capturing(self, place.enrolment_id, place.allowances, flash)
             self._try = await in_thread(begin_try, place), capturing
             self.spawn(capturing.begin())
 
     async def on_no_camera(self) -> None:
         self._try = None
-        if self.place and self.place.attempt and self.place.stage not in {Stage.SITTING, Stage.ENDED}:
-            await in_thread(note_stuck, self.place.attempt, Basis.NO_CAMERA)
+        if self.place and self.place.attempt:
+            await in_thread(note_browser, self.place.attempt, self.arrival, Basis.NO_CAMERA)
 
     async def on_go_on(self, without_camera: bool) -> None:
         if self._watching:
@@ -107,14 +120,25 @@ class SittingConsumer(CameraSocket):
         """Looks up where the student stands, and tells the browser if that is news."""
         async with self._moving:
             was = self.place
-            self.place = place = await in_thread(locate, self.arrival, was is None or was.sitting is None)
+            self.place = place = await in_thread(locate, self.arrival)
             if was and was.sitting and not place.sitting and await in_thread(_was_replaced, was.sitting):
                 await self.shut(Close.REPLACED)
             elif always_say or was is None or (was.stage, was.sitting) != (place.stage, place.sitting):
                 self._try = None
                 self._watch(place.sitting)
+                if place.attempt and self.open:
+                    self._count_as(await in_thread(note_browser, place.attempt, self.arrival, place.way_on))
                 await self.say("stage", **await in_thread(self._describe, place, tried))
+            if self._watching:
+                self._watching.allowances = place.allowances
             return place
+
+    def _count_as(self, browser: Browser | None) -> bool:
+        """Has this process keep `browser` present. True if that leaves the one before with no socket here."""
+        counts, was, self._browser = process.current.hearing.browsers, self._browser, browser
+        counts.update([browser.pk] if browser else [])
+        counts -= Counter([was.pk] if was else [])
+        return was is not None and was.pk not in counts
 
     def _watch(self, sitting: Sitting | None) -> None:
         if self._watching and self._watching.sitting == sitting:

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
+from typing import Any
 
 from channels.layers import get_channel_layer
 
@@ -31,6 +32,12 @@ class Process:
         self.late = Lane(self.switchboard, tasks.judge_late_frames, timeout_seconds=20)
         self.one_late_batch = asyncio.Lock()
         self.hearing = Hearing()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
 
 current: Process

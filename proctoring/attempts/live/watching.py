@@ -6,23 +6,21 @@ from functools import partial
 from proctoring.attempts.frames import Frame, Verdict
 from proctoring.attempts.live import metrics, process
 from proctoring.attempts.live.catching_up import CatchingUp
+from proctoring.attempts.live.frame_clock import FrameClock
 from proctoring.attempts.live.socket import CameraSocket
 from proctoring.attempts.live.threads import in_thread
-from proctoring.attempts.models import Sitting
+from proctoring.attempts.models import Allowance, Sitting
 from proctoring.attempts.reel import Reel
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.wording import advice_text
 from proctoring.recognition.judging.verdicts import Advice
 
-JITTER_SECONDS = 3
-"""A frame this late still takes the next second, so that an uneven network leaves no gap."""
-
-
-def second_for(now: float, last: int | None) -> int | None:
-    """By the server's clock. None for a frame that comes too soon: each second is claimed once, and never early."""
-    if last is None or now - (last + 1) >= JITTER_SECONDS:
-        return int(now)
-    return last + 1 if last + 1 <= now + 0.5 else None
+NEEDLESS_ADVICE = {
+    Advice.NO_FACE.value: Allowance.BREAKS,
+    Advice.SEVERAL_FACES.value: Allowance.COMPANY,
+    Advice.UNCOVER_FACE.value: Allowance.COVERED_FACE,
+}
+"""Nobody is told to stop doing what they are allowed."""
 
 
 class Watching:
@@ -32,6 +30,8 @@ class Watching:
         self._run_start = 0
         self._reel = Reel()
         self.closed = False
+        self.allowances: tuple[str, ...] = ()
+        self.clock = FrameClock()
         self.catching_up = CatchingUp(socket, sitting)
         metrics.STUDENTS.inc()
 
@@ -40,13 +40,17 @@ class Watching:
 
     @property
     def just_heard(self) -> bool:
-        return time.time() - (self._reel.last_second or 0) < RULES.lease_silence_seconds
+        return time.time() - (self.clock.last or 0) < RULES.lease_silence_seconds
 
     async def take(self, jpeg: bytes) -> None:
-        second = second_for(time.time(), self._reel.last_second)
-        if second is None:
+        last, slot = self.clock.last, self.clock.place(time.time())
+        if slot is None:
             return
-        if second - 1 != self._reel.last_second:
+        second = slot.second
+        if slot.late:
+            self.catching_up.add(second, jpeg)
+            return
+        if second - 1 != last:
             self._run_start = second
         frame = Frame(self.sitting.pk, self._attempt_id, second, jpeg)
         self._reel.add(frame)
@@ -64,5 +68,5 @@ class Watching:
             metrics.VERDICT_DELAY.observe(time.monotonic() - arrived)
             for keeper in self._reel.keepers(frame, verdict):
                 self._socket.spawn(in_thread(keeper.store))
-            advice = advice_text(Advice(verdict.advice)) if verdict.advice else ""
+            advice = "" if NEEDLESS_ADVICE.get(verdict.advice) in self.allowances else advice_text(verdict.advice)
             await self._socket.say("status", frame=number, judged=True, advice=advice)

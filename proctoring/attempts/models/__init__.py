@@ -1,6 +1,6 @@
 from proctoring.attempts.models.exams import Accommodation, Allowance, Exam
 from proctoring.attempts.models.incidents import Evidence, Incident
-from proctoring.attempts.models.sittings import Attempt, Basis, Cause, Check, Result, Sitting
+from proctoring.attempts.models.sittings import Attempt, Basis, Browser, Cause, Check, Confirmation, Result, Sitting
 from proctoring.attempts.models.timelines import Chunk, Heard, Heartbeat, Outage, Watch
 
 __all__ = [
@@ -8,9 +8,11 @@ __all__ = [
     "Allowance",
     "Attempt",
     "Basis",
+    "Browser",
     "Cause",
     "Check",
     "Chunk",
+    "Confirmation",
     "Evidence",
     "Exam",
     "Heard",

@@ -20,9 +20,9 @@ class Exam(models.Model):
     lms_id = models.CharField(max_length=255)
     title = models.CharField(max_length=255)
     enabled = models.BooleanField(default=True)
-    start_only = models.BooleanField(default=False, help_text="Check identity at the start, then turn the camera off.")
-    allows_breaks = models.BooleanField(default=False)
-    allows_company = models.BooleanField(default=False)
+    start_only = models.BooleanField(_("identity checked only at the start"), default=False)
+    allows_breaks = models.BooleanField(_("students may leave the desk"), default=False)
+    allows_company = models.BooleanField(_("other people may be in view"), default=False)
 
     SETTINGS = ("start_only", "allows_breaks", "allows_company")
 

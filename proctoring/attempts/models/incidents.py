@@ -61,6 +61,7 @@ class Evidence(models.Model):
         AFTER = "after", _("After")
         SPACED = "spaced", _("Routine picture")
         LATE = "late", _("Sent after a lost connection")
+        OWN_FACE = "own_face", _("First seen")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="evidence")

@@ -1,4 +1,5 @@
 import uuid
+from typing import Self
 
 from django.db import models
 from django.utils import timezone
@@ -38,23 +39,41 @@ class Cause(models.TextChoices):
     """Why an attempt is incomplete. None of these is an accusation."""
 
     CHECKS_FAILED = "checks_failed", _("The student went on after three failed tries at enrolment or the check.")
-    DECLINED = "declined", _("The student declined face checks. Staff have yet to confirm who sat.")
+    DECLINED = "declined", _("The student declined face checks, so Sameface cannot say who sat.")
     NO_CAMERA = "no_camera", _("The student went on without a working camera.")
     SERVICE_FAILED = "service_failed", _("Sameface failed to run the check. This is our failure, not the student's.")
-    ARRANGED = "arranged", _("No face check was to be made. Staff have yet to confirm who sat.")
+    ARRANGED = "arranged", _("No face check was to be made, so Sameface cannot say who sat.")
+    STAFF = "staff", _("A browser went in on an admission that staff had given before it arrived.")
     NO_CHECK = "no_check", _("The student never reached Sameface's check.")
     OPENED_TO_ALL = "opened_to_all", _("Unmonitored, because an instructor had opened the quiz to everyone.")
     SAVED_ELSEWHERE = "saved_elsewhere", _("The LMS saved answers from a login other than the one being watched.")
     START_UNKNOWN = "start_unknown", _("The LMS has not confirmed when the attempt started.")
     END_UNKNOWN = "end_unknown", _("The LMS has not confirmed that the attempt ended.")
     ENROLMENT_REJECTED = "enrolment_rejected", _("Staff rejected the enrolment that this attempt was compared with.")
+    TWO_ENROLMENTS = (
+        "two_enrolments",
+        _("A face was enrolled anew during the attempt, so Sameface cannot say that one person sat throughout."),
+    )
+    OFFLINE = (
+        "offline",
+        _("The connection was lost. The browser kept pictures and sent them later, but those do not count as watched."),
+    )
     ABANDONED = "abandoned", _("The student left without submitting, and the LMS ended the attempt at its deadline.")
     OURS = "ours", _("Sameface failed to judge much of the attempt. This is our failure, not the student's.")
     GAPS = "gaps", _("Pictures stopped arriving too often, as on a poor connection.")
     SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")
 
 
+class Attempts(models.QuerySet["Attempt"]):
+    def begun(self) -> Self:
+        """Without launches that led to nothing, not even a try at the check."""
+        tried = Check.objects.filter(attempt=models.OuterRef("pk"))
+        return self.filter(~models.Q(result=Result.NOT_STARTED) | models.Exists(tried))
+
+
 class Attempt(models.Model):
+    """One LMS attempt. The launch makes its row, which no list shows until it has `begun`."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     exam = models.ForeignKey(Exam, models.PROTECT, related_name="attempts")
     person = models.ForeignKey(Person, models.CASCADE, related_name="attempts")
@@ -73,26 +92,29 @@ class Attempt(models.Model):
     # What was in force
     start_only = models.BooleanField(default=False)
     allowances = models.JSONField(default=list)
-    consent = models.ForeignKey(Consent, models.SET_NULL, null=True, related_name="+")
-    enrolment = models.ForeignKey(Enrolment, models.SET_NULL, null=True, related_name="attempts")
     engine = models.CharField(max_length=20, blank=True)
     policy = models.CharField(max_length=40, blank=True)
-
-    # For the live board
-    arrived_at = models.DateTimeField(null=True, help_text="Since when the student has been trying to get in.")
-    stuck = models.CharField(max_length=20, choices=Basis, blank=True, help_text="What is keeping them out.")
-
-    vouched_at = models.DateTimeField(null=True)
-    vouched_by = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
-    vouched_how = models.CharField(max_length=255, blank=True)
 
     # Derived by `results.refresh_result`, and by nothing else
     result = models.CharField(max_length=20, choices=Result, default=Result.NOT_STARTED)
     cause = models.CharField(max_length=20, choices=Cause, blank=True)
     severity = models.PositiveIntegerField(default=0)
+    enrolment = models.ForeignKey(
+        Enrolment, models.SET_NULL, null=True, related_name="+", help_text="The one that all of its sittings had."
+    )
+    outdated = models.BooleanField(default=False, help_text="An upgrade changed the rules since it was derived.")
+    corrected_from = models.CharField(
+        max_length=20, choices=Result, blank=True, help_text="The result before an upgrade changed it."
+    )
+
+    objects = Attempts.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["result", "-severity"]), models.Index(fields=["exam", "person"])]
+        indexes = [
+            models.Index(fields=["result", "-severity"]),
+            models.Index(fields=["exam", "person"]),
+            models.Index(fields=["id"], condition=models.Q(outdated=True), name="outdated_attempts"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["exam", "person", "lms_id"], condition=~models.Q(lms_id=""), name="one_attempt_per_lms_id"
@@ -105,6 +127,14 @@ class Attempt(models.Model):
     @property
     def qualification(self) -> str:
         """What must be read beside the result, on every page and in every export."""
+        if not self.corrected_from:
+            return self._qualification
+        corrected = gettext("The result was “%s” until an upgrade of Sameface corrected it.")
+        parts = [self._qualification.rstrip("."), corrected % self.get_corrected_from_display()]
+        return ". ".join(filter(None, parts))
+
+    @property
+    def _qualification(self) -> str:
         if self.result != Result.CLEAR:
             return self.get_cause_display() if self.cause else ""
         confirmed = self.enrolment is not None and self.enrolment.status == Enrolment.Status.CONFIRMED
@@ -142,6 +172,39 @@ class Check(models.Model):
         return refusal_text(Refusal(self.refusal)) if self.refusal else ""
 
 
+class Confirmation(models.Model):
+    """Staff's word on who sat. It covers the sittings that point to it, and no others."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="confirmations")
+    by = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    how = models.CharField(max_length=255, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"confirmation {self.pk}"
+
+
+class Browser(models.Model):
+    """One browser that has opened the student's page of an attempt which has not ended."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="browsers", db_index=False)
+    device = models.CharField(max_length=32)
+    lms_session = models.CharField(max_length=255, blank=True)
+    connected = models.BooleanField(default=True, help_text="Stays true if its web process dies: see `seen_at`.")
+    seen_at = models.DateTimeField(default=timezone.now)
+    waiting_since = models.DateTimeField(null=True, help_text="Null once it is in. Time away is left out.")
+    stuck = models.CharField(max_length=20, choices=Basis, blank=True, help_text="What is keeping it out.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["attempt", "device", "lms_session"], name="one_row_per_browser")]
+
+    def __str__(self) -> str:
+        return f"browser {self.pk}"
+
+
 class Sitting(models.Model):
     class Closure(models.TextChoices):
         ENDED = "ended", _("The attempt ended")
@@ -153,6 +216,12 @@ class Sitting(models.Model):
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="sittings")
     basis = models.CharField(max_length=20, choices=Basis)
     watched = models.BooleanField(help_text="Whether frames are expected.")
+    consent = models.ForeignKey(Consent, models.SET_NULL, null=True, related_name="+")
+    enrolment = models.ForeignKey(
+        Enrolment, models.SET_NULL, null=True, related_name="sittings", help_text="The student's, when it opened."
+    )
+    confirmation = models.ForeignKey(Confirmation, models.SET_NULL, null=True, related_name="sittings")
+    own_face_at = models.DateTimeField(null=True, help_text="From then, frames were compared with the face then seen.")
     device = models.CharField(max_length=32)
     lms_session = models.CharField(max_length=255, blank=True)
     waited_seconds = models.PositiveIntegerField(default=0, help_text="From arriving to getting in.")
@@ -170,3 +239,8 @@ class Sitting(models.Model):
 
     def __str__(self) -> str:
         return f"sitting {self.pk}"
+
+    @property
+    def is_checked(self) -> bool:
+        """It passed the check, and the student never went on without the camera."""
+        return self.basis == Basis.CHECKED and self.excused_at is None

@@ -14,6 +14,8 @@ class Watch(models.Model):
     sitting = models.OneToOneField(Sitting, models.CASCADE, primary_key=True, related_name="watch")
     enrolment = models.ForeignKey(Enrolment, models.SET_NULL, null=True, related_name="+")
     passed_check = models.ForeignKey(Check, models.SET_NULL, null=True, related_name="+")
+    wants_own_face = models.BooleanField(default=False, help_text="Its first plain face is to be the reference.")
+    own_face = SealedField(null=True, help_text="That face's gallery.")
     state = SealedField()
     start = models.BigIntegerField()
     marks = models.TextField(help_text="The newest seconds, a letter each, until they fill a chunk.")

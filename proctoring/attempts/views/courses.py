@@ -36,8 +36,8 @@ def course(request: HttpRequest, course_id: int) -> HttpResponse:
 
 def exam(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = exam_for(request, Right.SEE_RESULTS, exam_id)
-    attempts = exam.attempts.select_related("person", "enrolment", "case").defer("enrolment__gallery")
-    counts = dict(exam.attempts.values_list("result").annotate(Count("pk")))
+    attempts = exam.attempts.begun().select_related("person", "enrolment", "case").defer("enrolment__gallery")
+    counts = dict(exam.attempts.begun().values_list("result").annotate(Count("pk")))
     context = {
         "exam": exam,
         "counts": [(result, counts[result]) for result in Result if result in counts],

@@ -74,7 +74,7 @@ class Attempts(Resource):
     ordering = ["created_at", "id"]
 
     def get_queryset(self) -> QuerySet[Attempt]:
-        return in_full(self.attempts(self.right)).prefetch_related("incidents")
+        return in_full(self.attempts(self.right) & Attempt.objects.begun()).prefetch_related("incidents")
 
 
 @documented

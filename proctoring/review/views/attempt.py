@@ -11,15 +11,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from proctoring.attempts.models import Attempt
+from proctoring.attempts.models import Attempt, Result
 from proctoring.people.models import Person
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.review import cases, links, pictures
 from proctoring.review.access import accounts_of, attempts_for, in_full, is_being_sat, officers_of
 from proctoring.review.dossier import dossier_of
-from proctoring.review.forms import ACTIONS, AssignmentForm, DecisionForm
+from proctoring.review.forms import ACTIONS, KEEP_REFERRED, AssignmentForm, DecisionForm
 from proctoring.review.mail import can_mail
+from proctoring.review.models import Decision, State
 from proctoring.review.queue import Assigned, Search, in_tray
 from proctoring.review.views.queue import officer_of, search_form
 
@@ -112,6 +113,7 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
     dossier = dossier_of(attempt, for_staff=True, with_replies=is_officer)
     assignee = dossier.case.assignee_id
     others = attempts_for(visitor, Right.SEE_RESULTS).filter(person__in=accounts_of(attempt.person))
+    labels = ACTIONS | ({Decision.Kind.REFERRED: KEEP_REFERRED} if dossier.case.state == State.REFERRED else {})
     context = {
         "attempt": attempt,
         "dossier": dossier,
@@ -119,14 +121,14 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
         "picture_route": "review:picture" if visitor.may(Right.SEE_FACES, course) else "",
         "form": form,
         "version": cases.version_of(attempt),
-        "actions": [(kind, ACTIONS[kind]) for kind in cases.decisions_open_to(visitor, attempt)],
+        "actions": [(kind, labels[kind]) for kind in cases.decisions_open_to(visitor, attempt)],
         "under_review": cases.is_under_review(attempt),
         "will_be_mailed": can_mail(attempt.person),
         "being_sat": is_being_sat(attempt),
         "assignment": AssignmentForm(
             None, _assignable(attempt), initial={"officer": assignee, "in_place_of": assignee}
         ),
-        "other_attempts": others.count() - 1,
+        "other_attempts": others.exclude(pk=attempt.pk).exclude(result=Result.NOT_STARTED).count(),
     }
     return render(request, "review/attempt.html", context, status=status)
 

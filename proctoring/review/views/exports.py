@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from proctoring.attempts.models import Attempt
@@ -25,7 +26,7 @@ def exports(request: HttpRequest, exam_id: int) -> HttpResponse:
 def results(request: HttpRequest, exam_id: int, extension: str) -> HttpResponse:
     exam = exam_for(request, Right.SEE_RESULTS, exam_id)
     response = spreadsheet_response(f"{exam} results", extension, results_table.header(), results_table.rows(exam))
-    record(person_of(request), Action.EXPORTED, exam, detail=extension)
+    record(person_of(request), Action.EXPORTED, exam, detail=_("Results as %s") % extension.upper())
     return response
 
 
@@ -39,5 +40,5 @@ def serve_case_file(attempt: Attempt, reader: Person, how: str = "") -> HttpResp
 
     response = download(f"case-{attempt.pk}", "pdf", "application/pdf")
     response.content = write_case_file(attempt, reader)
-    record(reader, Action.EXPORTED, attempt, subject=attempt.person, detail=f"case file {how}".strip())
+    record(reader, Action.EXPORTED, attempt, subject=attempt.person, detail=f"{_('Case file')} {how}".strip())
     return response

@@ -25,7 +25,7 @@ function expire() {
 function update(old, fresh) {
   if (old.isEqualNode(fresh)) return old;
   const [was, is] = [old, fresh].map((element) => element.querySelector("input"));
-  if (was && is) is.checked = was.checked;
+  if (was && was.value === is?.value) is.checked = was.checked;
   old.replaceWith(fresh);
   return fresh;
 }

@@ -56,7 +56,10 @@ function enter() {
   if (stage === "consent" && place.notice !== page.notice) return location.reload();
   if (["consent", "enrol"].includes(stage) && !saidItIsMe) return display("identity");
   if (stage === "consent") return display("consent");
-  if (stage === "staff") return display("staff", { declined: place.way_on === "declined", "may-film": place.may_film });
+  if (stage === "staff") {
+    const declined = place.way_on === "declined";
+    return display("staff", { declined, "may-film": place.may_film, exempt: !declined && !place.may_film });
+  }
   if (tried?.passed && !tried.enrolling && !gate) {
     camera.stop();
     return display("practised");

@@ -7,6 +7,7 @@ export class Socket {
   #socket = null;
   #failures = 0;
   #awaitingSince = null;
+  #frames = 0;
   #ready = false;
   #stopped = false;
 
@@ -22,6 +23,11 @@ export class Socket {
     return this.#ready && this.#socket.bufferedAmount < BACKLOG_BYTES;
   }
 
+  /** For how long frames have gone unanswered. */
+  get silentSeconds() {
+    return (Date.now() - (this.#awaitingSince ?? Date.now())) / 1000;
+  }
+
   /** Has room for more than the live frames. */
   get idle() {
     return this.#ready && this.#socket.bufferedAmount < BACKLOG_BYTES * 0.8;
@@ -31,13 +37,16 @@ export class Socket {
     if (this.#ready) this.#socket.send(JSON.stringify({ type, ...fields }));
   }
 
-  /** A dead connection can look open for minutes, so frames that go unanswered end it. */
+  /**
+   * Returns the frame's number on this connection, by which a status names it, or 0 if it was not sent.
+   * A dead connection can look open for minutes, so frames that go unanswered end it.
+   */
   sendFrame(bytes) {
     this.#awaitingSince ??= Date.now();
     if (this.#ready && Date.now() - this.#awaitingSince > SILENCE_MS) this.#drop();
-    if (!this.ready) return false;
+    if (!this.ready) return 0;
     this.#socket.send(bytes);
-    return true;
+    return ++this.#frames;
   }
 
   stop() {
@@ -47,6 +56,7 @@ export class Socket {
 
   #connect() {
     if (this.#stopped) return;
+    this.#frames = 0;
     const socket = (this.#socket = new WebSocket(this.url));
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: this.token }));
     socket.onmessage = ({ data }) => {

@@ -7,8 +7,11 @@ const LEASE_SECONDS = 20;
 const RETRY_CAMERA_SECONDS = 5;
 /** A moment's trouble is not worth a student's attention. */
 const PATIENCE_SECONDS = 5;
-const KEPT_FRAMES = 120;
+/** The server takes no frame older than 150 s. */
+const KEPT_SECONDS = 145;
 const CAUGHT_UP_A_TICK = 10;
+
+const ageOf = ({ at }) => Math.round((Date.now() - at) / 1000);
 
 export class Watch {
   #timer = null;
@@ -19,9 +22,8 @@ export class Watch {
   #problem = null;
   #advice = "";
   #needsLease = false;
-  /** Frames that the server has not answered, in case the connection turns out to be gone. */
-  #unanswered = [];
-  #late = [];
+  /** Frames that the server has not answered, oldest first. One with no `number` has yet to be sent. */
+  #kept = [];
 
   constructor(camera, socket, cameraLostSeconds) {
     Object.assign(this, { camera, socket, cameraLostSeconds });
@@ -34,7 +36,7 @@ export class Watch {
   async start({ watched, excused, lease }) {
     this.#needsLease = lease === null;
     Object.assign(this, { watched, excused });
-    this.#late = [...this.#late, ...this.#unanswered.splice(0)].slice(-KEPT_FRAMES);
+    for (const kept of this.#kept) kept.number = 0;
     this.#timer ??= new Worker(new URL("./ticker.js", import.meta.url));
     this.#timer.onmessage = () => this.running && this.#tick();
     this.#paint();
@@ -45,7 +47,7 @@ export class Watch {
   stop() {
     this.#timer?.terminate();
     this.#timer = this.#blindSince = null;
-    [this.#unanswered, this.#late] = [[], []];
+    this.#kept = [];
   }
 
   async retryCamera() {
@@ -53,10 +55,10 @@ export class Watch {
     if (this.running) this.#paint();
   }
 
-  status({ judged, advice }) {
+  status({ frame, judged, advice }) {
     this.#unjudged = judged ? 0 : this.#unjudged + 1;
     this.#advice = advice;
-    this.#unanswered = [];
+    this.#kept = this.#kept.filter(({ number }) => !number || number > frame);
   }
 
   #tick() {
@@ -64,8 +66,9 @@ export class Watch {
     this.#offline = this.socket.ready ? 0 : this.#offline + 1;
     if (this.watched && this.camera.filming) {
       const frame = this.camera.frame(SMALL);
-      this.#unanswered = [...this.#unanswered, { frame, at: Date.now() }].slice(-KEPT_FRAMES);
-      if (this.socket.sendFrame(frame)) {
+      const number = this.socket.sendFrame(frame);
+      this.#kept = [...this.#kept.filter((kept) => ageOf(kept) <= KEPT_SECONDS), { frame, number, at: Date.now() }];
+      if (number) {
         // The lease may have lapsed while the camera or the connection was away.
         if (this.#blindSince || this.#needsLease) this.socket.say("lease");
         this.#needsLease = false;
@@ -82,10 +85,9 @@ export class Watch {
 
   /** Oldest first, as "L", the frame's age in seconds, and the JPEG. Only while the connection has room. */
   #catchUp() {
-    for (let sent = 0; sent < CAUGHT_UP_A_TICK && this.#late.length && this.socket.idle; sent++) {
-      const { frame, at } = this.#late.shift();
-      const age = Math.round((Date.now() - at) / 1000);
-      if (age <= KEPT_FRAMES + 25) this.socket.sendFrame(new Blob(["L", Uint8Array.of(age), frame]));
+    for (const kept of this.#kept.filter(({ number }) => !number).slice(0, CAUGHT_UP_A_TICK)) {
+      if (!this.socket.idle) return;
+      kept.number = this.socket.sendFrame(new Blob(["L", Uint8Array.of(ageOf(kept)), kept.frame]));
     }
   }
 
@@ -94,7 +96,7 @@ export class Watch {
     const lost = this.watched && !this.camera.filming && (this.#problem !== null || blindSeconds >= PATIENCE_SECONDS);
     let status = this.watched ? "watching" : "unwatched";
     if (this.#unjudged >= PATIENCE_SECONDS) status = "ours";
-    if (this.#offline >= PATIENCE_SECONDS) status = "offline";
+    if (Math.max(this.#offline, this.socket.silentSeconds) >= PATIENCE_SECONDS) status = "offline";
     if (lost) status = this.excused ? "excused" : "lost";
     byId("status").dataset.status = status;
     write(byId("status"), byId("status").dataset[status]);

@@ -36,7 +36,8 @@ def exam(world):
 
 
 def busy_exam(world):
-    world.exam.attempts.create(person=world.student, number=2, arrived_at=timezone.now(), stuck=Basis.NO_CAMERA)
+    waiting = world.exam.attempts.create(person=world.student, number=2)
+    waiting.browsers.create(waiting_since=timezone.now(), stuck=Basis.NO_CAMERA)
     return [world.exam.pk]
 
 

@@ -4,7 +4,6 @@ import math
 
 import pytest
 
-from benchmarks.performance.posing import Poser, take_of
 from proctoring.attempts import news, references
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.frames import Frame, judge_batch
@@ -20,6 +19,7 @@ from proctoring.recognition.pipeline.photos import enrol_from_images
 from proctoring.recognition.vision.images import read_photo
 from proctoring.vault import files
 from tests import needs
+from tests.kit.posing import Poser, take_of
 from tests.kit.rows import START, a_person, an_exam
 
 pytestmark = pytest.mark.django_db
@@ -102,7 +102,7 @@ def test_late_frames_never_count_towards_clear_or_a_lease(seat):
     student = seat()
     judge_late(student.sitting.pk, None, [(START + second, next(student.camera)) for second in range(30)])
     assert not is_leasable(student.attempt, "")
-    assert student.end(30) == {Mark.GAP: 30}
+    assert student.end(30) == {Mark.LATE: 30}
     assert [evidence.moment for evidence in Evidence.objects.all()] == [Evidence.Moment.LATE] * 2
 
 

@@ -10,8 +10,9 @@ from proctoring.attempts.models import Allowance, Attempt, Basis, Cause, Heard, 
 from proctoring.attempts.outages import beat
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.results import refresh_result
-from proctoring.attempts.sittings import excuse_lost_camera, is_leasable, open_sitting, sweep_sittings, vouch
+from proctoring.attempts.sittings import excuse_lost_camera, is_leasable, open_sitting, sweep_sittings
 from proctoring.attempts.timeline import Mark, moment_of
+from proctoring.attempts.vouching import confirm_sittings
 from proctoring.people.models import Role
 from tests.kit.rows import START, a_person, an_attempt, an_exam
 
@@ -141,7 +142,7 @@ def test_a_lost_camera_is_excused_only_after_a_minute():
 
 def test_staff_vouch_for_what_has_happened_and_not_for_a_later_device():
     attempt, _ = sitting_since(30, Basis.DECLINED, watched=False)
-    vouch(attempt, a_person(attempt.exam.course, Role.INSTRUCTOR))
+    confirm_sittings(attempt, a_person(attempt.exam.course, Role.INSTRUCTOR), "")
     open_sitting(attempt, Arrival(attempt.person_id, "another"), Basis.NO_CAMERA, watched=False)
     assert news.confirm(attempt, ended_at=moment_of(time.time())).result == Result.INCOMPLETE
-    assert vouch(attempt, a_person(attempt.exam.course, Role.INSTRUCTOR)).result == Result.CONFIRMED
+    assert confirm_sittings(attempt, a_person(attempt.exam.course, Role.INSTRUCTOR), "").result == Result.CONFIRMED

@@ -5,14 +5,15 @@ import json
 import time
 from contextlib import contextmanager, suppress
 
+import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from benchmarks.performance.posing import Poser
 from lti.signing import key_set
 from sameface.loadtest.platform import LoadPlatform
 from tests import needs
+from tests.kit.posing import Poser
 
 pytestmark = pytest.mark.xdist_group("socket")
 
@@ -72,16 +73,20 @@ def line_to(ticket, token=None):
         yield line
 
 
+def get_in(line, ticket):
+    assert line.hear("stage")["stage"] == "consent"
+    line.say("consent", given=True, notice=ticket.notice)
+    assert line.hear("stage")["stage"] == "enrol"
+    assert line.capture(poser(series=1))["stage"] == "check"
+    assert line.capture(poser())["stage"] == "sitting"
+
+
 @pytest.fixture(scope="module")
 def sitter(platform):
     """The ticket of a student who has enrolled and passed the check."""
     ticket = platform.launch("sitter")
     with line_to(ticket) as line:
-        assert line.hear("stage")["stage"] == "consent"
-        line.say("consent", given=True, notice=ticket.notice)
-        assert line.hear("stage")["stage"] == "enrol"
-        assert line.capture(poser(series=1))["stage"] == "check"
-        assert line.capture(poser())["stage"] == "sitting"
+        get_in(line, ticket)
     platform.report("started", "sitter")
     return ticket
 
@@ -126,6 +131,52 @@ def test_bad_frames_are_refused_by_name_and_the_sitting_goes_on(sitter):
             assert any(word in reason for word in cause.split("|")), reason
             time.sleep(0.5)
         assert line.is_judged(camera)
+
+
+def test_a_swap_in_a_burst_after_a_stall_is_found(platform, embedded):
+    with line_to(ticket := platform.launch("stalled")) as line:
+        get_in(line, ticket)
+        platform.report("started", "stalled")
+        assert line.is_judged(poser())
+        time.sleep(12)
+        for camera in [poser()] * 2 + [poser("05")] * 9 + [poser()]:
+            line.socket.send(next(camera))
+    for _ in range(30):
+        if found := embedded.ask("answer = [*Incident.objects.filter(attempt__lms_id='stalled').values_list('kind')]"):
+            break
+    assert found == [["different_person"]]
+
+
+def test_a_break_that_is_allowed_in_mid_quiz_ends_the_advice_to_come_back(platform, embedded):
+    def advice():
+        time.sleep(1)
+        line.socket.send(as_live_frame(np.random.default_rng().integers(90, 160, (240, 320, 3), np.uint8)))
+        return line.hear("status")["advice"]
+
+    with line_to(ticket := platform.launch("absent")) as line:
+        get_in(line, ticket)
+        assert "Move into the picture" in next(filter(None, (advice() for _ in range(40))))
+        embedded.ask("""
+            Attempt.objects.filter(person__subject="absent").update(allowances=["breaks"])
+        """)
+        line.say("consent", given=True, notice=ticket.notice)  # has the socket look again, as a change by staff does
+        line.hear("stage")
+        assert [advice(), advice()] == ["", ""]
+
+
+def test_a_closed_socket_leaves_the_board_at_once(platform, embedded):
+    def waiting():
+        return embedded.ask("""
+            from proctoring.attempts.browsers import waiting
+            answer = waiting().filter(attempt__person__subject="leaver").count()
+        """)
+
+    with line_to(ticket := platform.launch("leaver")) as first:
+        first.hear("stage")
+        with line_to(ticket) as second_tab:
+            second_tab.hear("stage")
+        assert waiting() == 1
+    assert embedded.ask("answer = Browser.objects.get(attempt__person__subject='leaver').connected") is False
 
 
 def test_a_flood_is_cut_off_and_the_student_can_come_back(sitter):

@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from proctoring.attempts.live.watching import JITTER_SECONDS, second_for
-from proctoring.attempts.timeline import Mark, Run, flatten, read_marks, write_marks
+from proctoring.attempts.live.frame_clock import JITTER_SECONDS, FrameClock
+from proctoring.attempts.timeline import Mark, Run, flatten, marks_of, read_marks, write_marks
 from proctoring.recognition.judging.verdicts import Outcome
 
 seconds = st.integers(0, 40)
@@ -30,17 +30,22 @@ def test_flattening_agrees_with_looking_at_each_second(layers, start, length):
 def test_marks_read_back_as_last_written(writes):
     marks, expected = "", {}
     for outcomes in writes:
-        marks, expected = write_marks(100, marks, outcomes), expected | outcomes
+        marks, expected = write_marks(100, marks, marks_of(outcomes)), expected | outcomes
     read = {second: run.mark.name for run in read_marks(100, marks) for second in range(run.start, run.end)}
     assert read == {second: outcome.name for second, outcome in expected.items()}
 
 
 def claimed(arrivals):
-    last = None
-    for now in arrivals:
-        if (second := second_for(now, last)) is not None:
-            last = second
-            yield now, second
+    clock = FrameClock()
+    return [(now, slot.second) for now in arrivals if (slot := clock.place(now)) and not slot.late]
+
+
+@given(st.integers(5, 100), st.floats(0, 0.5))
+def test_a_burst_after_a_stall_loses_no_frame_and_repeats_no_second(stalled, apart):
+    clock = FrameClock()
+    slots = [clock.place(now) for now in [1000, *(1000 + stalled + n * apart for n in range(stalled))]]
+    assert len({slot.second for slot in slots}) == stalled + 1
+    assert all(1000 < slot.second < 1000 + stalled for slot in slots if slot.late)
 
 
 @given(st.lists(st.floats(1000, 1060)).map(sorted))

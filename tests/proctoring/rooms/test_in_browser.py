@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.performance.posing import still
 from tests import needs
 from tests.kit.browser import PHONE, STAND_IN, STUDENT, VISITOR, Instructor, Officer, press, shot, steer_camera
+from tests.kit.posing import still
 from tests.kit.servers import embedded_server
 
 pytestmark = pytest.mark.xdist_group("rooms")

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest, ValidationError
+from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from proctoring.attempts.arrivals import socket_token
 from proctoring.attempts.desk import board as live
 from proctoring.attempts.desk.forms import AdmitForm
-from proctoring.attempts.models import Attempt, Exam, Result
+from proctoring.attempts.models import Attempt, Exam
 from proctoring.attempts.views.courses import exam_for
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import Right, visitor_of
@@ -26,23 +26,22 @@ def boards(request: HttpRequest) -> HttpResponse:
     person_of(request)
     courses = visitor_of(request).courses(Right.ADMIT)
     exams = Exam.objects.filter(course__in=courses, enabled=True).select_related("course")
-    now = Attempt.objects.filter(exam__course__in=courses, ended_at=None).values("exam")
-    counted = now.annotate(
-        stuck_now=Count("pk", filter=live.TO_ADMIT & ~Q(stuck="")),
-        inside=Count("pk", filter=Q(arrived_at=None, result__in=[Result.RUNNING, Result.FLAGGED])),
-    )
-    counts = {row["exam"]: (row["stuck_now"], row["inside"]) for row in counted}
-    listed = [(exam, *counts.get(exam.pk, (0, 0))) for exam in exams.order_by("course__title", "title", "pk")]
+    now = live.with_states(Attempt.objects.filter(exam__course__in=courses, ended_at=None))
+    counts = {(exam, state): count for exam, state, count in now.values_list("exam", "state").annotate(Count("pk"))}
+    listed = [
+        (exam, counts.get((exam.pk, live.State.STUCK), 0), counts.get((exam.pk, live.State.SITTING), 0))
+        for exam in exams.order_by("course__title", "title", "pk")
+    ]
     listed.sort(key=lambda row: row[1:], reverse=True)
     return render(request, "desk/boards.html", {"page": Paginator(listed, 100).get_page(request.GET.get("page"))})
 
 
 def board(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = exam_for(request, Right.ADMIT, exam_id)
-    if request.method == "POST":
-        _admit(request, exam)
+    if request.method == "POST" and _admit(request, exam):
         return redirect(request.get_full_path())
     context = _context(request, exam) | {
+        "how": request.POST.get("how", ""),
         "token": socket_token(request.session, live.group_of(exam.pk)),
         "may_see_results": visitor_of(request).may(Right.SEE_RESULTS, exam.course),
     }
@@ -54,7 +53,7 @@ def rows(request: HttpRequest, exam_id: int) -> HttpResponse:
 
 
 def _context(request: HttpRequest, exam: Exam) -> dict[str, Any]:
-    attempts, sought = live.present(exam), request.GET.get("q", "").replace("\0", "").strip()
+    attempts, sought = live.with_states(exam.attempts.all()), request.GET.get("q", "").replace("\0", "").strip()
     shown = request.GET.get("show", "")
     listed = attempts.filter(SHOWN.get(shown, Q()))
     if sought:
@@ -69,24 +68,30 @@ def _context(request: HttpRequest, exam: Exam) -> dict[str, Any]:
         "stuck": counts["stuck"],
         "counts": [(name, label, counts[name]) for name, label in labels.items()],
         "page": page,
-        "rows": live.describe(page, timezone.now()),
+        "rows": [live.describe(attempt, timezone.now()) for attempt in page],
     }
 
 
-def _admit(request: HttpRequest, exam: Exam) -> None:
+def _admit(request: HttpRequest, exam: Exam) -> bool:
+    """False if nobody was chosen, as after Enter in the text field, whose words must then be shown again."""
     form = AdmitForm(request.POST)
     try:
-        chosen = form.attempt_ids()
-    except ValidationError as error:
+        chosen = form.offers()
+    except ValueError as error:
         raise BadRequest from error
     if not form.is_valid():
         raise BadRequest
-    admitted = live.admit(exam, chosen, person_of(request), form.cleaned_data["how"])
+    admitted = live.vouch(exam, chosen, person_of(request), form.cleaned_data["how"])
     if admitted:
         text = ngettext("You have vouched for %d student.", "You have vouched for %d students.", admitted)
         messages.success(request, text % admitted)
     if passed_over := len(set(chosen)) - admitted:
-        text = ngettext("%d no longer needed it, or is you.", "%d no longer needed it, or are you.", passed_over)
+        text = ngettext(
+            "%d was passed over: their row had changed, or is your own.",
+            "%d were passed over: their rows had changed, or are your own.",
+            passed_over,
+        )
         messages.info(request, text % passed_over)
     if not chosen:
         messages.warning(request, _("Tick at least one student first."))
+    return bool(chosen)

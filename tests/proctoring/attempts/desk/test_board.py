@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from proctoring.attempts.arrivals import Arrival, socket_token
 from proctoring.attempts.desk import consumer
-from proctoring.attempts.desk.board import group_of
-from proctoring.attempts.models import Attempt, Basis, Result
+from proctoring.attempts.desk.board import Offer, group_of
+from proctoring.attempts.models import Attempt, Basis, Browser, Confirmation, Result
 from proctoring.attempts.news import attempt_to_sit
 from proctoring.attempts.sittings import open_sitting
 from proctoring.attempts.stages import Stage, locate
@@ -32,17 +32,22 @@ class Hall:
 
     def arrive(self, minutes_ago=0, stuck="", person=None):
         attempt = attempt_to_sit(self.exam, person or a_person(self.exam.course), 1)
-        attempt.arrived_at, attempt.stuck = timezone.now() - timedelta(minutes=minutes_ago), stuck
-        attempt.save()
+        since = timezone.now() - timedelta(minutes=minutes_ago)
+        attempt.browsers.create(device="device", waiting_since=since, stuck=stuck)
         return attempt
 
     def rows(self, **query):
         rows = self.client.get(self.url, query).context["rows"]
-        return [(row["state"].name, row["wanted"], row["minutes_lost"]) for row in rows]
+        return [(row.state.name, row.offer is not None, row.minutes_lost) for row in rows]
 
     def admit(self, *attempts):
-        form = {"attempt": [attempt.pk for attempt in attempts], "how": "ID card"}
+        form = {"attempt": [offer_on(attempt) for attempt in attempts], "how": "ID card"}
         return self.client.post(self.url, form, follow=True).text
+
+
+def offer_on(attempt):
+    browser, sitting = attempt.browsers.first(), attempt.sittings.last()
+    return str(Offer(attempt.pk, browser.pk if browser else 0, sitting.pk if sitting else 0))
 
 
 def arrival_of(attempt):
@@ -80,14 +85,20 @@ def test_admitting_many_lets_each_in_and_keeps_their_minutes(hall):
 def test_vouching_afterwards_confirms_one_who_went_on(hall):
     hall.admit(went_on := an_attempt(hall.exam, basis=Basis.DECLINED))
     went_on.refresh_from_db()
-    assert (went_on.result, went_on.vouched_how) == (Result.CONFIRMED, "ID card")
+    assert (went_on.result, went_on.confirmations.get().how) == (Result.CONFIRMED, "ID card")
 
 
 def test_nobody_vouches_for_a_passed_check_a_bypass_another_exam_or_themselves(hall):
     others = an_attempt(hall.exam), an_attempt(hall.exam, basis=None), an_attempt(basis=Basis.DECLINED)
-    assert "4 no longer needed it" in hall.admit(*others, hall.arrive(person=hall.invigilator))
-    assert not Attempt.objects.exclude(vouched_at=None).exists()
+    assert "4 were passed over" in hall.admit(*others, hall.arrive(person=hall.invigilator))
+    assert not Confirmation.objects.exists()
     assert hall.client.post(hall.url, {"one": "nonsense"}).status_code == 400
+
+
+def test_enter_in_the_text_field_keeps_what_was_typed(hall):
+    hall.arrive()
+    page = hall.client.post(hall.url, {"how": "Passport"}, follow=True).text
+    assert ("Tick at least one" in page, 'name="how" value="Passport"' in page) == (True, True)
 
 
 def test_two_thousand_students_take_as_many_queries_as_one(hall):
@@ -99,7 +110,8 @@ def test_two_thousand_students_take_as_many_queries_as_one(hall):
     hall.arrive()
     few, _ = queries()
     crowd = Person.objects.bulk_create(Person(platform=hall.exam.course.platform, subject=n) for n in range(2000))
-    Attempt.objects.bulk_create(Attempt(exam=hall.exam, person=p, number=1, arrived_at=timezone.now()) for p in crowd)
+    attempts = Attempt.objects.bulk_create(Attempt(exam=hall.exam, person=person, number=1) for person in crowd)
+    Browser.objects.bulk_create(Browser(attempt=attempt, waiting_since=timezone.now()) for attempt in attempts)
     assert queries() == (few, 100)
 
 

@@ -1,0 +1,46 @@
+"""Gives each frame of a sitting its second, by the server's clock."""
+
+from typing import NamedTuple
+
+JITTER_SECONDS = 3
+"""A frame this late still takes the next second, so that an uneven network leaves no gap."""
+BURST_SECONDS = 5
+"""After a silence, frames that were held up on the way are expected for as long as they come this close together."""
+MOST_HELD_UP = 120
+
+
+class Slot(NamedTuple):
+    second: int
+    late: bool = False
+
+
+class FrameClock:
+    """Each second is claimed once, and never early.
+
+    A connection that stalls without closing delivers its frames in a burst. They take the seconds of the silence, as
+    late frames, so that nothing which happened in it goes unseen.
+    """
+
+    def __init__(self) -> None:
+        self.last: int | None = None
+        self._silence = range(0)
+        self._burst_until = 0.0
+
+    def expects_burst(self, now: float) -> bool:
+        return bool(self._silence) and now < self._burst_until
+
+    def place(self, now: float) -> Slot | None:
+        """None for a frame that comes too soon, with no silence to fill."""
+        if self.last is None:
+            self.last = int(now)
+        elif now - (self.last + 1) >= JITTER_SECONDS:
+            self._silence, self._burst_until = range(self.last + 1, int(now))[-MOST_HELD_UP:], now + BURST_SECONDS
+            self.last = int(now)
+        elif self.last + 1 <= now + 0.5:
+            self.last += 1
+        elif self.expects_burst(now):
+            second, self._silence, self._burst_until = self._silence[0], self._silence[1:], now + BURST_SECONDS
+            return Slot(second, late=True)
+        else:
+            return None
+        return Slot(self.last)
