@@ -11,7 +11,7 @@ from proctoring.attempts.rules import RULES
 from proctoring.attempts.sittings import open_sitting
 from proctoring.enrolment.consent import consent_in_force
 from proctoring.enrolment.galleries import AlreadyEnrolled, enrol, usable_enrolment
-from proctoring.enrolment.models import Consent, Enrolment
+from proctoring.enrolment.models import Consent
 from proctoring.people.models import Person
 from proctoring.recognition.judging.gallery import Gallery
 
@@ -81,7 +81,7 @@ def finish_try(arrival: Arrival, check: Check, gallery: Gallery | None, refusal:
     # Consent may have been withdrawn, or staff may have admitted the student, while the try ran.
     if place.stage is not (Stage.ENROL if check.enrolling else Stage.CHECK):
         return
-    if not check.enrolling and Enrolment.objects.filter(pk=place.enrolment_id, created_at__gt=check.at).exists():
+    if not check.enrolling and (enrolment := usable_enrolment(place.person)) and enrolment.created_at > check.at:
         return  # The face was compared with an enrolment that has since been replaced.
     if check.enrolling and gallery and portrait:
         try:

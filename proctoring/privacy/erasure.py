@@ -18,13 +18,13 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.consent import note_withdrawal
 from proctoring.enrolment.models import Consent
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.privacy import receipts
 from proctoring.privacy.declared import rows_about, rules
 from proctoring.privacy.holds import holding_up, holds_against
 from proctoring.privacy.models import Request
 from proctoring.privacy.removal import forget, remove, remove_unneeded, summary
-from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Personal
 
 ASKED = {Request.Kind.WITHDRAWAL: Action.WITHDREW_CONSENT, Request.Kind.ERASURE: Action.ASKED_FOR_ERASURE}

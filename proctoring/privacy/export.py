@@ -20,9 +20,10 @@ from proctoring.attempts.models import Attempt
 from proctoring.attempts.timeline import Mark
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rows_about, rules
-from proctoring.review.access import accounts_of, is_open_to_student
+from proctoring.review.access import is_open_to_student
 from proctoring.vault import files
 from proctoring.vault.fields import SealedField, SealedFileField
 from proctoring.vault.rules import Personal

@@ -11,10 +11,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from proctoring.attempts.models import Attempt
 from proctoring.attempts.personal_data import finished_before
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rules
 from proctoring.privacy.models import WARNING, ExpiryWarning, Request, Terms
-from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Cutoffs, Keep, Personal, Strength
 
 NOTHING = Q(pk__in=[])

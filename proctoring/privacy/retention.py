@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from proctoring.attempts.models import Attempt
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person, Platform
 from proctoring.privacy.declared import rows_on, rules
 from proctoring.privacy.erasure import carry_out
 from proctoring.privacy.holds import Holds, renew_warnings
 from proctoring.privacy.models import Request, Terms
 from proctoring.privacy.removal import forget, remove, summary
-from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Cutoffs, Personal, Strength, Transient
 
 STRAGGLERS = timedelta(hours=3)

@@ -6,17 +6,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from proctoring.attempts.models import Attempt, Exam
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Course, Grant, Person
 from proctoring.people.visitors import Right, Visitor
 from proctoring.review.models import Decision
 
 QUIET_BEFORE_ENDED = timedelta(days=3)
 """Some LMSs never report the end. Any sooner, a student could step out, see what was noticed, and go back in."""
-
-
-def accounts_of(person: Person) -> QuerySet[Person]:
-    main = person.same_as_id or person.pk
-    return Person.objects.filter(Q(pk=main) | Q(same_as=main))
 
 
 def is_own(attempt: Attempt, person: Person) -> bool:

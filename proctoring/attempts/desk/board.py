@@ -15,6 +15,7 @@ from proctoring.attempts import browsers, vouching
 from proctoring.attempts.live.post import send_to_group
 from proctoring.attempts.models import Attempt, Basis, Browser, Cause, Exam, Result, Sitting
 from proctoring.attempts.results import lock
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 
 PAGE_ROWS = 100
@@ -132,9 +133,7 @@ def describe(attempt: Any, now: datetime) -> Row:
 
 def vouch(exam: Exam, offers: Iterable[Offer], staff: Person, how: str) -> int:
     """How many it took. An offer lapses if its row has changed since the board was drawn."""
-    others = exam.attempts.exclude(person=staff).exclude(person__same_as=staff)
-    if staff.same_as_id:
-        others = others.exclude(person=staff.same_as_id).exclude(person__same_as=staff.same_as_id)
+    others = exam.attempts.exclude(person__in=accounts_of(staff))
     offers, taken = set(offers), 0
     for pk in others.filter(pk__in=[offer.attempt_id for offer in offers]).values_list("pk", flat=True):
         with transaction.atomic():

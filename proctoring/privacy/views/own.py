@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from proctoring.enrolment import consent
 from proctoring.enrolment.models import Consent
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import visitor_of
@@ -23,7 +24,6 @@ from proctoring.privacy.holds import holds_on
 from proctoring.privacy.models import Request
 from proctoring.privacy.progress import progress_of
 from proctoring.privacy.views.downloads import download
-from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Strength
 
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.people.pages import account_of, administrator_required
 from proctoring.privacy import erasure, finding
@@ -20,7 +21,6 @@ from proctoring.privacy.holds import holds_on
 from proctoring.privacy.models import WARNING, ExpiryWarning, Request
 from proctoring.privacy.progress import progress_of
 from proctoring.privacy.views.downloads import download
-from proctoring.review.access import accounts_of
 from proctoring.vault.rules import Strength
 
 PAGE_ROWS = 25

@@ -12,11 +12,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from proctoring.attempts.models import Attempt, Result
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.review import cases, links, pictures
-from proctoring.review.access import accounts_of, attempts_for, in_full, is_being_sat, officers_of
+from proctoring.review.access import attempts_for, in_full, is_being_sat, officers_of
 from proctoring.review.dossier import dossier_of
 from proctoring.review.forms import ACTIONS, KEEP_REFERRED, AssignmentForm, DecisionForm
 from proctoring.review.mail import can_mail

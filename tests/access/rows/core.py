@@ -87,6 +87,7 @@ ROWS = [
     practice("switch", "instructor", quiz, "post"),
     practice("results", "instructor", quiz),
     practice("quiz", "student-1", quiz),
+    practice("shell", "student-1", submission),
     practice("start", "student-1", submission, "post", status=403),
     practice("lease", "student-1", submission, "post"),
     practice("question", "student-1", lambda world: [*submission(world), 1]),

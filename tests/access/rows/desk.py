@@ -93,7 +93,7 @@ ROWS = [
     Row("desk:exam-accommodations", CHANGE_SETTINGS, exam, post=BY_HAND, status=302),
     Row("desk:boards", LAUNCHED),
     Row("desk:board", ADMIT, busy_exam),
-    Row("desk:board", ADMIT, exam, post=lambda world: {"one": world.attempt.pk}),
+    Row("desk:board", ADMIT, exam, post=lambda world: {"one": f"{world.attempt.pk}:0:0"}),
     Row("desk:board-rows", ADMIT, exam),
     Socket(
         "sockets/exams/<int:exam_id>/board/",

@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from lti.signing import key_set
+from proctoring.recognition.vision.images import as_live_frame
 from sameface.loadtest.platform import LoadPlatform
 from tests import needs
 from tests.kit.posing import Poser
@@ -133,6 +134,36 @@ def test_bad_frames_are_refused_by_name_and_the_sitting_goes_on(sitter):
         assert line.is_judged(camera)
 
 
+def test_a_flood_is_cut_off_and_the_student_can_come_back(sitter):
+    camera = poser()
+    with line_to(sitter) as line:
+        line.hear("stage")
+        frame = next(camera)
+        with suppress(ConnectionClosed):
+            for _ in range(400):
+                line.socket.send(frame)
+        assert line.close_code() == (4429, "flood")
+    with line_to(sitter) as line:
+        assert line.hear("stage")["lease"]
+        assert line.is_judged(camera)
+
+
+def test_an_unknown_message_closes_the_socket_by_name(sitter):
+    with line_to(sitter) as line:
+        line.hear("stage")
+        line.say("become_clear")
+        assert line.close_code() == (4400, "bad_message")
+
+
+def test_a_second_device_takes_a_new_check_and_ends_the_first_sitting(platform, sitter):
+    """The last to use the shared sitting, since it ends it."""
+    with line_to(sitter) as first, line_to(platform.launch("sitter")) as second:
+        assert (first.hear("stage")["stage"], second.hear("stage")["stage"]) == ("sitting", "check")
+        assert second.capture(poser("05"))["tried"]["passed"] is False
+        assert second.capture(poser())["stage"] == "sitting"
+        assert first.close_code() == (4409, "replaced")
+
+
 def test_a_swap_in_a_burst_after_a_stall_is_found(platform, embedded):
     with line_to(ticket := platform.launch("stalled")) as line:
         get_in(line, ticket)
@@ -177,33 +208,3 @@ def test_a_closed_socket_leaves_the_board_at_once(platform, embedded):
             second_tab.hear("stage")
         assert waiting() == 1
     assert embedded.ask("answer = Browser.objects.get(attempt__person__subject='leaver').connected") is False
-
-
-def test_a_flood_is_cut_off_and_the_student_can_come_back(sitter):
-    camera = poser()
-    with line_to(sitter) as line:
-        line.hear("stage")
-        frame = next(camera)
-        with suppress(ConnectionClosed):
-            for _ in range(400):
-                line.socket.send(frame)
-        assert line.close_code() == (4429, "flood")
-    with line_to(sitter) as line:
-        assert line.hear("stage")["lease"]
-        assert line.is_judged(camera)
-
-
-def test_an_unknown_message_closes_the_socket_by_name(sitter):
-    with line_to(sitter) as line:
-        line.hear("stage")
-        line.say("become_clear")
-        assert line.close_code() == (4400, "bad_message")
-
-
-def test_a_second_device_takes_a_new_check_and_ends_the_first_sitting(platform, sitter):
-    """Last, since it ends the shared sitting."""
-    with line_to(sitter) as first, line_to(platform.launch("sitter")) as second:
-        assert (first.hear("stage")["stage"], second.hear("stage")["stage"]) == ("sitting", "check")
-        assert second.capture(poser("05"))["tried"]["passed"] is False
-        assert second.capture(poser())["stage"] == "sitting"
-        assert first.close_code() == (4409, "replaced")

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from lti.practice.staging import portraits
-from proctoring.attempts import frames
+from proctoring.attempts import frames, references
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Basis, Watch
 from proctoring.attempts.references import GalleryCache
@@ -136,7 +136,7 @@ def test_presence_only_computes_no_template(ada, engine, monkeypatch):
     """The same frames are recognised before the switch, which shows that the count would notice."""
     camera, embedded, read = portraits()[0], [], engine.read
     monkeypatch.setattr(engine, "read", lambda *face: embedded.append(face) or read(*face))
-    monkeypatch.setattr(frames, "ENROLMENTS", GalleryCache(Enrolment, "gallery"))
+    monkeypatch.setattr(references, "ENROLMENTS", GalleryCache(Enrolment, "gallery"))
     monkeypatch.setattr(frames, "current_engine", lambda: engine)
 
     def sit(attempt):

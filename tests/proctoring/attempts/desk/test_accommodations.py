@@ -123,7 +123,10 @@ def test_settings_loosen_for_those_sitting_and_change_wholly_for_those_yet_to_st
     for attempt in (running, outside):
         attempt.refresh_from_db()
     assert (running.start_only, running.incidents.get().standing, outside.start_only) == (False, "allowed", True)
-    assert "start_only=True allows_breaks=True" in Entry.objects.get(action=Action.CHANGED_SETTINGS).detail
+    assert Entry.objects.get(action=Action.CHANGED_SETTINGS).changes == [
+        {"label": "Identity checked only at the start", "old": "off", "new": "on"},
+        {"label": "Students may leave the desk", "old": "off", "new": "on"},
+    ]
 
 
 FULL_WIDTH = "\uff10\uff10\uff11\uff12\uff13\uff14\uff17"
