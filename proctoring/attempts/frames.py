@@ -86,7 +86,7 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
 
 def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     judged = _Judged(frame, watch, watch.start + len(watch.marks), Verdict(frame.sitting_id, unreadable=True))
-    marks = {frame.second: Mark.GAP}
+    marks = {frame.second: Mark.GAP}  # if it does not decode, or is black
     try:
         state = State.from_bytes(bytes(watch.state))
         step = judge_frame(
@@ -96,7 +96,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
         pass
     else:
         watch.state, judged.findings = step.state.to_bytes(), step.findings
-        marks = marks_of(step.outcomes, compared=bool(references.galleries))
+        marks |= marks_of(step.outcomes, compared=bool(references.galleries))
         if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
             judged.own_face = gallery_of_plain_face(frame.jpeg)
         judged.verdict = Verdict(frame.sitting_id, step.advice.value, [kind.value for kind in step.ongoing])

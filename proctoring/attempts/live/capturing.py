@@ -37,6 +37,7 @@ class Capturing:
             turns=Allowance.NO_TURNS not in allowances,
             flash=flash and Allowance.NO_FLASH not in allowances,
             covered=Allowance.COVERED_FACE in allowances,
+            company=Allowance.COMPANY in allowances,
         )
         self._portrait: bytes | None = None
         # The capture's clock stands still while the server works, so that our slowness cannot fail a student.

@@ -78,6 +78,7 @@ class Capture:
     covered: bool
     last_at_ms: int
     mirror_turns: tuple[Task, ...] = ()  # asked for as well if the first turn goes the other way
+    company: bool = False  # others may be in view, so the largest face is taken for the student's
     done: int = 0
     refusal: Refusal | None = None
     # Within the present task
@@ -143,6 +144,7 @@ def begin_capture(
     turns: bool = True,
     flash: bool = True,
     covered: bool = False,
+    company: bool = False,
 ) -> Capture:
     """Choose the steps. `seed` must be hidden from the student. The switches are accommodations."""
     dice, sides, brief = random.Random(seed), [Task.LEFT, Task.RIGHT], purpose == Purpose.SECOND_LOOK
@@ -159,5 +161,11 @@ def begin_capture(
     tasks[-1:] = [Task.FACE] if turns else [tasks[-1], Task.FACE]
     spare_turn, *mirror_turns = dice.choices(sides, k=1 + policy.challenge.mirror_turns)
     return Capture(
-        Purpose(purpose), tuple(tasks), spare_turn if turns else None, covered, round(at * 1000), tuple(mirror_turns)
+        Purpose(purpose),
+        tuple(tasks),
+        spare_turn if turns else None,
+        covered,
+        round(at * 1000),
+        tuple(mirror_turns),
+        company=company,
     )

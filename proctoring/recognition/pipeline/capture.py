@@ -126,7 +126,7 @@ class _CaptureFrame:
         least_size = faces[0].box.size * self.rules.second_face_size_share
         confidence = self.policy.presence.extra_face_confidence
         rivals = (other.box.size >= least_size and other.confidence >= confidence for other in faces[1:])
-        if not self.capture.views and any(rivals):
+        if not (self.capture.views or self.capture.company) and any(rivals):
             return None, Advice.SEVERAL_FACES
         return self.engine.refine(self.image, faces[0]), Advice.NONE
 

@@ -5,13 +5,14 @@ import json
 import time
 from contextlib import contextmanager, suppress
 
+import cv2
 import numpy as np
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from lti.signing import key_set
-from proctoring.recognition.vision.images import as_live_frame
+from proctoring.recognition.vision.images import as_live_frame, encode_jpeg, read_photo
 from sameface.loadtest.platform import LoadPlatform
 from tests import needs
 from tests.kit.posing import Poser
@@ -208,3 +209,24 @@ def test_a_closed_socket_leaves_the_board_at_once(platform, embedded):
             second_tab.hear("stage")
         assert waiting() == 1
     assert embedded.ask("answer = Browser.objects.get(attempt__person__subject='leaver').connected") is False
+
+
+def test_a_carer_in_view_stops_the_check_only_where_none_is_allowed(platform, embedded):
+    student, carer = poser(series=1), poser("09")
+
+    def with_a_carer(prompt):
+        pictures = [read_photo(student(prompt))[:, 150:490], read_photo(carer("centre"))[:, 150:490]]
+        pictures[1] = cv2.copyMakeBorder(cv2.resize(pictures[1], (300, 424)), 28, 28, 0, 0, cv2.BORDER_REPLICATE)
+        return encode_jpeg(np.hstack(pictures), 640, 80)
+
+    ticket = platform.launch("cared-for")
+    with line_to(ticket) as line:
+        line.say("consent", given=True, notice=ticket.notice)
+        line.say("begin", flash=False)
+        line.hear("prompt")
+        line.socket.send(with_a_carer("centre"))
+        assert "another face" in line.hear("prompt")["advice"]
+    embedded.ask("Person.objects.get(subject='cared-for').accommodations.create(allowance='company')")
+    with line_to(ticket) as line:
+        line.hear("stage")
+        assert line.capture(with_a_carer)["stage"] == "check"
