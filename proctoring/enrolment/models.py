@@ -87,7 +87,7 @@ class Enrolment(models.Model):
         Person, models.SET_NULL, null=True, related_name="+", help_text="Null if an official photo confirmed it."
     )
     ruled_at = models.DateTimeField(null=True)
-    # Once it is set, no import changes it.
+    # No import changes it. It moves only when staff confirm on a later photo that matched, where this one had not.
     compared_with = models.ForeignKey(
         OfficialPhoto,
         models.SET_NULL,

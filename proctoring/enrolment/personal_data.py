@@ -44,6 +44,7 @@ RULES = [
         number="student_number",
         platform="platform",
         expires=_photo_out_of_use,
+        person="comparisons__enrolment__person",
         needed_by="comparisons",
     ),
     Personal(Comparison, _("Comparisons with official photos"), person="enrolment__person"),

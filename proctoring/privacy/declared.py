@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from django.apps import apps
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils.module_loading import module_has_submodule
 
@@ -45,5 +45,8 @@ def rows_about(rule: Personal, accounts: Sequence[Person]) -> QuerySet[Any]:
     # A number that somebody else has too is as much theirs.
     platform_id, own = accounts[0].platform_id, {account.student_number.lower() for account in accounts} - {""}
     others = Person.objects.filter(platform=platform_id).exclude(pk__in=ids).annotate(number=Lower("student_number"))
-    shared = others.filter(number__in=own).values("number")
-    return rows_on(rule, platform_id).filter(**{f"{rule.number}__in": own}).exclude(**{f"{rule.number}__in": shared})
+    theirs = Q(**{f"{rule.number}__in": own})
+    if rule.needed_by:
+        # Also what they relied on under a number that they no longer have.
+        theirs |= Q(pk__in=rule.model._base_manager.filter(**{f"{rule.person}__in": ids}).values("pk"))
+    return rows_on(rule, platform_id).filter(theirs).exclude(**{f"{rule.number}__in": others.values("number")})

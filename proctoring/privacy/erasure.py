@@ -24,7 +24,7 @@ from proctoring.privacy import receipts
 from proctoring.privacy.declared import rows_about, rules
 from proctoring.privacy.holds import holding_up, holds_against
 from proctoring.privacy.models import Request
-from proctoring.privacy.removal import forget, remove, remove_unneeded, summary
+from proctoring.privacy.removal import forget, remove, rows_to_take_last, summary
 from proctoring.vault.rules import Personal
 
 ASKED = {Request.Kind.WITHDRAWAL: Action.WITHDREW_CONSENT, Request.Kind.ERASURE: Action.ASKED_FOR_ERASURE}
@@ -115,13 +115,14 @@ def _erase(request: Request, accounts: Sequence[Person]) -> Counter[str]:
     if request.kind == Request.Kind.WITHDRAWAL:
         return removed
     if came_back or holds.on(accounts, erasing=True):
+        last = [] if holding_up([request])[request] else rows_to_take_last(accounts, request.asked_at)
         for rule in rules(Personal):
             if rule.made:
                 removed += remove(holds.spare(rule, covered(rule)))
             elif rule.never_held and not request.begun:
                 removed += remove(covered(rule))
-        if not holding_up([request])[request]:
-            removed += remove_unneeded(accounts, made_by=request.asked_at)
+        for rows in last:
+            removed += remove(rows)
         return removed
     _sign_out(accounts)
     return removed + forget(accounts)

@@ -37,11 +37,12 @@ def remove(rows: QuerySet[Any], blank: Mapping[str, object] | None = None) -> Co
 
 def forget(accounts: Sequence[Person]) -> Counter[str]:
     """Everything about one human that is not pseudonymous. The caller has made sure that nothing is held."""
-    removed = Counter[str]()
+    removed, last = Counter[str](), rows_to_take_last(accounts, timezone.now())
     for rule in rules(Personal):
         if not rule.pseudonymous and not rule.needed_by and rule.model is not Person:
             removed += remove(rows_about(rule, accounts))
-    removed += remove_unneeded(accounts, made_by=timezone.now())
+    for rows in last:
+        removed += remove(rows)
     own = Person.objects.filter(pk__in=[account.pk for account in accounts])
     own.update(same_as=None)
     for account in accounts:
@@ -54,13 +55,14 @@ def forget(accounts: Sequence[Person]) -> Counter[str]:
     return +removed
 
 
-def remove_unneeded(accounts: Sequence[Person], made_by: datetime) -> Counter[str]:
-    """The rows with a `needed_by` that nothing relies on any more."""
-    removed = Counter[str]()
+def rows_to_take_last(accounts: Sequence[Person], made_by: datetime) -> list[QuerySet[Any]]:
+    """Their rows with a `needed_by`, chosen while what links them is there. Each is found once nothing needs it."""
+    found = []
     for rule in rules(Personal):
         if rule.needed_by:
-            removed += remove(rows_about(rule, accounts).filter(created_at__lte=made_by, **{rule.needed_by: None}))
-    return removed
+            ids = list(rows_about(rule, accounts).filter(created_at__lte=made_by).values_list("pk", flat=True))
+            found.append(rule.model._base_manager.filter(pk__in=ids, **{rule.needed_by: None}))
+    return found
 
 
 def summary(removed: Mapping[str, int]) -> str:

@@ -58,7 +58,7 @@ class Personal:
     label: str | Promise
     person: str = "person"
     number: str = ""
-    """In place of `person`, for rows that know a student only by their number, in lower case."""
+    """For rows that know a student by their number, in lower case. `person` then counts only beside `needed_by`."""
     platform: str = ""
     """Where it is not reached through the person."""
     attempt: str = ""

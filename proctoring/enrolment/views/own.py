@@ -20,7 +20,9 @@ def own(request: HttpRequest) -> HttpResponse:
         ask_to_enrol_again(person)
         return redirect("enrolment:own")
     last = Enrolment.objects.filter(person=person.same_as_id or person.pk).defer("gallery").order_by("pk").last()
-    return render(request, "enrolment/own.html", {"enrolment": usable_enrolment(person), "last": last})
+    is_exempt = person.accommodations.filter(allowance="no_biometrics").exists()
+    context = {"enrolment": usable_enrolment(person), "last": last, "is_exempt": is_exempt}
+    return render(request, "enrolment/own.html", context)
 
 
 def picture(request: HttpRequest) -> HttpResponse:

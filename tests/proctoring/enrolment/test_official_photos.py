@@ -199,6 +199,15 @@ def test_a_photo_that_matches_where_the_first_did_not_is_for_staff_whose_ruling_
     )
 
 
+def test_staff_who_confirm_despite_a_wrong_new_photo_leave_the_right_one_on_the_record(course, gallery, faces, folder):
+    enrolment = enrolled(course, gallery, "007").enrolments.get()
+    for face in faces[:2]:
+        import_face(folder, face)
+    rule(an_officer(course), enrolment, "confirm")
+    enrolment.refresh_from_db()
+    assert (enrolment.status, enrolment.compared_with) == ("confirmed", OfficialPhoto.objects.first())
+
+
 def test_a_photo_that_nothing_was_compared_with_goes_when_it_is_replaced(course, faces, folder):
     for face in faces[:2]:
         import_face(folder, face)

@@ -114,3 +114,10 @@ def test_an_account_of_another_platform_cannot_be_linked(scene):
     stranger = a_person(a_course())
     scene.client.post(reverse("enrolment:accounts"), {"main": scene.student.pk, "other": stranger.pk})
     assert not scene.student.other_accounts.exists()
+
+
+def test_a_student_with_no_biometrics_is_not_asked_to_enrol():
+    student = a_person(a_course())
+    student.accommodations.create(allowance="no_biometrics")
+    page = signed_in(student).get(reverse("enrolment:own")).text
+    assert ("you need not enrol" in page, ">Enrol<" in page) == (True, False)

@@ -149,3 +149,19 @@ def test_a_search_for_a_person_reaches_every_match(exam):
     pages = [client.get(reverse("privacy:requests"), {"q": "smith", "page": number}) for number in (1, 2)]
     assert "30 people fit." in pages[0].text
     assert {person for page in pages for person in page.context["page"]} == people
+
+
+def test_a_photo_that_was_relied_on_under_an_earlier_number_is_counted_and_erased(ada, traces):
+    ada.enrolment.comparisons.create(photo=OfficialPhoto.objects.get())
+    ada.person.student_number = "another"
+    ada.person.save()
+    assert dict(inventory(ada.person, own=True).records)["Official photos"] == 1
+    erasure.ask(ada.person, ERASURE, ada.person)
+    assert traces("adamark") == set()
+
+
+def test_an_erasure_leaves_a_photo_that_somebody_else_s_enrolment_was_compared_with(ada, exam):
+    photo, bob = OfficialPhoto.objects.get(), Life(exam, "bobmark")
+    bob.enrolment.comparisons.create(photo=photo)
+    erasure.ask(ada.person, ERASURE, ada.person)
+    assert bob.enrolment.official_photos.get() == photo
