@@ -43,9 +43,13 @@ def _needs_no_enrolment(course: Course) -> Q:
     """No proctored quiz of this course would recognise their face."""
     if course.platform.presence_only:
         return Q(platform=course.platform)
-    exempt = Accommodation.objects.filter(allowance=Allowance.NO_BIOMETRICS)
-    throughout = exempt.filter(Q(course=course) | Q(course=None), exam=None)
+    # An accommodation given to one account holds for those linked to it.
+    exempt = Accommodation.objects.filter(allowance=Allowance.NO_BIOMETRICS).annotate(
+        main=Coalesce("person__same_as_id", "person_id")
+    )
+    throughout = exempt.filter(Q(course=course) | Q(course=None), exam=None).values("main")
     proctored = course.exams.filter(enabled=True)
-    exam_by_exam = exempt.filter(exam__in=proctored).values("person").annotate(exams=Count("exam", distinct=True))
-    in_each = exam_by_exam.filter(exams=proctored.count())
-    return Q(pk__in=throughout.values("person")) | Q(pk__in=in_each.values("person"))
+    exam_by_exam = exempt.filter(exam__in=proctored).values("main").annotate(exams=Count("exam", distinct=True))
+    in_each = exam_by_exam.filter(exams=proctored.count()).values("main")
+    main = Coalesce("same_as_id", "pk")
+    return Q(In(main, throughout)) | Q(In(main, in_each))

@@ -87,13 +87,12 @@ class Enrolment(models.Model):
         Person, models.SET_NULL, null=True, related_name="+", help_text="Null if an official photo confirmed it."
     )
     ruled_at = models.DateTimeField(null=True)
-    # No import changes it. It moves only when staff confirm on a later photo that matched, where this one had not.
     compared_with = models.ForeignKey(
         OfficialPhoto,
         models.SET_NULL,
         null=True,
         related_name="+",
-        help_text="The first that it was compared with, or the one that staff confirmed it against.",
+        help_text="The first of its official photos.",
     )
     official_photos = models.ManyToManyField(OfficialPhoto, through="Comparison", related_name="+")
     renewal_asked_at = models.DateTimeField(null=True)

@@ -84,11 +84,8 @@ class Ruling:
         enrolment = self._lock()
         rejection_at_stake = Enrolment.Status.REJECTED in {status, enrolment.status}
         if photo := photo_of(enrolment.person):
-            seen = enrolment.comparisons.get_or_create(photo=photo)[0]
-            had_a_match = enrolment.comparisons.filter(photo=enrolment.compared_with_id, matched=True).exists()
-            is_corrected = status == Enrolment.Status.CONFIRMED and seen.matched and not had_a_match
-            if is_corrected or enrolment.compared_with_id is None:
-                more["compared_with"] = photo
+            enrolment.comparisons.get_or_create(photo=photo)
+            more["compared_with"] = enrolment.compared_with_id or photo.pk
         self._save(enrolment, "", status=status, ruled_by=self.staff, ruled_at=timezone.now(), **more)
         if rejection_at_stake:
             standing_changed.send(Enrolment, enrolment=enrolment)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
@@ -10,9 +11,11 @@ from proctoring.attempts.models import Attempt, Check, Evidence
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.models import Enrolment
+from proctoring.enrolment.models import Enrolment, OfficialPhoto
 from proctoring.people.models import Person
 from proctoring.vault import files
+
+Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Picture:
 def enrolments_of(attempt: Attempt) -> list[Enrolment]:
     """Those that its sittings had, oldest first."""
     had = Enrolment.objects.filter(pk__in=attempt.sittings.values("enrolment")).defer("gallery")
-    return list(had.select_related("ruled_by", "compared_with").order_by("pk"))
+    return list(had.select_related("ruled_by").order_by("pk"))
 
 
 def references_of(enrolments: Sequence[Enrolment]) -> dict[int, Picture]:
@@ -44,15 +47,21 @@ def references_of(enrolments: Sequence[Enrolment]) -> dict[int, Picture]:
 
 def official_photos_of(enrolments: Sequence[Enrolment]) -> list[Picture]:
     """For staff only: some LMSs let a student type their own number, and so name anybody's photo."""
+    photos = list(OfficialPhoto.objects.filter(comparisons__enrolment__in=enrolments).distinct())
     return [
-        Picture(f"official{suffix}", _("Official photo"), photo.created_at, photo.image)
-        for it, suffix in _with_suffixes(enrolments)
-        if (photo := it.compared_with)
+        Picture(
+            f"official{suffix}",
+            _("Official photo"),
+            it.created_at,
+            it.image,
+            remark="" if it.current else _("Since replaced"),
+        )
+        for it, suffix in _with_suffixes(photos)
     ]
 
 
-def _with_suffixes(enrolments: Sequence[Enrolment]) -> list[tuple[Enrolment, str]]:
-    return [(enrolment, f"-{number}" if number > 1 else "") for number, enrolment in enumerate(enrolments, 1)]
+def _with_suffixes(rows: Sequence[Row]) -> list[tuple[Row, str]]:
+    return [(row, f"-{number}" if number > 1 else "") for number, row in enumerate(rows, 1)]
 
 
 def _remark_on(enrolment: Enrolment) -> str:

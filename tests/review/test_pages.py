@@ -67,7 +67,7 @@ def test_a_picture_is_not_reached_through_another_attempt(desk):
 
 def test_the_official_photo_is_shown_to_staff_and_not_to_whoever_gave_its_number(desk):
     photo = desk.course.platform.official_photos.create(student_number="007", image=files.save(a_jpeg(7)))
-    desk.person.enrolments.update(compared_with=photo)
+    desk.person.enrolments.get().comparisons.create(photo=photo)
     assert desk.url("picture", "official") in desk.officer.get(desk.url("attempt")).text
     assert desk.officer.get(desk.url("picture", "official")).content == a_jpeg(7)
     assert desk.student.get(desk.url("own-picture", "official")).status_code == 404

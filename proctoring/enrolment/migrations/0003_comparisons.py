@@ -37,7 +37,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name='enrolment',
             name='compared_with',
-            field=models.ForeignKey(help_text='The first that it was compared with, or the one that staff confirmed it against.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='enrolment.officialphoto'),
+            field=models.ForeignKey(help_text='The first of its official photos.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='enrolment.officialphoto'),
         ),
         migrations.AlterField(
             model_name='importrow',

@@ -9,6 +9,7 @@ from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.enrolment.rulings import ask_to_enrol_again
 from proctoring.enrolment.views.pictures import show_face
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.people.pages import person_of
 from proctoring.people.visitors import visitor_of
@@ -20,7 +21,7 @@ def own(request: HttpRequest) -> HttpResponse:
         ask_to_enrol_again(person)
         return redirect("enrolment:own")
     last = Enrolment.objects.filter(person=person.same_as_id or person.pk).defer("gallery").order_by("pk").last()
-    is_exempt = person.accommodations.filter(allowance="no_biometrics").exists()
+    is_exempt = accounts_of(person).filter(accommodations__allowance="no_biometrics").exists()
     context = {"enrolment": usable_enrolment(person), "last": last, "is_exempt": is_exempt}
     return render(request, "enrolment/own.html", context)
 

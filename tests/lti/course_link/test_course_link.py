@@ -135,8 +135,9 @@ def test_a_student_whose_face_no_quiz_would_recognise_is_not_among_those_to_chas
         student = a_person(course, name="Sam")
         for scope in each:
             student.accommodations.create(allowance="no_biometrics", **scope)
+    a_person(course, None, same_as=a_person(course)).accommodations.create(allowance="no_biometrics")
     found = [person.readiness for person in students_of(course).order_by("pk")]
-    assert found == [Readiness.NOT_NEEDED] * 3 + [Readiness.NOT_ENROLLED] * 2
+    assert found == [Readiness.NOT_NEEDED] * 3 + [Readiness.NOT_ENROLLED] * 2 + [Readiness.NOT_NEEDED]
     course.platform.presence_only = True
     assert {person.readiness for person in students_of(course)} == {Readiness.NOT_NEEDED}
 

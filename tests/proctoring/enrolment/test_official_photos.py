@@ -23,10 +23,11 @@ from proctoring.enrolment.rulings import state_of
 from proctoring.privacy.retention import apply_retention
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images
+from proctoring.review.pictures import enrolments_of, official_photos_of
 from proctoring.vault import files
 from tests.kit.administrator import administrator_client
-from tests.kit.rows import a_course, a_person, signed_in
-from tests.stored_data.lives import an_officer
+from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
+from tests.stored_data.lives import FLAG, an_officer, decide
 
 pytestmark = pytest.mark.django_db
 
@@ -192,20 +193,25 @@ def test_a_photo_that_matches_where_the_first_did_not_is_for_staff_whose_ruling_
     rule(officer, enrolment, "confirm")
     assert "Already stored" in import_face(folder, faces[0])
     enrolment.refresh_from_db()
-    assert (enrolment.ruled_by, enrolment.compared_with.current, enrolment.official_photos.count()) == (
-        officer,
-        True,
-        2,
-    )
+    assert (enrolment.ruled_by, enrolment.official_photos.count()) == (officer, 2)
 
 
-def test_staff_who_confirm_despite_a_wrong_new_photo_leave_the_right_one_on_the_record(course, gallery, faces, folder):
-    enrolment = enrolled(course, gallery, "007").enrolments.get()
+def test_an_upheld_case_shows_the_photo_that_it_relied_on_whatever_is_imported_later(course, gallery, faces, folder):
+    student, officer = enrolled(course, gallery, "007"), an_officer(course)
+    import_face(folder, faces[0])
+    attempt = an_attempt(an_exam(course), person=student, enrolment=student.enrolments.get(), incidents=FLAG)
+    for kind in ("referred", "upheld"):
+        decide(officer, attempt, kind)
+    [relied_on] = official_photos_of(enrolments_of(attempt))
     for face in faces[:2]:
         import_face(folder, face)
-    rule(an_officer(course), enrolment, "confirm")
-    enrolment.refresh_from_db()
-    assert (enrolment.status, enrolment.compared_with) == ("confirmed", OfficialPhoto.objects.first())
+    rule(officer, student.enrolments.get(), "confirm")
+    apply_retention()
+    first, later = official_photos_of(enrolments_of(attempt))
+    assert (first.key, first.file, first.remark, later.remark) == ("official", relied_on.file, "Since replaced", "")
+    client = signed_in(officer)
+    assert "Since replaced" in client.get(reverse("review:attempt", args=[attempt.pk])).text
+    assert client.get(reverse("review:picture", args=[attempt.pk, first.key])).content == files.read(relied_on.file)
 
 
 def test_a_photo_that_nothing_was_compared_with_goes_when_it_is_replaced(course, faces, folder):
