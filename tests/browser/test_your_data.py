@@ -35,16 +35,20 @@ def test_a_student_agrees_withdraws_downloads_and_erases_inside_the_lms(new_page
     shot(page, "your-data-receipt")
 
 
-def test_enter_in_the_erase_form_erases(new_page, embedded):
+def test_enter_in_the_erase_form_does_nothing_and_its_button_erases(new_page, embedded):
     student = Student(new_page(), embedded)
     student.page.goto(f"{embedded.lms_url}/practice/sameface/")
     expect(student.tool.get_by_role("link", name="Your data")).to_be_visible()
     log_in_administrator(page := new_page(), embedded)
     page.goto(f"{embedded.url}/manage/requests/?q={student.number}")
     page.get_by_role("link", name=student.name).click()
+    page.wait_for_url("**/people/**")
+    person = int(page.url.split("/")[-2])
     box = page.get_by_role("form", name="Erase").get_by_label("I understand")
     box.check()
     box.press("Enter")
+    press(page, "Erase this person")
     expect(page.get_by_text("Done. Erased:")).to_be_visible()
+    assert embedded.ask(f"answer = list(Request.objects.filter(person={person}).values_list('kind'))") == [["erasure"]]
     page.goto(f"{embedded.url}/manage/requests/?q={student.number}")
     expect(page.get_by_text("Nobody fits.")).to_be_visible()

@@ -58,7 +58,7 @@ def approve(request: Any, request_id: UUID) -> HttpResponse:
 @administrator_required
 def person(request: Any, person_id: int) -> HttpResponse:
     person = get_object_or_404(finding.everybody(), pk=person_id)
-    # A form for each, so that Enter does what the box beside it was ticked for.
+    # A form for each, so that a ticked box confirms only the action beside it.
     sent = {request.POST.get("kind"): request.POST}
     forms = {kind.value: ConfirmForm(sent.get(kind), auto_id=f"{kind}_%s") for kind in Request.Kind}
     for kind, form in forms.items():
