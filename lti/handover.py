@@ -16,8 +16,8 @@ from lti.claims import Claims, Refused
 from lti.handshake import LOGIN_LIFE
 from lti.models import Login, Registration
 from lti.platform_storage import is_from_our_page
-from proctoring.people.pages import with_policy
 from proctoring.vault.sealing import WrongKey, seal, unseal
+from proctoring.web.pages import with_policy
 
 PURPOSE = b"hand-over "
 

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from lti.claims import CONTEXT, CUSTOM, MEMBERSHIPS, MESSAGE_TYPE, Claims, Refused
 from lti.models import CourseServices, Registration
 from lti.products import Launch, product_of
-from proctoring.attempts.news import note_exam
-from proctoring.people.roster import note_course, note_person, note_role
 from proctoring.people.visitors import Right, sign_in, visitor_of
+from proctoring.workflows.lms_events import note_exam
+from proctoring.workflows.roster import note_course, note_person, note_role
 
 
 def land(request: HttpRequest, registration: Registration, claims: Claims) -> HttpResponse:
@@ -39,9 +39,9 @@ def _open_link(request: HttpRequest, launch: Launch) -> HttpResponse:
     if visitor.may(Right.SEE_RESULTS, launch.course):
         if exam_id:
             exam = note_exam(launch.course, exam_id[:255], launch.claims.text(CUSTOM, "sameface_exam_title"))
-            return redirect("attempts:exam", exam.pk)
+            return redirect("teaching:exam", exam.pk)
         if not visitor.has(Right.DECIDE):
-            return redirect("attempts:course", launch.course.pk)
+            return redirect("teaching:course", launch.course.pk)
     return redirect("home")
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from lti.models import Login, origin_of
-from proctoring.people.pages import with_policy
+from proctoring.web.pages import with_policy
 
 
 class StateElsewhere(Exception):

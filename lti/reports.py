@@ -12,12 +12,12 @@ from lti.claims import Claims, Refused
 from lti.gates.standard import sign_lease
 from lti.models import Registration
 from lti.verifying import audience_of, unverified, verify
-from proctoring.attempts import news
 from proctoring.attempts.models import Attempt
-from proctoring.attempts.sittings import is_leasable
 from proctoring.attempts.timeline import moment_of
 from proctoring.people.models import Course
-from proctoring.people.roster import note_course, note_person
+from proctoring.workflows import lms_events
+from proctoring.workflows.roster import note_course, note_person
+from proctoring.workflows.sittings import is_leasable
 
 LONGEST_LIFE_SECONDS = 300
 TRANSIT_SECONDS = 2
@@ -62,7 +62,7 @@ class _Report:
     def bound_attempt(self) -> Attempt:
         person = note_person(self.platform, self.claims.required("sub"), self.claims.name)
         number, lms_id = self.claims.number(names.ATTEMPT_NUMBER), self.claims.required("attempt_id")
-        return news.reported_attempt(news.note_exam(self.course(), *self.quiz()), person, number, lms_id)
+        return lms_events.reported_attempt(lms_events.note_exam(self.course(), *self.quiz()), person, number, lms_id)
 
     def known_attempt(self) -> Attempt | None:
         if not self.claims.text("sub"):
@@ -77,25 +77,25 @@ def _act(report: _Report) -> dict[str, Any]:
     match claims.text("event"):
         case "started":
             lifted = claims.text("opened_to_all") == "true"
-            news.confirm(report.bound_attempt(), started_at=moment_of(report.second("at")), opened_to_all=lifted)
+            lms_events.confirm(report.bound_attempt(), started_at=moment_of(report.second("at")), opened_to_all=lifted)
         case "ended":
             ended_at = moment_of(report.second("at"))
             abandoned = claims.text("abandoned") == "true"
-            news.confirm(
+            lms_events.confirm(
                 report.bound_attempt(), started_at=report.moment("started_at"), ended_at=ended_at, abandoned=abandoned
             )
         case "saved_elsewhere":
             if attempt := report.known_attempt():
-                news.confirm(attempt, saved_elsewhere=True)
+                lms_events.confirm(attempt, saved_elsewhere=True)
         case "lease":
             attempt, session = report.known_attempt(), claims.required("session")
             if attempt is None or not is_leasable(attempt, session):
                 return {"lease": None}
             return {"lease": sign_lease(report.registration.client_id, report.registration.issuer, attempt, session)}
         case "outage":
-            news.note_outage(report.platform, report.second("at"), report.second("until"), report.known_attempt())
+            lms_events.note_outage(report.platform, report.second("at"), report.second("until"), report.known_attempt())
         case "switched":
-            news.switch_exam(
+            lms_events.switch_exam(
                 report.course(), *report.quiz(), claims.text("enabled") == "true", claims.text("copied_from")
             )
         case _:

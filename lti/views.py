@@ -14,7 +14,7 @@ from lti.platform_storage import StateElsewhere, fetching_page
 from lti.reports import take_report
 from lti.signing import key_set
 from lti.verifying import KeysUnavailable
-from proctoring.people.pages import with_policy
+from proctoring.web.pages import with_policy
 
 
 @csrf_exempt

@@ -8,7 +8,7 @@ from django.core.wsgi import get_wsgi_application
 # of an exam exhausts PostgreSQL. A fixed pool of threads keeps a fixed number of connections.
 pages = WSGIMiddleware(get_wsgi_application(), workers=10)  # type: ignore[arg-type]
 
+from proctoring.live.urls import socket_patterns  # noqa: E402
 from sameface.lifespan import lifespan  # noqa: E402  These need Django to be set up.
-from sameface.urls import socket_patterns  # noqa: E402
 
 application: Any = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(socket_patterns), "lifespan": lifespan})

@@ -26,7 +26,7 @@ def partition_cookies(get_response: Handler) -> Handler:
 
 
 def restrict_content(get_response: Handler) -> Handler:
-    """A view replaces single directives with `proctoring.people.pages.with_policy`."""
+    """A view replaces single directives with `proctoring.web.pages.with_policy`."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

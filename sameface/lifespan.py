@@ -9,7 +9,7 @@ from celery import current_app
 from channels.db import database_sync_to_async
 from django.conf import settings
 
-from proctoring.attempts.live import process
+from proctoring.live import process
 from sameface.startup import refuse_to_start_if_unready
 
 log = logging.getLogger(__name__)

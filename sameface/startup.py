@@ -5,6 +5,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from proctoring.recognition.vision.weights import WeightsMissing, verify_weights
+from proctoring.vault.proofs import verify_keys
 from proctoring.vault.sealing import WrongKey
 
 
@@ -15,8 +16,6 @@ def is_migrated() -> bool:
 
 def refuse_to_start_if_unready() -> None:
     """By `SystemExit`, because Celery logs and ignores any `Exception` from a signal handler."""
-    from proctoring.vault.proofs import verify_keys  # which needs the models to be loaded
-
     if settings.DEBUG and not settings.SAMEFACE_EMBEDDED:
         raise SystemExit("DEBUG is on, and its error pages would show secrets and personal data. Switch it off.")
     try:

@@ -13,11 +13,11 @@ from django.db.models import F, Model
 from django.utils import timezone
 
 from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Evidence, Exam, Heard, Incident, Result, Sitting
-from proctoring.attempts.results import refresh_result
 from proctoring.attempts.timeline import second_of
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Course, Grant, Membership, Person, Platform, Role
 from proctoring.review.models import CLOSED, Case, Decision, State
+from proctoring.workflows.results import refresh_result
 
 CLASS_SIZE, LIVE_SIZE, EXAMS_A_COURSE, ATTEMPTS_A_STUDENT = 250, 500, 4, 5
 RESULTS = {Result.CLEAR: 84, Result.FLAGGED: 10, Result.INCOMPLETE: 5, Result.CONFIRMED: 1}

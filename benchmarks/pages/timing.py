@@ -30,7 +30,7 @@ def pages(seeded: Seeded) -> dict[str, tuple[str, bool]]:
         "Queue, last page": (f"{queue}?page=100000", True),
         "Queue, searched and filtered": (f"{queue}?q=student+01&kind=absent&assigned=free", True),
         "Queue, all attempts": (f"{queue}?show=all", True),
-        "Live board, 500 students": (reverse("desk:board", args=[exam]), True),
+        "Live board, 500 students": (reverse("teaching:board", args=[exam]), True),
         "3-hour attempt": (reverse("review:attempt", args=[seeded.three_hours.pk]), True),
         "3-day attempt": (reverse("review:attempt", args=[seeded.three_days.pk]), False),
         "Next attempt": (reverse("review:next", args=[seeded.three_hours.pk]), False),

@@ -12,9 +12,9 @@ from typing import IO, Any
 import psutil
 from PIL import Image
 
-from proctoring.attempts.live.messages import BadMessage, parse
 from proctoring.enrolment.archives import MAX_ARCHIVE_BYTES, MAX_FILES, members_of_zip
 from proctoring.enrolment.tables import BadFile
+from proctoring.live.messages import BadMessage, parse
 from proctoring.recognition.vision.images import MAX_FRAME_BYTES, MAX_PHOTO_BYTES, BadImage, check_frame, read_photo
 
 SPARE_MB = 100

@@ -44,10 +44,10 @@ def _drain(running: Hall, faces: Path, workers: int, turn: int) -> float:
 
 def enqueue(faces: str, turn: int) -> None:
     """Runs in the site's settings. Ten seconds between a student's frames leave no match to carry."""
-    from proctoring.attempts.frames import Frame
-    from proctoring.attempts.live.post import pack
     from proctoring.attempts.models import Sitting
-    from proctoring.attempts.tasks import judge_frames
+    from proctoring.live.envelopes import pack
+    from proctoring.live.frames import Frame
+    from proctoring.live.tasks import judge_frames
 
     takes, start = takes_in(Path(faces, "nuaa")), int(time.time()) + turn * ROUNDS * 10
     rows = Sitting.objects.values_list("pk", "attempt", "attempt__person__subject")

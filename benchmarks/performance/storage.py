@@ -25,19 +25,19 @@ def sit_an_hour(person: str) -> None:
     """Runs in the site's settings, through the workers' own code, as fast as it goes."""
     from django.db import connection
 
-    from proctoring.attempts import news
-    from proctoring.attempts.frames import Frame, judge_batch
     from proctoring.attempts.models import Sitting
-    from proctoring.attempts.reel import Reel
     from proctoring.attempts.timeline import moment_of, second_of
+    from proctoring.live.frames import Frame, judge_batch
+    from proctoring.live.recent_frames import RecentFrames
+    from proctoring.workflows import lms_events
 
-    sitting, reel = Sitting.objects.get(), Reel()
+    sitting, recent_frames = Sitting.objects.get(), RecentFrames()
     start = second_of(sitting.opened_at)
     for second, jpeg in zip(range(start, start + SECONDS), Poser(Path(person), 0), strict=False):
-        reel.add(frame := Frame(sitting.pk, str(sitting.attempt_id), second, jpeg))
-        for keeper in reel.keepers(frame, *judge_batch([frame], math.inf)):
-            keeper.store()
-    attempt = news.confirm(sitting.attempt, ended_at=moment_of(start + SECONDS))
+        recent_frames.add(frame := Frame(sitting.pk, str(sitting.attempt_id), second, jpeg))
+        for kept in recent_frames.frames_to_keep(frame, *judge_batch([frame], math.inf)):
+            kept.store()
+    attempt = lms_events.confirm(sitting.attempt, ended_at=moment_of(start + SECONDS))
     tables = [name for name in connection.introspection.table_names() if name.startswith("attempts_")]
     with connection.cursor() as cursor:
         cursor.execute(

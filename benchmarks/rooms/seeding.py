@@ -6,7 +6,6 @@ import numpy as np
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
-from proctoring.enrolment.consent import notice_in_force
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.models import Course, Membership, Person, Platform, Role
 from proctoring.people.visitors import sign_in
@@ -14,7 +13,8 @@ from proctoring.recognition.judging.gallery import Gallery, View, to_stored
 from proctoring.rooms.duplicates import search_new_enrolments
 from proctoring.rooms.models import Search
 from proctoring.rooms.scans import keep_open
-from proctoring.rooms.switches import set_switches
+from proctoring.workflows.consent import notice_in_force
+from proctoring.workflows.platform_settings import set_switches
 
 VIEWS = 7  # as an enrolment at a camera has
 

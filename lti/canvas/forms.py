@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from lti.canvas.models import Site, Token
 from lti.canvas.product import AUTH_PATH, CODE, HOSTED, KEYS_PATH, TOKEN_PATH
 from lti.models import Registration, origin_of
-from lti.registration.addresses import validate_address
 from lti.registration.records import save_registration
 from proctoring.people.models import Platform
+from proctoring.web.forms import validate_address
 
 SELF_HOSTED = "self"
 

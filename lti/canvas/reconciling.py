@@ -15,11 +15,11 @@ from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Quiz
 from lti.canvas.quiz_apis import APIS, CanvasAttempt, Listing, QuizApi
 from lti.canvas.switching import note_code
-from proctoring.attempts import news
 from proctoring.attempts.models import Attempt, Heard, Sitting
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import second_of
 from proctoring.people.models import Person
+from proctoring.workflows import lms_events
 
 log = logging.getLogger(__name__)
 
@@ -132,11 +132,11 @@ def _report_student(quiz: Quiz, person_id: int, unreported: Sequence[CanvasAttem
     for listed in sorted(unreported, key=lambda listed: (listed.started_at is None, listed.number)):
         _number_as_canvas_does(quiz, person, listed)
         if listed.ended_at:
-            attempt = news.reported_attempt(quiz.exam, person, listed.number, listed.lms_id)
+            attempt = lms_events.reported_attempt(quiz.exam, person, listed.number, listed.lms_id)
         else:
             # Without Canvas's id, silence is not yet a gap: the student may have submitted and closed the window.
-            attempt = news.attempt_to_sit(quiz.exam, person, listed.number)
-        news.confirm(
+            attempt = lms_events.attempt_to_sit(quiz.exam, person, listed.number)
+        lms_events.confirm(
             attempt,
             started_at=listed.started_at,
             ended_at=listed.ended_at,

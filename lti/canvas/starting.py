@@ -5,9 +5,9 @@ from django.db.models import Max
 
 from lti.canvas.models import Quiz
 from proctoring.attempts.models import Attempt, Sitting
-from proctoring.attempts.news import attempt_to_sit
-from proctoring.attempts.sittings import end_sitting
 from proctoring.people.models import Person
+from proctoring.workflows.lms_events import attempt_to_sit
+from proctoring.workflows.sittings import end_sitting
 
 
 def unfinished_attempt(quiz: Quiz, person: Person) -> Attempt | None:

@@ -15,8 +15,8 @@ from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Connection, Kind, Quiz
 from lti.canvas.quiz_apis import APIS, CanvasQuiz, QuizApi, apis_of, quiz_key
 from proctoring.attempts.models import Exam, Sitting
-from proctoring.attempts.news import switch_exam
 from proctoring.attempts.rules import RULES
+from proctoring.workflows.lms_events import switch_exam
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 """Without those that look alike, since a code may have to be read out."""

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from lti.claims import DEPLOYMENT, MESSAGE_TYPE, VERSION, Refused
 from lti.keys import tool_signer
 from lti.products import Launch
-from proctoring.people.pages import with_policy
+from proctoring.web.pages import with_policy
 
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
 SETTINGS = DEEP_LINKING + "deep_linking_settings"

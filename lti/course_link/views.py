@@ -7,10 +7,10 @@ from django.shortcuts import render
 
 from lti.course_link.memberships import LIST_LIFE, update_class_list
 from lti.course_link.readiness import Readiness, students_of
-from proctoring.attempts.desk.accommodations import Scope
-from proctoring.attempts.desk.near_matches import near_matches
-from proctoring.people.pages import course_for
+from proctoring.attempts.accommodations.scopes import Scope
 from proctoring.people.visitors import Right, visitor_of
+from proctoring.web.pages import course_for
+from proctoring.workflows.near_matches import near_matches
 
 PAGE_SIZE = 100
 

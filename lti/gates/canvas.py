@@ -15,7 +15,7 @@ from proctoring.attempts.models import Attempt
 
 class CanvasGate:
     script = "js/gates/canvas.js"
-    template = "canvas/gate.html"
+    template = "lti/canvas/gate.html"
 
     def page_settings(self, arrival: Arrival) -> Mapping[str, Any]:
         return {"trialUrl": reverse("canvas:trial")}

@@ -19,7 +19,7 @@ from lti.products import Launch
 from proctoring.attempts.arrivals import Arrival, remember_arrival
 from proctoring.attempts.gates import GATES
 from proctoring.attempts.models import Attempt
-from proctoring.attempts.news import attempt_to_sit, confirm, note_exam
+from proctoring.workflows.lms_events import attempt_to_sit, confirm, note_exam
 
 LEASE_SECONDS = 60
 START_SECONDS = 600
@@ -73,7 +73,7 @@ def register() -> None:
 def _start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
     claims, shell = launch.claims, names.SHELL in launch.claims.raw
     if launch.acting:
-        return redirect("attempts:practise")  # which explains why not
+        return redirect("student:practise")  # which explains why not
     details = {
         "issuer": launch.registration.issuer,
         "client_id": launch.registration.client_id,
@@ -87,7 +87,7 @@ def _start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
     link = claims.required(names.RESOURCE_LINK, "id"), claims.text(names.RESOURCE_LINK, "title")
     attempt = attempt_to_sit(note_exam(launch.course, *link), launch.person, claims.number(names.ATTEMPT_NUMBER))
     remember_arrival(request.session, attempt, "shell" if shell else "standard", lms_session, details)
-    return redirect("attempts:sit", attempt.pk)
+    return redirect("student:sit", attempt.pk)
 
 
 def _end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
@@ -100,7 +100,7 @@ def _end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
         attempt = confirm(attempt, ended_at=timezone.now())
     back = claims.text(names.LTI + "launch_presentation", "return_url")
     leaves = names.SHELL not in claims.raw and urlsplit(back).scheme in {"http", "https"}
-    return render(request, "attempts/ended.html", {"attempt": attempt, "return_url": back if leaves else ""})
+    return render(request, "student/ended.html", {"attempt": attempt, "return_url": back if leaves else ""})
 
 
 def _about(client_id: str, issuer: str, attempt: Attempt) -> dict[str, Any]:

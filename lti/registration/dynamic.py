@@ -13,10 +13,11 @@ from lti import outbound
 from lti.claims import Claims, Refused
 from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
 from lti.models import Registration
-from lti.registration.addresses import our_url, validate_address
+from lti.registration.addresses import our_url
 from lti.registration.invitations import redeeming
 from lti.registration.profiles import Profile, profile_of
 from lti.registration.records import save_registration
+from proctoring.web.forms import validate_address
 
 PLATFORM = "https://purl.imsglobal.org/spec/lti-platform-configuration"
 TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"

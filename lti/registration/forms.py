@@ -6,11 +6,10 @@ from django.forms.models import model_to_dict
 from django.utils.translation import gettext_lazy as _
 
 from lti.models import Registration
-from lti.registration.addresses import validate_address
 from lti.registration.profiles import PROFILES
 from lti.registration.records import change_registration, save_registration
-from proctoring.people.forms import VersionedForm
 from proctoring.people.models import Platform
+from proctoring.web.forms import VersionedForm, validate_address
 
 
 def _address(label: Any, **options: Any) -> forms.CharField:

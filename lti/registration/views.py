@@ -17,7 +17,7 @@ from proctoring.audit.changes import Change, changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Platform
-from proctoring.people.pages import account_of, administrator_required, with_policy
+from proctoring.web.pages import account_of, administrator_required, with_policy
 
 
 @administrator_required

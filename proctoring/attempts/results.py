@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from uuid import UUID
 
-from django.db import transaction
-from django.dispatch import Signal
-
 from proctoring.attempts.models import Allowance, Attempt, Basis, Cause, Incident, Result, Sitting
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import Mark, Run, Timeline, flatten, second_of
 from proctoring.enrolment.models import Enrolment
 from proctoring.recognition.judging.verdicts import IncidentKind
-
-attempt_changed = Signal()
-"""Sent with `attempt`, after the commit, when its result or its place on the live board may have changed."""
 
 ALLOWED_BY = {
     IncidentKind.ABSENT.value: Allowance.BREAKS,
@@ -25,9 +19,8 @@ ALLOWED_BY = {
 ABOUT_IDENTITY = {IncidentKind.DIFFERENT_PERSON, IncidentKind.SPOOF}
 
 
-@transaction.atomic
-def refresh_result(attempt_id: UUID) -> Attempt:
-    attempt = lock(attempt_id)
+def derive_result(attempt: Attempt) -> None:
+    """Saves the result, and each incident's standing. The caller holds the attempt's lock."""
     sittings = list(attempt.sittings.select_related("enrolment").defer("enrolment__gallery"))
     timeline = timeline_of(attempt)
     _note_unmonitored(attempt, sittings, timeline)
@@ -48,18 +41,12 @@ def refresh_result(attempt_id: UUID) -> Attempt:
     attempt.enrolment = enrolments.pop() if len(enrolments) == 1 else None
     attempt.severity = max(map(_severity, counted), default=0)
     attempt.save(update_fields=["result", "cause", "severity", "enrolment", "outdated", "corrected_from"])
-    announce(attempt)
-    return attempt
 
 
 def lock(attempt_id: UUID) -> Attempt:
     """Every change to an attempt or its sittings takes this lock first."""
     rows = Attempt.objects.select_for_update(of=["self"], no_key=True)
     return rows.select_related("person__platform", "exam", "enrolment").defer("enrolment__gallery").get(pk=attempt_id)
-
-
-def announce(attempt: Attempt) -> None:
-    transaction.on_commit(lambda: attempt_changed.send_robust(Attempt, attempt=attempt))
 
 
 def is_allowed(kind: str, allowances: Sequence[str]) -> bool:

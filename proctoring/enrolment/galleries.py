@@ -1,14 +1,10 @@
 from django.conf import settings
 from django.db import transaction
-from django.dispatch import Signal
 
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.models import Person
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.vault import files
-
-enrolled = Signal()
-"""Sent with `enrolment` once it is committed."""
 
 
 class AlreadyEnrolled(Exception):
@@ -21,18 +17,16 @@ def usable_enrolment(person: Person) -> Enrolment | None:
     return own.filter(engine=settings.SAMEFACE_ENGINE, gallery__isnull=False).first()
 
 
-def enrol(person: Person, gallery: Gallery, portrait: bytes) -> Enrolment:
+def save_enrolment(person: Person, gallery: Gallery, portrait: bytes) -> Enrolment:
     with transaction.atomic():
         holder = Person.objects.select_for_update().get(pk=person.same_as_id or person.pk)
         if usable_enrolment(holder):
             raise AlreadyEnrolled
         follows = _what_it_follows(holder, gallery.engine)
         holder.enrolments.update(current=False)
-        enrolment = holder.enrolments.create(
+        return holder.enrolments.create(
             engine=gallery.engine, gallery=gallery.to_bytes(), portrait=files.save(portrait), follows=follows
         )
-    enrolled.send_robust(Enrolment, enrolment=enrolment)
-    return enrolment
 
 
 def _what_it_follows(person: Person, engine: str) -> str:

@@ -1,4 +1,4 @@
-"""An import seals its files in small parcels at once. A worker then takes one parcel at a time."""
+"""An import seals its files in small batches at once. A worker then takes one batch at a time."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.archives import Member
 from proctoring.enrolment.engine import current_engine
-from proctoring.enrolment.models import Enrolment, ImportRow, OfficialPhoto, Parcel, PhotoImport
+from proctoring.enrolment.models import Enrolment, ImportRow, OfficialPhoto, PhotoBatch, PhotoImport
 from proctoring.enrolment.numbers import numbered
 from proctoring.enrolment.official import compare, uncompared
 from proctoring.enrolment.pairing import Pair, pair_up
@@ -24,8 +24,8 @@ from proctoring.people.models import Platform
 from proctoring.recognition.vision.images import BadImage, encode_jpeg, fit_inside, read_photo
 from proctoring.vault import files
 
-PARCEL_FILES = 25
-PARCEL_BYTES = 8 * 2**20
+BATCH_FILES = 25
+BATCH_BYTES = 8 * 2**20
 KEPT_SIDE, KEPT_QUALITY = 640, 90
 """Enough to recognise a face by. The original, with its metadata, is not kept."""
 
@@ -37,7 +37,7 @@ def begin_import(
 ) -> PhotoImport:
     pairs = pair_up(members, roster, platform.persons.values_list("student_number", flat=True))
     # Before the transaction, which must not stay open for as long as 2 GB take.
-    parcels = [files.save(msgpack.packb(contents)) for contents in _parcelled(pairs)]
+    batches = [files.save(msgpack.packb(contents)) for contents in _batched(pairs)]
     with transaction.atomic():
         job = platform.photo_imports.create(account=account)
         rows = [
@@ -52,25 +52,25 @@ def begin_import(
             for pair in pairs
         ]
         ImportRow.objects.bulk_create(rows, batch_size=1000)
-        Parcel.objects.bulk_create([Parcel(job=job, file=name) for name in parcels])
+        PhotoBatch.objects.bulk_create([PhotoBatch(job=job, file=name) for name in batches])
         detail = ngettext("Official photos: %d row", "Official photos: %d rows", len(rows)) % len(rows)
         record(account, Action.IMPORTED, job, platform=platform, detail=detail)
     return job
 
 
 def advance(job: PhotoImport) -> bool:
-    """Takes the next parcel, or returns False. Doing one twice, as after a crash, does no harm."""
-    parcel = job.parcels.order_by("pk").first()
-    if parcel is None:
+    """Takes the next batch, or returns False. Doing one twice, as after a crash, does no harm."""
+    batch = job.batches.order_by("pk").first()
+    if batch is None:
         return False
-    photos: dict[str, bytes] = msgpack.unpackb(files.read(parcel.file))
+    photos: dict[str, bytes] = msgpack.unpackb(files.read(batch.file))
     rows = list(job.rows.filter(student_number__in=photos, outcome=Outcome.PENDING))
     persons = list(numbered(job.platform.persons.all(), photos).values_list("pk", "student_number"))
     for row in rows:
         owners = [pk for pk, number in persons if number.lower() == row.student_number]
         outcome, remark = _take(job.platform, row.student_number, photos[row.student_number], owners)
         job.rows.filter(pk=row.pk).update(outcome=outcome, remark=remark)
-    parcel.delete()
+    batch.delete()
     PhotoImport.objects.filter(pk=job.pk).update(advanced_at=timezone.now())
     return True
 
@@ -80,7 +80,7 @@ def tally(job: PhotoImport) -> dict[ImportRow.Outcome, int]:
     return {outcome: counts[outcome] for outcome in Outcome if outcome in counts}
 
 
-def _parcelled(pairs: Sequence[Pair]) -> Iterator[dict[str, bytes]]:
+def _batched(pairs: Sequence[Pair]) -> Iterator[dict[str, bytes]]:
     contents: dict[str, bytes] = {}
     for pair in pairs:
         if pair.member and not pair.fault:
@@ -88,7 +88,7 @@ def _parcelled(pairs: Sequence[Pair]) -> Iterator[dict[str, bytes]]:
                 contents[pair.number] = pair.member.read()
             except BadFile as error:
                 pair.fault = str(error)
-        if len(contents) == PARCEL_FILES or sum(map(len, contents.values())) >= PARCEL_BYTES:
+        if len(contents) == BATCH_FILES or sum(map(len, contents.values())) >= BATCH_BYTES:
             yield contents
             contents = {}
     if contents:

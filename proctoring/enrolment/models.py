@@ -129,7 +129,7 @@ class Comparison(models.Model):
 
 
 class PhotoImport(models.Model):
-    """One archive or folder of official photos. It is finished when it has no parcel left."""
+    """One archive or folder of official photos. It is finished when it has no batch left."""
 
     platform = models.ForeignKey(Platform, models.CASCADE, related_name="photo_imports")
     account = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -140,14 +140,17 @@ class PhotoImport(models.Model):
         return f"photo import {self.pk}"
 
 
-class Parcel(models.Model):
+class PhotoBatch(models.Model):
     """A few of an import's files, sealed, until a worker has looked at them."""
 
-    job = models.ForeignKey(PhotoImport, models.CASCADE, related_name="parcels")
+    job = models.ForeignKey(PhotoImport, models.CASCADE, related_name="batches")
     file = SealedFileField()
 
+    class Meta:
+        db_table = "enrolment_parcel"
+
     def __str__(self) -> str:
-        return f"parcel {self.pk}"
+        return f"batch {self.pk}"
 
 
 class ImportRow(models.Model):

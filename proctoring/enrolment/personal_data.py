@@ -11,7 +11,7 @@ from proctoring.enrolment.models import (
     ImportRow,
     Notice,
     OfficialPhoto,
-    Parcel,
+    PhotoBatch,
     PhotoImport,
 )
 from proctoring.vault.rules import Cutoffs, Impersonal, Part, Personal, Transient
@@ -33,7 +33,7 @@ def _photo_out_of_use(cutoffs: Cutoffs) -> Q:
 
 
 RULES = [
-    Impersonal((Notice, Parcel)),
+    Impersonal((Notice, PhotoBatch)),
     Transient(PhotoImport, lambda cutoffs: Q(advanced_at__lt=cutoffs.now - IMPORT_REPORT)),
     Personal(
         ImportRow, _("Lines of photo imports"), number="student_number", platform="job__platform", never_held=True

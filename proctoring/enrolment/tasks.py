@@ -1,13 +1,12 @@
 import threading
 from datetime import timedelta
-from typing import Any
 
 from celery import current_app, shared_task
 from django.db import connection
 from django.utils import timezone
 
 from proctoring.enrolment.importing import advance
-from proctoring.enrolment.models import Enrolment, PhotoImport
+from proctoring.enrolment.models import PhotoImport
 from proctoring.enrolment.official import compare, uncompared
 
 STALLED = timedelta(minutes=5)
@@ -15,11 +14,11 @@ COMPARISONS_AT_A_TIME = 200
 
 
 @shared_task
-def import_parcel(job_id: int) -> None:
+def import_batch(job_id: int) -> None:
     """Then goes to the back of the queue, so that a large import holds up no other job."""
     job = PhotoImport.objects.filter(pk=job_id).first()
     if job and advance(job):
-        import_parcel.delay(job_id)
+        import_batch.delay(job_id)
 
 
 @shared_task
@@ -30,7 +29,7 @@ def compare_with_photo(enrolment_id: int) -> None:
 @shared_task
 def catch_up() -> None:
     """Takes up what a lost task left, and the enrolments of those whose student number came later."""
-    for job in PhotoImport.objects.filter(advanced_at__lt=timezone.now() - STALLED, parcels__isnull=False).distinct():
+    for job in PhotoImport.objects.filter(advanced_at__lt=timezone.now() - STALLED, batches__isnull=False).distinct():
         work_through(job)
     for enrolment_id in uncompared().order_by("-pk").values_list("pk", flat=True)[:COMPARISONS_AT_A_TIME]:
         compare_with_photo.delay(enrolment_id)
@@ -47,9 +46,4 @@ def work_through(job: PhotoImport) -> None:
     if current_app.conf.task_always_eager:
         threading.Thread(target=work, name="import", daemon=True).start()
     else:
-        import_parcel.delay(job.pk)
-
-
-def on_enrolled(enrolment: Enrolment, **kwargs: Any) -> None:
-    if uncompared().filter(pk=enrolment.pk).exists():
-        compare_with_photo.delay(enrolment.pk)
+        import_batch.delay(job.pk)

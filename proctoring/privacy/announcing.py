@@ -42,5 +42,5 @@ def _mails(subject: str, text: str, courses: set[Course]) -> list[tuple[str, str
     officers = {officer.email for course in courses for officer in officers_of(course)}
     administrators = User.objects.filter(is_active=True, is_staff=True).values_list("email", flat=True)
     where = dict.fromkeys(officers, _("Open Sameface from a course, and choose “Deletions”."))
-    where |= dict.fromkeys(administrators, settings.SAMEFACE_URL + reverse("privacy:requests"))
+    where |= dict.fromkeys(administrators, settings.SAMEFACE_URL + reverse("administration:requests"))
     return [(subject, f"{text}\n\n{way}\n", None, [to]) for to, way in where.items() if "@" in to and to.isprintable()]

@@ -6,9 +6,9 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from django.apps import apps
+from django.conf import settings
 from django.db.models import Model, Q, QuerySet
 from django.db.models.functions import Lower
-from django.utils.module_loading import module_has_submodule
 
 from proctoring.people.models import Person
 from proctoring.vault.rules import Impersonal, Keep, Personal, Rule
@@ -18,12 +18,11 @@ Kind = TypeVar("Kind")
 
 @cache
 def _all_rules() -> list[Rule]:
-    declaring = [app for app in apps.get_app_configs() if module_has_submodule(app.module, "personal_data")]
-    return [rule for app in declaring for rule in import_module(f"{app.name}.personal_data").RULES]
+    return [rule for module in settings.SAMEFACE_PERSONAL_DATA for rule in import_module(module).RULES]
 
 
 def rules(kind: type[Kind]) -> list[Kind]:
-    """In the order of the apps, which puts a row before those that it refers to."""
+    """The rules of one kind, in the order of erasure."""
     return [rule for rule in _all_rules() if isinstance(rule, kind)]
 
 

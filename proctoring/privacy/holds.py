@@ -14,7 +14,7 @@ from proctoring.attempts.personal_data import finished_before
 from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rules
-from proctoring.privacy.models import WARNING, ExpiryWarning, Request, Terms
+from proctoring.privacy.models import WARNING, ExpiryWarning, PrivacySettings, Request
 from proctoring.vault.rules import Cutoffs, Keep, Personal, Strength
 
 NOTHING = Q(pk__in=[])
@@ -88,12 +88,12 @@ class Holds:
 
 def holds_against(request: Request) -> Holds:
     least = Strength.HOLD_UNTIL_WARNED if request.by_administrator else Strength.OWN_REQUEST
-    return Holds(Terms.of(request.platform_id).cutoffs(), least)
+    return Holds(PrivacySettings.of(request.platform_id).cutoffs(), least)
 
 
 def holds_on(person: Person, least: Strength, erasing: bool) -> list[Held]:
     """What a request would wait for, if it were made now."""
-    return Holds(Terms.of(person.platform_id).cutoffs(), least).on(list(accounts_of(person)), erasing)
+    return Holds(PrivacySettings.of(person.platform_id).cutoffs(), least).on(list(accounts_of(person)), erasing)
 
 
 def holding_up(requests: Iterable[Request]) -> dict[Request, list[Held]]:

@@ -22,7 +22,7 @@ def _days(label: Any, default: int, least: int) -> "models.PositiveSmallIntegerF
     return models.PositiveSmallIntegerField(label, default=default, validators=limits)
 
 
-class Terms(models.Model):
+class PrivacySettings(models.Model):
     """How long a platform keeps things, and how it says so. With no row, the defaults hold."""
 
     platform = models.OneToOneField(Platform, models.CASCADE, primary_key=True, related_name="+")
@@ -37,11 +37,14 @@ class Terms(models.Model):
 
     PERIODS = ("clear_days", "closed_days", "unopened_days", "enrolment_days", "record_days", "audit_days")
 
+    class Meta:
+        db_table = "privacy_terms"
+
     def __str__(self) -> str:
-        return f"terms of platform {self.pk}"
+        return f"privacy of platform {self.pk}"
 
     @classmethod
-    def of(cls, platform_id: int) -> "Terms":
+    def of(cls, platform_id: int) -> "PrivacySettings":
         return cls.objects.filter(pk=platform_id).first() or cls(platform_id=platform_id)
 
     def cutoffs(self) -> Cutoffs:
@@ -75,7 +78,7 @@ class Request(models.Model):
     @property
     def address(self) -> str:
         """Of the receipt."""
-        return settings.SAMEFACE_URL + reverse("privacy:receipt", args=[self.pk])
+        return settings.SAMEFACE_URL + reverse("student:receipt", args=[self.pk])
 
     @property
     def requester(self) -> Person | None:

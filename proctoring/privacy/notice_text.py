@@ -4,11 +4,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from proctoring.people.models import Platform
-from proctoring.privacy.models import Terms
+from proctoring.privacy.models import PrivacySettings
 
 
 def opening(platform: Platform) -> str:
-    return Terms.of(platform.pk).own_words or default_opening(platform)
+    return PrivacySettings.of(platform.pk).own_words or default_opening(platform)
 
 
 def default_opening(platform: Platform) -> str:
@@ -32,8 +32,8 @@ def default_opening(platform: Platform) -> str:
 
 
 def facts(platform: Platform) -> str:
-    terms = Terms.of(platform.pk)
-    periods = {name.removesuffix("_days"): period(getattr(terms, name)) for name in Terms.PERIODS}
+    privacy = PrivacySettings.of(platform.pk)
+    periods = {name.removesuffix("_days"): period(getattr(privacy, name)) for name in PrivacySettings.PERIODS}
     template = _("Your template and a picture from enrolment are kept for %(enrolment)s after their last use.")
     kept = _(
         "A few pictures from each quiz are kept for %(clear)s. If staff need to look at the attempt, they are kept "

@@ -1,11 +1,11 @@
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.privacy.models import ExpiryWarning, JobRun, Request, Terms
+from proctoring.privacy.models import ExpiryWarning, JobRun, PrivacySettings, Request
 from proctoring.vault.rules import Impersonal, Personal
 
 RULES = [
-    Impersonal((Terms, JobRun)),
+    Impersonal((PrivacySettings, JobRun)),
     Personal(ExpiryWarning, _("Warnings before deletion"), person="attempt__person", attempt="attempt"),
     Personal(
         Request,

@@ -1,7 +1,7 @@
 """A request's receipt, as a small JSON file. Kept apart from the database, it can be applied again after a restore."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -72,9 +72,10 @@ def file_on_commit(request: Request) -> None:
     transaction.on_commit(file, robust=True)
 
 
-def unfile(instance: Request, **kwargs: Any) -> None:
-    name = _name(instance)
-    transaction.on_commit(lambda: default_storage.delete(name), robust=True)
+def unfile(requests: Iterable[Request]) -> None:
+    """Deletes their receipts from the evidence store, once the transaction commits."""
+    for name in map(_name, requests):
+        transaction.on_commit(lambda name=name: default_storage.delete(name), robust=True)  # type: ignore[misc]
 
 
 def filed() -> Iterator[tuple[str, bytes]]:

@@ -13,7 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext_lazy
 
 from proctoring.people.models import Person
+from proctoring.privacy import receipts
 from proctoring.privacy.declared import rows_about, rules
+from proctoring.privacy.models import Request
 from proctoring.vault import files
 from proctoring.vault.fields import SealedField, SealedFileField
 from proctoring.vault.rules import Personal
@@ -85,6 +87,8 @@ def _remove_batch(rows: QuerySet[Any], blank: Mapping[str, object]) -> Counter[s
             files.delete_on_commit(names if blank else [])
         elif isinstance(field, SealedField) and blank:
             removed["templates"] += rows.exclude(**{field.name: None}).count()
+    if rows.model is Request:
+        receipts.unfile(rows)
     if blank:
         rows.update(**blank)
     else:

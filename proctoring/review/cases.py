@@ -5,7 +5,6 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -20,9 +19,6 @@ from proctoring.review.models import CLOSED, Case, Decision, Reply, State
 
 NEEDS_A_LOOK = (Result.FLAGGED, Result.INCOMPLETE)
 MOST_EXPLANATIONS = 50
-
-decided = Signal()
-"""Sent with `decision`, after the commit."""
 
 
 class Conflict(Exception):
@@ -80,7 +76,7 @@ def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]
 
 
 @transaction.atomic
-def decide(visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: str) -> Decision:
+def add_decision(visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: str) -> Decision:
     attempt = lock(attempt_id)
     if version != version_of(attempt):
         raise Conflict(_("This case changed while you had it open. Read what is new, then decide again."))
@@ -88,7 +84,6 @@ def decide(visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: 
         raise Conflict(_("That decision cannot be made on this case as it stands."))
     decision = _append_decision(attempt, kind, reason, visitor.person)
     record(visitor.person, Action.DECIDED, attempt, subject=attempt.person, detail=str(decision))
-    transaction.on_commit(lambda: decided.send_robust(Decision, decision=decision))
     return decision
 
 
@@ -124,19 +119,17 @@ def reply(attempt_id: UUID, kind: str, text: str, incident: Incident | None = No
     return Reply.objects.create(case=case, kind=kind, text=text, incident=incident, by_link=by_link)
 
 
-def note_news(attempt: Attempt) -> None:
+def note_result(attempt: Attempt) -> None:
     """Dates a new flag, and brings a decided case back if it now has grounds that nobody weighed."""
     if attempt.result not in NEEDS_A_LOOK:
         return
-    with transaction.atomic():
-        attempt = lock(attempt.pk)
-        case = case_of(attempt)
-        if case._state.adding and attempt.result == Result.FLAGGED:
-            case.save()
-        elif case.state in (State.ASKED, State.REFERRED, *CLOSED):
-            weighed = [Ground(*ground) for ground in case.weighed]
-            if not all(any(old.covers(ground) for old in weighed) for ground in grounds_of(attempt)):
-                _append_decision(attempt, Decision.Kind.REOPENED, "", None)
+    case = Case.objects.filter(attempt=attempt).first()
+    if case is None and attempt.result == Result.FLAGGED:
+        Case.objects.create(attempt_id=attempt.pk)
+    elif case and case.state in (State.ASKED, State.REFERRED, *CLOSED):
+        weighed = [Ground(*ground) for ground in case.weighed]
+        if not all(any(old.covers(ground) for old in weighed) for ground in grounds_of(attempt)):
+            _append_decision(attempt, Decision.Kind.REOPENED, "", None)
 
 
 def _append_decision(attempt: Attempt, kind: str, reason: str, by: Person | None) -> Decision:

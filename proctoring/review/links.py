@@ -21,7 +21,7 @@ LIFETIME = timedelta(days=14)
 def make_link(attempt: Attempt) -> tuple[str, Link]:
     secret = new_secret()
     link = Link.objects.create(attempt=attempt, digest=digest_of(secret), expires_at=timezone.now() + LIFETIME)
-    return f"{settings.SAMEFACE_URL}{reverse('review:link')}#{secret}", link
+    return f"{settings.SAMEFACE_URL}{reverse('student:link')}#{secret}", link
 
 
 @transaction.atomic

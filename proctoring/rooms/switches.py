@@ -1,38 +1,20 @@
 """Searching one face among many needs an administrator's switch, and consent to a notice that names it."""
 
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from proctoring.audit.changes import changes_to
-from proctoring.audit.log import record
-from proctoring.audit.models import Action
 from proctoring.enrolment import consent
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Person, Platform
 from proctoring.rooms.exemptions import without_biometrics
-from proctoring.rooms.models import RoomPhoto, Switches
+from proctoring.rooms.models import Switches
 
 
 def switches_of(platform: Platform) -> Switches:
     """As they take effect: a platform that recognises no faces searches none."""
     saved = None if platform.presence_only else Switches.objects.filter(platform=platform).first()
     return saved or Switches(platform_id=platform.pk)
-
-
-@transaction.atomic
-def set_switches(platform: Platform, by: User | None, *, room_photos: bool, duplicate_search: bool) -> None:
-    """The notice changes in the same transaction, so no consent in force ever predates a search."""
-    chosen = {"room_photos": room_photos, "duplicate_search": duplicate_search}
-    changes = changes_to(Switches.objects.get_or_create(platform=platform)[0], **chosen)
-    Switches.objects.filter(platform=platform).update(**chosen)
-    consent.republish(platform)
-    if not room_photos:
-        RoomPhoto.objects.filter(meeting__course__platform=platform).delete()
-    if changes:
-        record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)
 
 
 def searchable_people(platform: Platform) -> QuerySet[Person]:

@@ -15,16 +15,16 @@ from django.utils import timezone
 from lti.models import Registration
 from proctoring.attempts.arrivals import arrival_in
 from proctoring.attempts.models import Attempt
-from proctoring.attempts.stages import begin_try, finish_try, locate
-from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Platform
-from proctoring.people.roster import note_person
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images
 from proctoring.recognition.vision.images import read_photo
+from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.roster import note_person
+from proctoring.workflows.stages import begin_try, finish_try, locate
 from sameface.loadtest.platform import CLIENT_ID, ISSUER
 
 PLAN = Path("plan.json")

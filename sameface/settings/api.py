@@ -3,12 +3,12 @@
 from typing import Any
 
 REST_FRAMEWORK: dict[str, Any] = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["proctoring.review.api.guards.BearerToken"],
-    "DEFAULT_PERMISSION_CLASSES": ["proctoring.review.api.guards.WithinScope"],
-    "DEFAULT_THROTTLE_CLASSES": ["proctoring.review.api.guards.TokenRate"],
-    "DEFAULT_PAGINATION_CLASS": "proctoring.review.api.paging.Paging",
+    "DEFAULT_AUTHENTICATION_CLASSES": ["proctoring.web.review.api.guards.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["proctoring.web.review.api.guards.WithinScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["proctoring.web.review.api.guards.TokenRate"],
+    "DEFAULT_PAGINATION_CLASS": "proctoring.web.review.api.paging.Paging",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["proctoring.review.api.guards.SmallJSON"],
+    "DEFAULT_PARSER_CLASSES": ["proctoring.web.review.api.guards.SmallJSON"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -24,7 +24,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
     "ENUM_NAME_OVERRIDES": {
         "DecisionKind": "proctoring.review.models.Decision.Kind",
         "ReplyKind": "proctoring.review.models.Reply.Kind",
-        "IncidentKind": "proctoring.review.api.serializers.INCIDENT_KINDS",
-        "Ruling": "proctoring.review.api.serializers.RULINGS",
+        "IncidentKind": "proctoring.web.review.api.serializers.INCIDENT_KINDS",
+        "Ruling": "proctoring.web.review.api.serializers.RULINGS",
     },
 }

@@ -10,6 +10,7 @@ from sameface.settings.accounts import *  # noqa: F403
 from sameface.settings.api import *  # noqa: F403
 from sameface.settings.logs import *  # noqa: F403
 from sameface.settings.mail import *  # noqa: F403
+from sameface.settings.personal_data import *  # noqa: F403
 
 env = environ.Env()
 
@@ -29,17 +30,16 @@ SAMEFACE_CLASS_LIST = "lti.course_link.memberships.update_class_list"
 
 INSTALLED_APPS = [
     "sameface",
-    "sameface.administration",
     "sameface.submissions",
     "lti",
     "lti.canvas",
     "lti.registration",
-    "lti.course_link",
+    "proctoring.web",
     "proctoring.privacy",
     "proctoring.review",
     "proctoring.rooms",
     "proctoring.attempts",
-    "proctoring.attempts.desk",
+    "proctoring.attempts.accommodations",
     "proctoring.enrolment",
     "proctoring.audit",
     "proctoring.people",
@@ -57,7 +57,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "sameface.administration.probes.answer_probes",
+    "sameface.health.probes.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "sameface.framing.partition_cookies",
@@ -70,7 +70,7 @@ MIDDLEWARE = [
     "django_otp.middleware.OTPMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "sameface.framing.restrict_content",
-    "sameface.administration.uploads.limit_uploads",
+    "sameface.health.uploads.limit_uploads",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -87,7 +87,7 @@ TEMPLATES: list[dict[str, Any]] = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
-                "proctoring.people.navigation.page_context",
+                "proctoring.web.navigation.page_context",
             ],
         },
     }
@@ -129,14 +129,15 @@ SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 # Other origins learn no path. "same-origin" would blank the Origin header of our posts to an LMS.
 SECURE_REFERRER_POLICY = "strict-origin-when-cross-origin"
 
+CELERY_IMPORTS = ["proctoring.live.tasks", "proctoring.workflows.tasks", "sameface.health.tasks"]
 CELERY_TASK_SERIALIZER = "msgpack"
 CELERY_ACCEPT_CONTENT = ["msgpack"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "jobs"
 CELERY_TASK_ROUTES = {
-    "proctoring.attempts.tasks.judge_frames": {"queue": "frames"},
-    "proctoring.attempts.tasks.judge_late_frames": {"queue": "frames"},
-    "proctoring.attempts.tasks.judge_capture": {"queue": "checks"},
+    "proctoring.live.tasks.judge_frames": {"queue": "frames"},
+    "proctoring.live.tasks.judge_late_frames": {"queue": "frames"},
+    "proctoring.live.tasks.judge_capture": {"queue": "checks"},
 }
 CELERY_DB_REUSE_MAX = 10_000  # or a worker would connect to the database anew for every batch
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -144,12 +145,12 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     name: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for name, task, seconds in [
-        ("sweep", "proctoring.attempts.tasks.sweep", 30),
+        ("sweep", "proctoring.workflows.tasks.sweep", 30),
         ("canvas", "lti.canvas.tasks.reconcile_due", 10),
         ("photos", "proctoring.enrolment.tasks.catch_up", 300),
         ("rooms", "proctoring.rooms.tasks.sweep", 300),
         ("digest", "proctoring.review.tasks.send_digests", 900),
-        ("retention", "proctoring.privacy.tasks.apply_retention", 3600),
-        ("stray-files", "proctoring.privacy.tasks.sweep_stray_files", 21600),
+        ("retention", "proctoring.workflows.tasks.apply_retention", 3600),
+        ("stray-files", "proctoring.workflows.tasks.sweep_stray_files", 21600),
     ]
 }

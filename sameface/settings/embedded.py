@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from proctoring.vault.keys import new_key
 from sameface.settings.base import *  # noqa: F403
-from sameface.settings.base import INSTALLED_APPS, SAMEFACE_HOME, env
+from sameface.settings.base import INSTALLED_APPS, SAMEFACE_HOME, SAMEFACE_PERSONAL_DATA, env
 
 SAMEFACE_EMBEDDED = True
 SAMEFACE_URL = env.str("SAMEFACE_URL", "http://localhost:8000").rstrip("/")
 SAMEFACE_PRACTICE_URL = env.str("SAMEFACE_PRACTICE_URL", SAMEFACE_URL).rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-INSTALLED_APPS = [*INSTALLED_APPS, "lti.practice"]
+INSTALLED_APPS = [*INSTALLED_APPS, "sameface.demo"]
+SAMEFACE_PERSONAL_DATA = ["sameface.demo.personal_data", *SAMEFACE_PERSONAL_DATA]
 
 SAMEFACE_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 _secrets = SAMEFACE_HOME / "secrets.json"

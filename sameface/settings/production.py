@@ -31,7 +31,7 @@ MIDDLEWARE.insert(
 )
 
 LOGGING["handlers"]["console"]["formatter"] = "json"
-LOGGING["formatters"] = {"json": {"()": "sameface.administration.logs.JsonFormatter"}}
+LOGGING["formatters"] = {"json": {"()": "sameface.health.logs.JsonFormatter"}}
 
 DATABASES = {"default": {**env.db_url("SAMEFACE_DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5, **DATABASES["default"].get("OPTIONS", {})}

@@ -9,7 +9,7 @@ from cryptography.fernet import InvalidToken
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
-from proctoring.people.pages import notice
+from proctoring.web.pages import message_page
 from sameface.framing import Handler
 from sameface.submissions.fingerprints import Fingerprint, fingerprint_of
 from sameface.submissions.models import Submission
@@ -51,7 +51,7 @@ class SubmitOnceMiddleware:
                 return _replay(request, fingerprint, bytes(submission.response))
             time.sleep(POLL_SECONDS)
         advice = _("Sameface has not finished with it. Open the page again in a moment to see whether it took effect.")
-        return notice(request, _("That form was already sent"), advice, HTTPStatus.CONFLICT)
+        return message_page(request, _("That form was already sent"), advice, HTTPStatus.CONFLICT)
 
 
 def _finish(fingerprint: Fingerprint, response: HttpResponse) -> None:
@@ -73,7 +73,7 @@ def _replay(request: HttpRequest, fingerprint: Fingerprint, encrypted: bytes) ->
         status, headers, cookies, content = msgpack.unpackb(fingerprint.cipher.decrypt(encrypted, REPLAY_SECONDS))
     except InvalidToken:
         advice = _("Nothing was done a second time. To do it again, open the page afresh.")
-        return notice(request, _("That form was already sent"), advice, HTTPStatus.CONFLICT)
+        return message_page(request, _("That form was already sent"), advice, HTTPStatus.CONFLICT)
     response = HttpResponseRedirect(headers["Location"]) if "Location" in headers else HttpResponse(content)
     response.status_code = status
     for name, value in headers.items():

@@ -152,7 +152,7 @@ def running_stack(folder):
         services = [process for name, process in stack.running.items() if name != "proxy"]
         for process in services:
             process.start(wait=False)
-        stack.ask(f"from lti.practice.install import *; register_practice_lms({stack.lms_url!r})")
+        stack.ask(f"from sameface.demo.install import *; register_practice_lms({stack.lms_url!r})")
         for process in [*services, *lms.processes, s3.process]:
             process.wait_until_ready()
         stack.running["proxy"].start()

@@ -113,7 +113,7 @@ def test_a_full_sitting_ends_clear_with_its_evidence_sealed_in_s3(stack, new_pag
 
 
 def test_an_administrators_first_run(stack, new_page):
-    assert stack.command("administrator", "add", "keeper", typed=PASSWORD).returncode == 0
+    assert stack.command("administrator", "add", "kept", typed=PASSWORD).returncode == 0
     eventually(lambda: metrics(stack)["sameface_job_overdue"] == 0)
     doctor = stack.command("doctor")
     assert doctor.returncode == 0, doctor.stdout
@@ -121,7 +121,7 @@ def test_an_administrators_first_run(stack, new_page):
 
     page = new_page(PHONE, ignore_https_errors=True)
     page.goto(f"{stack.url}/manage/")
-    give_both_factors(page, "keeper")
+    give_both_factors(page, "kept")
     expect(page.get_by_text("Every part works.")).to_be_visible()
     shot(page, "status")
     press(page, "Sign out")

@@ -7,11 +7,11 @@ from django.conf import settings
 from django.test import Client
 
 from proctoring.attempts.models import Attempt, Basis, Chunk, Exam, Incident, Sitting
-from proctoring.attempts.results import refresh_result
 from proctoring.attempts.timeline import moment_of
 from proctoring.people.models import Course, Grant, Person, Platform, Role
-from proctoring.people.roster import note_role
 from proctoring.people.visitors import sign_in
+from proctoring.workflows.results import refresh_result
+from proctoring.workflows.roster import note_role
 
 START = int(time.time()) - 6 * 3600
 _numbers = itertools.count(1)

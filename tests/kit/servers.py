@@ -57,7 +57,7 @@ def production_server(folder, **env):
         lms.web("demo", "--no-samples").start(wait=False)
         server.ask(f"""
             from django.core.management import call_command
-            from lti.practice.install import register_practice_lms
+            from sameface.demo.install import register_practice_lms
             call_command("migrate")
             register_practice_lms({server.lms_url!r})
         """)

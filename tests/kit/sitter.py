@@ -8,20 +8,15 @@ from unittest import mock
 
 from django.utils import timezone
 
-from proctoring.attempts import news, references
+from proctoring.attempts import references
 from proctoring.attempts.arrivals import Arrival
-from proctoring.attempts.browsers import note_browser, note_gone, note_still_here
-from proctoring.attempts.desk import board
-from proctoring.attempts.frames import Frame, judge_batch
-from proctoring.attempts.late_frames import judge_late
-from proctoring.attempts.live.frame_clock import FrameClock
 from proctoring.attempts.models import Attempt, Heard
 from proctoring.attempts.outages import beat
-from proctoring.attempts.sittings import sweep_sittings
-from proctoring.attempts.stages import Stage, begin_try, finish_try, go_on, locate
-from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.galleries import usable_enrolment
+from proctoring.live.frame_clock import FrameClock
+from proctoring.live.frames import Frame, judge_batch
+from proctoring.live.late_frames import judge_late
 from proctoring.people.models import Grant, Role
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
@@ -29,6 +24,11 @@ from proctoring.recognition.pipeline.photos import enrol_from_images, matches_ph
 from proctoring.recognition.vision.images import read_photo
 from proctoring.review.access import in_full
 from proctoring.review.dossier import dossier_of
+from proctoring.workflows import board, lms_events
+from proctoring.workflows.browsers import note_browser, note_gone, note_still_here
+from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.sittings import sweep_sittings
+from proctoring.workflows.stages import Stage, begin_try, finish_try, go_on, locate
 from tests import needs
 from tests.kit.posing import Poser, take_of
 from tests.kit.rows import START, a_person, an_exam
@@ -84,7 +84,7 @@ class Sitter:
         self.person = a_person(self.exam.course, student_number="0012345")
         self.instructor = a_person(self.exam.course, Role.INSTRUCTOR)
         self.officer = a_person(self.exam.course, None, Grant.Kind.OFFICER)
-        self.id = news.attempt_to_sit(self.exam, self.person, 1).pk
+        self.id = lms_events.attempt_to_sit(self.exam, self.person, 1).pk
         self.open, self._frame_clocks = {}, {}
         self._cameras = {face: Poser(folder_of(face), 0) for face in (STUDENT, STAND_IN)}
         beat(clock.second)
@@ -119,7 +119,7 @@ class Sitter:
         if browser := note_browser(place.attempt, self.arrival(device), place.way_on):
             self.open[device] = browser
         if place.stage is Stage.SITTING and not place.attempt.started_at:
-            news.confirm(news.reported_attempt(self.exam, self.person, 1, "7"), started_at=timezone.now())
+            lms_events.confirm(lms_events.reported_attempt(self.exam, self.person, 1, "7"), started_at=timezone.now())
         return self
 
     def closes(self, device="laptop"):
@@ -197,7 +197,7 @@ class Sitter:
         self.waits(reconnecting)
 
     def submits(self):
-        return news.confirm(news.reported_attempt(self.exam, self.person, 1, "7"), ended_at=timezone.now())
+        return lms_events.confirm(lms_events.reported_attempt(self.exam, self.person, 1, "7"), ended_at=timezone.now())
 
     def _arrives(self, sitting, jpeg):
         """Returns the frame if it is to be judged late."""

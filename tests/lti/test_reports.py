@@ -6,8 +6,8 @@ import pytest
 from lti import claims as names
 from proctoring.attempts.arrivals import arrival_in
 from proctoring.attempts.models import Attempt, Basis, Cause, Exam, Heard, Result, Sitting
-from proctoring.attempts.sittings import open_sitting
 from proctoring.attempts.timeline import moment_of, second_of
+from proctoring.workflows.sittings import open_sitting
 from tests.kit.platform import SigningPlatform
 
 pytestmark = pytest.mark.django_db

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from sameface.throwaway.processes import Process, free_port, listens
 from tests import needs
-from tests.canvas.campus import COUNT_VERDICTS
 from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import enrol_and_check, press
+from tests.lti.canvas.campus import COUNT_VERDICTS
 
 pytestmark = pytest.mark.xdist_group("Open edX")
 

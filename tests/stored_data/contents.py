@@ -8,18 +8,19 @@ from lti.keys import tool_signer
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Attempt, Basis, Check, Watch
 from proctoring.attempts.record import timeline_of
-from proctoring.attempts.results import refresh_result
-from proctoring.attempts.sittings import open_sitting
 from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.people.models import Person
-from proctoring.privacy import erasure, receipts
+from proctoring.privacy import receipts
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.state import State
 from proctoring.vault.inspection import open_everything
 from proctoring.vault.proofs import verify_keys
+from proctoring.workflows import erasure
+from proctoring.workflows.results import refresh_result
+from proctoring.workflows.sittings import open_sitting
 from tests.kit.rows import an_exam
 from tests.stored_data.lives import FLAG, Life, an_officer, decide, random_gallery
 

@@ -13,11 +13,10 @@ from django.utils import timezone
 from PIL import Image, ImageDraw
 
 from lti.canvas.models import Connection, Token
-from proctoring.attempts.desk.models import WaitingAccommodation
+from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.models import Accommodation, Allowance, Evidence
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.models import Enrolment, OfficialPhoto, PhotoImport
 from proctoring.people.models import Grant, Role
 from proctoring.people.visitors import Visitor
@@ -26,6 +25,8 @@ from proctoring.review import cases
 from proctoring.review.models import ApiToken, Digest, Link
 from proctoring.rooms.models import Meeting, RoomPhoto, Search
 from proctoring.vault import files
+from proctoring.workflows import decisions
+from proctoring.workflows.consent import answer_notice, notice_in_force
 from tests.kit import rows
 
 FLAG = [("different_person", 40, 20)]
@@ -134,4 +135,4 @@ def an_officer(course, **fields):
 
 def decide(officer, attempt, kind, reason="A reason"):
     attempt = type(attempt).objects.get(pk=attempt.pk)
-    return cases.decide(Visitor(officer), attempt.pk, kind, reason, cases.version_of(attempt))
+    return decisions.decide(Visitor(officer), attempt.pk, kind, reason, cases.version_of(attempt))

@@ -64,7 +64,7 @@ ADMITTED = SECOND_SITTING.replace("BASIS", "staff") + VOUCHED
 )
 def test_a_result_that_0_1_0_got_wrong_is_derived_again_and_says_so(stored, derived, tmp_path):
     *result, qualification, decisions = upgraded(VERSIONS / "0.1.0", tmp_path, stored).ask(f"""
-        from proctoring.attempts.sittings import sweep_attempts
+        from proctoring.workflows.sittings import sweep_attempts
         sweep_attempts()
         attempt = Attempt.objects.get(pk="{CLEAR}")
         decisions = [*Decision.objects.values_list("kind", flat=True)]

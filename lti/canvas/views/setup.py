@@ -13,7 +13,7 @@ from lti.canvas.quiz_apis import NewQuizzes, scopes_of
 from lti.claims import Refused
 from lti.registration.addresses import our_url
 from proctoring.people.models import Platform
-from proctoring.people.pages import administrator_required
+from proctoring.web.pages import administrator_required
 
 _SITES = Platform.objects.filter(registrations__product=CODE).distinct().order_by("name")
 
@@ -37,7 +37,7 @@ def sites(request: HttpRequest) -> HttpResponse:
         "configuration_url": our_url("canvas:configuration"),
         "launch_url": our_url("lti:launch"),
     }
-    return render(request, "canvas/sites.html", context)
+    return render(request, "lti/canvas/sites.html", context)
 
 
 @administrator_required
@@ -55,4 +55,4 @@ def api_key(request: HttpRequest, platform_id: int) -> HttpResponse:
         "scopes": scopes_of(Site(has_new_quizzes=False)),
         "new_quizzes_scopes": NewQuizzes.scopes,
     }
-    return render(request, "canvas/api_key.html", context)
+    return render(request, "lti/canvas/api_key.html", context)

@@ -10,8 +10,8 @@ from lti.canvas.product import CODE
 from lti.canvas.starting import attempt_to_start, unfinished_attempt
 from proctoring.attempts.arrivals import remember_arrival
 from proctoring.people.models import Person, Role
-from proctoring.people.pages import person_of
 from proctoring.people.visitors import visitor_of
+from proctoring.web.pages import person_of
 
 
 @require_GET
@@ -26,7 +26,7 @@ def choose(request: HttpRequest, course_id: int) -> HttpResponse:
         if site
     ]
     context = {"course": connection.course, "quizzes": quizzes, "unknown": "unknown" in request.GET}
-    return render(request, "canvas/choose.html", context)
+    return render(request, "lti/canvas/choose.html", context)
 
 
 @require_http_methods(["GET", "POST"])
@@ -35,19 +35,19 @@ def start(request: HttpRequest, exam_id: int) -> HttpResponse:
     quiz = get_object_or_404(Quiz.objects.select_related("exam"), exam=exam_id, exam__enabled=True)
     student = _student_of(request, quiz.exam.course_id)
     if visitor_of(request).acting:
-        return redirect("attempts:practise")  # which explains why not
+        return redirect("student:practise")  # which explains why not
     unfinished = unfinished_attempt(quiz, student)
     if request.method == "GET" and unfinished and unfinished.sittings.exists():
-        return render(request, "canvas/returning.html", {"exam": quiz.exam})
+        return render(request, "lti/canvas/returning.html", {"exam": quiz.exam})
     attempt = attempt_to_start(quiz, student, another="another" in request.POST)
     remember_arrival(request.session, attempt, CODE, "", {})
-    return redirect("attempts:sit", attempt.pk)
+    return redirect("student:sit", attempt.pk)
 
 
 @require_GET
 def trial(request: HttpRequest) -> HttpResponse:
     """Covers the camera's tab for a moment, as the quiz will."""
-    return render(request, "canvas/trial.html")
+    return render(request, "lti/canvas/trial.html")
 
 
 def _student_of(request: HttpRequest, course_id: int) -> Person:

@@ -20,24 +20,24 @@ from lti.canvas.quiz_apis import scopes_of
 from lti.canvas.reconciling import reconcile
 from lti.registration.addresses import our_url
 from proctoring.attempts.models import Exam
-from proctoring.attempts.views.courses import exam_for
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.people.pages import course_for, person_of, with_policy
 from proctoring.people.visitors import Right, visitor_of
+from proctoring.web.pages import course_for, person_of, with_policy
+from proctoring.web.teaching.courses import exam_for
 
 PENDING = "canvas_authorising"
 
 
 @require_GET
 def quizzes(request: HttpRequest, course_id: int) -> HttpResponse:
-    return _page(request, "canvas/quizzes.html", _connection(request, Right.SEE_RESULTS, course_id))
+    return _page(request, "lti/canvas/quizzes.html", _connection(request, Right.SEE_RESULTS, course_id))
 
 
 @require_GET
 def quiz(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = exam_for(request, Right.SEE_RESULTS, exam_id)
-    return _page(request, "canvas/quiz.html", get_object_or_404(Quiz, exam=exam).connection, exam)
+    return _page(request, "lti/canvas/quiz.html", get_object_or_404(Quiz, exam=exam).connection, exam)
 
 
 @require_POST

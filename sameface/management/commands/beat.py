@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from sameface.celery import app
+from sameface.health.pulse import keep_a_pulse
 from sameface.startup import refuse_to_start_if_unready
 
 
@@ -11,6 +12,7 @@ class Command(BaseCommand):
     help = "Put the periodic jobs on the jobs queue as they fall due. Run exactly one."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        keep_a_pulse()
         if settings.SAMEFACE_EMBEDDED:
             raise CommandError("Without SAMEFACE_DATABASE_URL, the web process runs the periodic jobs itself.")
         refuse_to_start_if_unready()

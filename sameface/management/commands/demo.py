@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
-from lti.practice.install import register_practice_lms
 from proctoring.recognition.vision.weights import WeightsMissing, fetch_weights
+from sameface.demo.install import register_practice_lms
 from sameface.throwaway.processes import free_port, listens
 
 DEFAULT_PORT = 8000
@@ -32,7 +32,7 @@ class Command(BaseCommand):
         call_command("migrate", verbosity=0)
         course = register_practice_lms(settings.SAMEFACE_PRACTICE_URL)
         if not no_samples and not course.exams.exists():
-            from lti.practice.staging import stage_samples  # slow to import, and needed once
+            from sameface.demo.staging import stage_samples  # slow to import, and needed once
 
             self.stdout.write("Staging the sample attempts…")
             stage_samples(course)

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from sameface.administration.diagnosis import examine_the_outside, examine_the_service
+from sameface.health.diagnosis import examine_the_outside, examine_the_service
 
 
 class Command(BaseCommand):

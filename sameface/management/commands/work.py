@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from sameface.celery import app
+from sameface.health.pulse import keep_a_pulse
 
 
 class Command(BaseCommand):
@@ -18,6 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--queues", default="frames,checks,jobs", help="Default: %(default)s.")
 
     def handle(self, *args: Any, queues: str, **options: Any) -> None:
+        keep_a_pulse()
         if settings.SAMEFACE_EMBEDDED:
             raise CommandError("Without SAMEFACE_DATABASE_URL, the web process does the work itself.")
         os.environ["CELERY_SKIP_CHECKS"] = "1"

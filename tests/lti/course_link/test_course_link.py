@@ -10,9 +10,9 @@ from lti import claims as names
 from lti.course_link.deep_linking import DEEP_LINKING, SETTINGS
 from lti.course_link.readiness import Readiness, students_of
 from lti.models import CourseServices
-from proctoring.enrolment.consent import answer_notice, notice_in_force
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Course, Role
+from proctoring.workflows.consent import answer_notice, notice_in_force
 from tests.kit.platform import INSTRUCTOR, LEARNER, SigningPlatform
 from tests.kit.rows import a_course, a_person, an_exam, signed_in
 from tests.lti.registration.answering import answering
@@ -151,7 +151,7 @@ def test_only_the_courses_own_staff_see_its_list():
 
 def test_a_register_lists_the_class_though_nobody_opened_the_class_list(client, lms):
     lms.answers["/members"] = {"members": [member("a"), member("b")]}
-    url = reverse("rooms:register", args=[Course.objects.get().meetings.create(title="Lecture").pk])
+    url = reverse("teaching:register", args=[Course.objects.get().meetings.create(title="Lecture").pk])
     assert all("0 of 2 present" in client.get(url).text for _ in range(2))
     assert [path for path, *_ in lms.heard].count("/members") == 1
 

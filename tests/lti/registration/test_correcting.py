@@ -6,7 +6,7 @@ from django.urls import reverse
 from lti.models import Registration
 from lti.registration.records import save_registration
 from lti.registration.status import steps_of
-from proctoring.attempts.desk.models import WaitingAccommodation
+from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.audit.models import Action, Entry
 from proctoring.people.models import Platform
 from tests.kit.administrator import administrator_client

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from lti import claims as names
 from lti.gates.moodle import PLUGIN
 from lti.models import Registration, origin_of
-from lti.registration.addresses import validate_address
 from lti.registration.dynamic import PLATFORM, TOOL
 from lti.registration.invitations import invite
 from lti.registration.models import Invitation
 from lti.registration.status import steps_of
 from lti.signing import key_set
 from proctoring.people.models import Platform
+from proctoring.web.forms import validate_address
 from tests.kit.administrator import administrator_client
 from tests.kit.platform import INSTRUCTOR, SigningPlatform, signer_for
 from tests.kit.rows import a_course, an_exam

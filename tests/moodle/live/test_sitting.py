@@ -161,7 +161,7 @@ def test_an_attempt_that_was_left_for_long_is_resumed_as_a_new_sitting(new_quiz,
     sameface.ask("""
         from datetime import timedelta
         from django.db.models import F
-        from proctoring.attempts.sittings import sweep_sittings
+        from proctoring.workflows.sittings import sweep_sittings
         sitting = Sitting.objects.latest("opened_at")
         Sitting.objects.filter(pk=sitting.pk).update(opened_at=F("opened_at") - timedelta(days=2))
         sweep_sittings()

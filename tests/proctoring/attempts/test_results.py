@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proctoring.attempts import news
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Allowance, Attempt, Basis, Cause, Heard, Outage, Result, Sitting
 from proctoring.attempts.outages import beat
 from proctoring.attempts.record import timeline_of
-from proctoring.attempts.results import refresh_result
-from proctoring.attempts.sittings import excuse_lost_camera, is_leasable, open_sitting, sweep_sittings
 from proctoring.attempts.timeline import Mark, moment_of
-from proctoring.attempts.vouching import confirm_sittings
 from proctoring.people.models import Role
+from proctoring.workflows import lms_events
+from proctoring.workflows.results import refresh_result
+from proctoring.workflows.sittings import excuse_lost_camera, is_leasable, open_sitting, sweep_sittings
+from proctoring.workflows.vouching import confirm_sittings
 from tests.kit.rows import START, a_person, an_attempt, an_exam
 
 pytestmark = pytest.mark.django_db
@@ -100,11 +100,11 @@ def test_a_swap_ranks_above_a_long_absence():
 
 def sitting_since(seconds, basis=Basis.CHECKED, watched=True):
     exam = an_exam()
-    attempt = news.reported_attempt(exam, a_person(exam.course), 1, "7")
+    attempt = lms_events.reported_attempt(exam, a_person(exam.course), 1, "7")
     sitting = open_sitting(attempt, Arrival(attempt.person_id, "laptop", lms_session="login"), basis, watched=watched)
     sitting.opened_at = moment_of(time.time() - seconds)
     sitting.save()
-    return news.confirm(attempt, started_at=sitting.opened_at), sitting
+    return lms_events.confirm(attempt, started_at=sitting.opened_at), sitting
 
 
 def test_the_sweep_records_a_silent_browser_and_in_the_end_closes_its_sitting():
@@ -144,5 +144,5 @@ def test_staff_vouch_for_what_has_happened_and_not_for_a_later_device():
     attempt, _ = sitting_since(30, Basis.DECLINED, watched=False)
     confirm_sittings(attempt, a_person(attempt.exam.course, Role.INSTRUCTOR), "")
     open_sitting(attempt, Arrival(attempt.person_id, "another"), Basis.NO_CAMERA, watched=False)
-    assert news.confirm(attempt, ended_at=moment_of(time.time())).result == Result.INCOMPLETE
+    assert lms_events.confirm(attempt, ended_at=moment_of(time.time())).result == Result.INCOMPLETE
     assert confirm_sittings(attempt, a_person(attempt.exam.course, Role.INSTRUCTOR), "").result == Result.CONFIRMED

@@ -3,8 +3,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from proctoring.attempts.live.frame_clock import JITTER_SECONDS, FrameClock
 from proctoring.attempts.timeline import Mark, Run, flatten, marks_of, read_marks, write_marks
+from proctoring.live.frame_clock import JITTER_SECONDS, FrameClock
 from proctoring.recognition.judging.verdicts import Outcome
 
 seconds = st.integers(0, 40)

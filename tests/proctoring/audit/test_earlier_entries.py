@@ -39,5 +39,5 @@ def test_an_entry_of_the_first_release_reads_in_words(db, action, target, detail
     Notice.objects.create(pk=70, platform=course.platform, version=2)
     Entry.objects.create(platform=course.platform, action=action, target=target, detail=detail)
     reword_all(apps, None)
-    table = administrator_client().get(reverse("audit:everything")).text.partition("<tbody>")[2]
+    table = administrator_client().get(reverse("review:whole-audit")).text.partition("<tbody>")[2]
     assert reads in " ".join(strip_tags(table.replace("<div", " <div")).split())

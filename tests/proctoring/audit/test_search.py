@@ -22,7 +22,7 @@ def test_the_log_is_searched_by_person_action_attempt_and_day():
         record(None, Action.ERASED, platform=course.platform, detail="third")
 
     def found(**query):
-        return [entry.detail for entry in client.get(reverse("audit:everything"), query).context["page"]]
+        return [entry.detail for entry in client.get(reverse("review:whole-audit"), query).context["page"]]
 
     today = timezone.localdate()
     assert found() == ["second", "first", "third"]
@@ -30,7 +30,7 @@ def test_the_log_is_searched_by_person_action_attempt_and_day():
     assert found(by=client.account.username) == found(action="granted") == ["second"]
     assert found(first=today, last=today) == ["second", "first"]
     assert found(first="never") == found(about="\0") == []
-    assert "&lt;b&gt;Sam" in client.get(reverse("audit:everything")).text
+    assert "&lt;b&gt;Sam" in client.get(reverse("review:whole-audit")).text
 
 
 def test_an_officer_sees_their_own_platform_and_an_erased_person_as_a_number(django_assert_max_num_queries):
@@ -42,7 +42,7 @@ def test_an_officer_sees_their_own_platform_and_an_erased_person_as_a_number(dja
     number, client = student.pk, signed_in(officer)
     student.delete()
     with django_assert_max_num_queries(10):
-        page = client.get(reverse("audit:platform")).text
+        page = client.get(reverse("review:audit")).text
     assert (page.count(f"Erased person {number}<"), "abroad" in page) == (20, False)
 
 
@@ -52,7 +52,7 @@ def test_an_entry_names_its_target_and_gives_old_and_new_values_in_words():
     changes = [*changes_to(platform, presence_only=True, name=platform.name), Change("Origins", [], ["a", "b"])]
     record(None, Action.CHANGED_SETTINGS, exam, platform=platform, changes=changes)
     exam.delete()
-    page = administrator_client().get(reverse("audit:everything")).text
+    page = administrator_client().get(reverse("review:whole-audit")).text
     assert "Exam: &lt;i&gt;Final" in page
     assert "Presence only: from off to on" in page
     assert "Origins: from none to a, b" in page

@@ -12,19 +12,19 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
-from lti.practice.staging import portraits
 from proctoring.audit.models import Action, Entry
 from proctoring.enrolment import importing, official, tasks
 from proctoring.enrolment.archives import members_of_folder
-from proctoring.enrolment.consent import notice_in_force
-from proctoring.enrolment.galleries import enrol
-from proctoring.enrolment.models import Consent, Enrolment, ImportRow, OfficialPhoto, Parcel, PhotoImport
-from proctoring.enrolment.rulings import state_of
-from proctoring.privacy.retention import apply_retention
+from proctoring.enrolment.models import Consent, Enrolment, ImportRow, OfficialPhoto, PhotoBatch, PhotoImport
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images
 from proctoring.review.pictures import enrolments_of, official_photos_of
 from proctoring.vault import files
+from proctoring.workflows.consent import notice_in_force
+from proctoring.workflows.enrolling import enrol
+from proctoring.workflows.retention import apply_retention
+from proctoring.workflows.rulings import state_of
+from sameface.demo.portraits import portraits
 from tests.kit.administrator import administrator_client
 from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
 from tests.stored_data.lives import FLAG, an_officer, decide
@@ -139,7 +139,7 @@ def import_face(folder, face, number="007"):
 def rule(officer, enrolment, action, state=None):
     enrolment.refresh_from_db()
     form = {"action": action, "state": state or state_of(enrolment)}
-    return signed_in(officer).post(reverse("enrolment:enrolment", args=[enrolment.pk]), form, follow=True).text
+    return signed_in(officer).post(reverse("review:enrolment", args=[enrolment.pk]), form, follow=True).text
 
 
 def test_a_blank_photo_replaces_nothing(course, gallery, faces, folder):
@@ -173,7 +173,7 @@ def test_a_different_face_sends_a_confirmed_enrolment_to_staff_with_both_photos(
         assert "staff must compare" in import_face(folder, faces[1])
     enrolment.refresh_from_db()
     assert (enrolment.status, enrolment.compared_with) == ("unconfirmed", first)
-    assert list(client.get(reverse("enrolment:queue")).context["page"]) == [enrolment]
+    assert list(client.get(reverse("review:enrolments")).context["page"]) == [enrolment]
     page, former = (
         client.get(f"/enrolments/{enrolment.pk}/").text,
         f"/enrolments/{enrolment.pk}/official-photo/{first.pk}/",
@@ -242,28 +242,28 @@ def test_a_photo_named_in_full_width_digits_reaches_its_student(course, gallery,
     assert status_of(student) == "confirmed"
 
 
-def test_an_upload_is_sealed_at_once_and_a_worker_takes_it_in_parcels(
+def test_an_upload_is_sealed_at_once_and_a_worker_takes_it_in_batches(
     course, faces, tmp_path, monkeypatch, django_capture_on_commit_callbacks
 ):
-    monkeypatch.setattr(importing, "PARCEL_FILES", 2)
+    monkeypatch.setattr(importing, "BATCH_FILES", 2)
     faces[0].reduce(2).save(photo := io.BytesIO(), "JPEG")
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as writing:
         for name in ("1", "2", "3", "=1+1", "<b>"):
             writing.writestr(f"{name}.jpg", photo.getvalue())
     client, upload = administrator_client(), SimpleUploadedFile("PHOTOS.ZIP", archive.getvalue())
-    page = client.post(reverse("enrolment:photos", args=[course.platform_id]), {"photos": upload}, follow=True)
+    page = client.post(reverse("administration:photos", args=[course.platform_id]), {"photos": upload}, follow=True)
 
     def stored():
         return [file.read_bytes() for file in (tmp_path / "evidence").rglob("*") if file.is_file()]
 
     assert "0 of 5 rows done" in page.text
     assert "&lt;b&gt;.jpg" in page.text
-    assert Parcel.objects.count() == len(stored()) == 3
+    assert PhotoBatch.objects.count() == len(stored()) == 3
     assert not any(b"JFIF" in content for content in stored())
     with django_capture_on_commit_callbacks(execute=True):
-        tasks.import_parcel.delay(PhotoImport.objects.get().pk)
+        tasks.import_batch.delay(PhotoImport.objects.get().pk)
     assert list(ImportRow.objects.values_list("outcome", flat=True)) == ["stored"] * 5
-    assert (Parcel.objects.count(), len(stored())) == (0, 5)
+    assert (PhotoBatch.objects.count(), len(stored())) == (0, 5)
 
 
 def test_an_import_whose_task_was_lost_is_taken_up_again(course, faces, folder, monkeypatch):
@@ -278,10 +278,12 @@ def test_an_import_whose_task_was_lost_is_taken_up_again(course, faces, folder, 
 
 def test_a_bad_upload_or_claim_changes_nothing_and_says_why(course):
     client, platform = administrator_client(), course.platform
-    page = client.post(reverse("enrolment:photos", args=[platform.pk]), {"photos": SimpleUploadedFile("a.zip", b"?")})
+    page = client.post(
+        reverse("administration:photos", args=[platform.pk]), {"photos": SimpleUploadedFile("a.zip", b"?")}
+    )
     assert "Nothing was imported. The file is damaged" in page.text
     for claim in ("custom.student_id", "student id"):
-        page = client.post(reverse("enrolment:claim", args=[platform.pk]), {"student_number_claim": claim})
+        page = client.post(reverse("administration:claim", args=[platform.pk]), {"student_number_claim": claim})
     platform.refresh_from_db()
     assert "Use one of the forms above" in page.text
     assert (platform.student_number_claim, PhotoImport.objects.count()) == ("custom.student_id", 0)

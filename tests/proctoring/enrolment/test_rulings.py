@@ -3,11 +3,12 @@ from django.urls import reverse
 
 from proctoring.attempts.models import Cause, Result
 from proctoring.audit.models import Action, Entry
-from proctoring.enrolment.galleries import AlreadyEnrolled, enrol, usable_enrolment
+from proctoring.enrolment.galleries import AlreadyEnrolled, usable_enrolment
 from proctoring.enrolment.models import Enrolment
-from proctoring.enrolment.rulings import NotDone, link_accounts, state_of, unlink_account
 from proctoring.people.models import Grant
 from proctoring.recognition.judging.gallery import Gallery
+from proctoring.workflows.enrolling import enrol
+from proctoring.workflows.rulings import NotDone, link_accounts, state_of, unlink_account
 from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
 
 pytestmark = pytest.mark.django_db
@@ -25,13 +26,13 @@ class Scene:
     def rule(self, action, state=None):
         self.enrolment.refresh_from_db()
         form = {"action": action, "state": state or state_of(self.enrolment)}
-        page = self.client.post(reverse("enrolment:enrolment", args=[self.enrolment.pk]), form, follow=True)
+        page = self.client.post(reverse("review:enrolment", args=[self.enrolment.pk]), form, follow=True)
         for row in (self.enrolment, self.attempt):
             row.refresh_from_db()
         return page.text
 
     def ask(self):
-        return signed_in(self.student).post(reverse("enrolment:own"), follow=True).text
+        return signed_in(self.student).post(reverse("student:enrolment"), follow=True).text
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def test_a_student_enrols_again_only_once_staff_agree_and_old_attempts_keep_the_
     assert "has not asked" in scene.rule("allow")
     assert "You have asked" in scene.ask()
     scene.rule("decline")
-    assert "Staff declined" in signed_in(scene.student).get(reverse("enrolment:own")).text
+    assert "Staff declined" in signed_in(scene.student).get(reverse("student:enrolment")).text
     scene.ask()
     with pytest.raises(AlreadyEnrolled):
         enrol(scene.student, GALLERY, b"stand-in")
@@ -84,14 +85,14 @@ def test_a_student_enrols_again_only_once_staff_agree_and_old_attempts_keep_the_
 
 def test_each_view_of_a_face_is_logged_and_never_cached(scene):
     for _ in range(2):
-        response = scene.client.get(reverse("enrolment:picture", args=[scene.enrolment.pk]))
+        response = scene.client.get(reverse("review:enrolment-picture", args=[scene.enrolment.pk]))
     assert (response.content, response["Cache-Control"]) == (b"portrait", "no-store")
     assert Entry.objects.filter(action=Action.VIEWED_FACE, actor=scene.officer, subject=scene.student).count() == 2
 
 
 def test_nobody_rules_on_their_own_enrolment(scene):
     own = enrol(scene.officer, GALLERY, b"portrait")
-    assert scene.client.get(reverse("enrolment:enrolment", args=[own.pk])).status_code == 404
+    assert scene.client.get(reverse("review:enrolment", args=[own.pk])).status_code == 404
 
 
 def test_a_linked_account_uses_the_main_ones_enrolment_until_it_is_unlinked(scene):
@@ -112,12 +113,12 @@ def test_a_linked_account_uses_the_main_ones_enrolment_until_it_is_unlinked(scen
 
 def test_an_account_of_another_platform_cannot_be_linked(scene):
     stranger = a_person(a_course())
-    scene.client.post(reverse("enrolment:accounts"), {"main": scene.student.pk, "other": stranger.pk})
+    scene.client.post(reverse("review:accounts"), {"main": scene.student.pk, "other": stranger.pk})
     assert not scene.student.other_accounts.exists()
 
 
 def test_a_student_with_no_biometrics_is_not_asked_to_enrol():
     student = a_person(a_course())
     student.accommodations.create(allowance="no_biometrics")
-    page = signed_in(student).get(reverse("enrolment:own")).text
+    page = signed_in(student).get(reverse("student:enrolment")).text
     assert ("you need not enrol" in page, ">Enrol<" in page) == (True, False)

@@ -9,20 +9,23 @@ from hypothesis import strategies as st
 
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Attempt, Basis, Sitting, Watch
-from proctoring.attempts.sittings import open_sitting
-from proctoring.attempts.stages import Stage, locate
 from proctoring.audit.models import Entry
-from proctoring.enrolment.consent import answer_notice, has_consented, notice_in_force
-from proctoring.enrolment.galleries import enrol, usable_enrolment
+from proctoring.enrolment.consent import has_consented
+from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment, OfficialPhoto
 from proctoring.people.models import Person
-from proctoring.privacy import erasure, receipts
+from proctoring.privacy import receipts
 from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import Request
-from proctoring.privacy.retention import apply_retention
 from proctoring.review import cases
 from proctoring.review.models import Decision
 from proctoring.rooms.models import LikelyPair
+from proctoring.workflows import erasure
+from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.enrolling import enrol
+from proctoring.workflows.retention import apply_retention
+from proctoring.workflows.sittings import open_sitting
+from proctoring.workflows.stages import Stage, locate
 from tests.kit.rows import a_person, an_exam
 from tests.stored_data.lives import FLAG, Life, days_later, decide, drawing, random_gallery
 

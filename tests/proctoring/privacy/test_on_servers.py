@@ -17,13 +17,13 @@ from sameface.loadtest.platform import LoadPlatform
 from sameface.throwaway.databases import NotInstalled, databases, find_program
 from tests import needs
 from tests.kit.servers import Server
-from tests.proctoring.attempts.test_socket import line_to, poser
+from tests.proctoring.live.test_socket import line_to, poser
 
 pytestmark = pytest.mark.xdist_group("privacy")
 
 PRELUDE = """
 from django.core.management import call_command
-from proctoring.privacy.retention import apply_retention
+from proctoring.workflows.retention import apply_retention
 from tests.stored_data.lives import *
 exam, officer = Exam.objects.filter(title="Theirs").first(), Person.objects.filter(name="Officer").first()
 """

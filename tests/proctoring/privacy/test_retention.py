@@ -7,11 +7,12 @@ from proctoring.attempts.models import Attempt
 from proctoring.audit.models import Entry
 from proctoring.enrolment.models import Enrolment, OfficialPhoto
 from proctoring.people.models import Person
-from proctoring.privacy import erasure, receipts, tasks
+from proctoring.privacy import receipts
 from proctoring.privacy.export import inventory
-from proctoring.privacy.jobs import periodic_jobs
-from proctoring.privacy.models import ExpiryWarning, Request, Terms
+from proctoring.privacy.models import ExpiryWarning, PrivacySettings, Request
 from proctoring.review import cases
+from proctoring.workflows import erasure, tasks
+from sameface.health.jobs import periodic_jobs
 from tests.kit.rows import an_exam
 from tests.stored_data.lives import FLAG, Life, days_later, decide
 
@@ -107,7 +108,7 @@ def test_somebody_whom_the_lms_still_names_is_not_forgotten(ada):
 
 def test_each_platform_has_its_own_periods(ada):
     here, abroad = ada.sits(), Life(an_exam(), "bobmark").sits()
-    Terms.objects.create(platform=ada.person.platform, clear_days=7)
+    PrivacySettings.objects.create(platform=ada.person.platform, clear_days=7)
     assert (pictures_on(8, here), pictures_on(8, abroad)) == (0, 2)
 
 
@@ -122,14 +123,16 @@ def test_staff_are_mailed_once_about_a_held_request_even_if_mail_fails_at_first(
 
 
 def test_a_job_that_stops_or_fails_shows_as_overdue(exam):
+    current_app.loader.import_default_modules()  # as a worker does
+
     def retention():
         return next(job for job in periodic_jobs() if job.name == "retention")
 
-    task = current_app.tasks["proctoring.privacy.tasks.apply_retention"]
+    task = current_app.tasks["proctoring.workflows.tasks.apply_retention"]
     assert (retention().last_ran_at, retention().overdue) == (None, True)
     task.apply()
     assert not any(job.overdue for job in periodic_jobs())
-    with days_later(0.1), mock.patch("proctoring.privacy.retention.apply_retention", side_effect=OSError):
+    with days_later(0.1), mock.patch("proctoring.workflows.retention.apply_retention", side_effect=OSError):
         task.apply()
         assert retention().overdue
 

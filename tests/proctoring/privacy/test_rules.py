@@ -39,8 +39,8 @@ def test_no_model_that_belongs_to_a_person_is_called_impersonal():
 def test_every_stored_picture_has_a_way_to_expire():
     expiring = {rule.model for rule in declared.rules(Personal) if rule.pictures or rule.expires}
     pictured = {m for m in apps.get_models() if any(isinstance(f, SealedFileField) for f in m._meta.concrete_fields)}
-    # A parcel goes with its import.
-    assert {model.__name__ for model in pictured - expiring} == {"Parcel"}
+    # A batch goes with its import.
+    assert {model.__name__ for model in pictured - expiring} == {"PhotoBatch"}
 
 
 def test_an_export_holds_the_persons_records_and_pictures_and_nobody_elses(ada, exam, officer):

@@ -8,18 +8,19 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from proctoring.attempts.desk.models import WaitingAccommodation
+from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.models import Accommodation, Attempt
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.consent import answer_notice, has_consented, notice_in_force
+from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.models import OfficialPhoto
-from proctoring.privacy import erasure
 from proctoring.privacy.announcing import announce
 from proctoring.privacy.export import export, inventory
 from proctoring.privacy.models import Request
-from proctoring.privacy.retention import apply_retention
 from proctoring.rooms.models import LikelyPair
+from proctoring.workflows import erasure
+from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.retention import apply_retention
 from tests.kit.administrator import administrator_client
 from tests.kit.rows import a_person, signed_in
 from tests.stored_data.lives import FLAG, Life, decide
@@ -38,7 +39,7 @@ def consents_again(life):
 
 def test_a_held_erasure_takes_what_no_review_needs_and_lists_all_that_stays(ada, officer, traces):
     ada.does_everything(officer).sits(FLAG, number=3)
-    receipt = signed_in(ada.person).post(reverse("privacy:erase"), SURE, follow=True).text
+    receipt = signed_in(ada.person).post(reverse("student:erase"), SURE, follow=True).text
     assert [rows.count() for rows in (ada.person.accommodations, ada.person.grants, WaitingAccommodation.objects)] == [
         0
     ] * 3
@@ -53,7 +54,7 @@ def test_a_request_that_could_erase_nothing_says_so(ada, exam):
     ada.sits()
     LikelyPair.objects.create(newer=Life(exam, "bobmark").enrolment, older=ada.enrolment, score=0.9)
     erasure.ask(ada.person, Request.Kind.WITHDRAWAL, ada.person)
-    page = reverse("privacy:person", args=[ada.person.pk])
+    page = reverse("administration:person", args=[ada.person.pk])
     told = administrator_client().post(page, SURE | {"kind": "erasure"}, follow=True).text
     assert "Waiting on a hold. Nothing has been erased yet." in told
     assert "Still kept: Accounts (1)" in command("erase_person", "--id", ada.person.pk, "--yes")
@@ -69,7 +70,7 @@ def test_consenting_again_under_a_hold_saves_nothing_from_before_and_all_from_af
     apply_retention()
     assert [rows.count() for rows in (OfficialPhoto.objects, ada.person.grants, Attempt.objects)] == [0] * 3
     assert Accommodation.objects.get().allowance == "no_flash"
-    receipt = signed_in(ada.person).get(reverse("privacy:receipt", args=[request.pk])).text
+    receipt = signed_in(ada.person).get(reverse("student:receipt", args=[request.pk])).text
     assert (">Done<" in receipt, "Their account stays" in receipt) == (True, True)
 
 
@@ -86,8 +87,8 @@ def test_a_delayed_erasure_spares_the_photo_that_a_newer_enrolment_was_compared_
 
 def test_withdrawing_tells_of_a_hold_before_it_erases_anything(ada):
     ada.sits(FLAG)
-    client, url = signed_in(ada.person), reverse("privacy:withdraw")
-    assert f'href="{url}"' in client.get(reverse("privacy:own")).text
+    client, url = signed_in(ada.person), reverse("student:withdraw")
+    assert f'href="{url}"' in client.get(reverse("student:data")).text
     assert "The attempt is waiting for review." in client.get(url).text
     assert has_consented(ada.person)
 
@@ -96,14 +97,14 @@ def test_no_page_speaks_of_a_hold_that_has_ended(ada, officer):
     held = ada.sits(FLAG)
     request = erasure.ask(ada.person, ERASURE, ada.person)
     decide(officer, held, "cleared")
-    own, receipt = signed_in(ada.person), reverse("privacy:receipt", args=[request.pk])
-    for page in (own.get(reverse("privacy:own")), own.get(receipt), administrator_client().get("/manage/requests/")):
+    own, receipt = signed_in(ada.person), reverse("student:receipt", args=[request.pk])
+    for page in (own.get(reverse("student:data")), own.get(receipt), administrator_client().get("/manage/requests/")):
         assert ("Waiting on a hold" in page.text, "Hold ended" in page.text) == (False, True)
 
 
 def test_a_receipt_shows_its_address_and_tells_a_stranger_nothing_of_the_case(ada, client, officer, settings):
     ada.sits(FLAG)
-    path = reverse("privacy:receipt", args=[erasure.ask(ada.person, ERASURE, ada.person).pk])
+    path = reverse("student:receipt", args=[erasure.ask(ada.person, ERASURE, ada.person).pk])
     for stranger in (client, signed_in(officer)):
         page = stranger.get(path).text
         assert f">{settings.SAMEFACE_URL}{path}<" in page
@@ -132,11 +133,11 @@ def test_what_a_student_did_themselves_is_not_put_down_to_staff(ada, exam, offic
 def test_an_administrator_is_told_that_they_have_no_address_and_is_mailed_once_they_do(ada, settings, mailoutbox):
     settings.SAMEFACE_SENDS_EMAIL = True
     client = administrator_client()
-    assert "Your account has no email address" in client.get(reverse("privacy:requests")).text
+    assert "Your account has no email address" in client.get(reverse("administration:requests")).text
     with pytest.raises(CommandError, match="valid email address"):
         command("administrator", "email", client.account.username, "nowhere")
     command("administrator", "email", client.account.username, "dpo@example.org")
-    assert "You are mailed at dpo@example.org" in client.get(reverse("privacy:requests")).text
+    assert "You are mailed at dpo@example.org" in client.get(reverse("administration:requests")).text
     ada.sits(FLAG)
     erasure.ask(ada.person, ERASURE, ada.person)
     announce()
@@ -146,7 +147,7 @@ def test_an_administrator_is_told_that_they_have_no_address_and_is_mailed_once_t
 def test_a_search_for_a_person_reaches_every_match(exam):
     people = {a_person(exam.course, name="Sam Smith") for _ in range(30)}
     client = administrator_client()
-    pages = [client.get(reverse("privacy:requests"), {"q": "smith", "page": number}) for number in (1, 2)]
+    pages = [client.get(reverse("administration:requests"), {"q": "smith", "page": number}) for number in (1, 2)]
     assert "30 people fit." in pages[0].text
     assert {person for page in pages for person in page.context["page"]} == people
 

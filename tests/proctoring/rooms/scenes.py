@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from proctoring.enrolment.consent import answer_notice, notice_in_force
-from proctoring.enrolment.galleries import enrol
 from proctoring.people.models import Role
 from proctoring.recognition.judging.gallery import Gallery, View, to_stored
 from proctoring.recognition.judging.observation import Recognition
-from proctoring.rooms.switches import set_switches
+from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.enrolling import enrol
+from proctoring.workflows.platform_settings import set_switches
 from tests.kit.rows import a_course, a_person, signed_in
 
 

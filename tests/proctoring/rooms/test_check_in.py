@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from proctoring.attempts.arrivals import Arrival
-from proctoring.attempts.live.capturing import Captured
 from proctoring.attempts.models import Allowance, Check
 from proctoring.attempts.rules import RULES
 from proctoring.people.models import Platform, Role
 from proctoring.rooms import scans
-from proctoring.rooms.check_ins import CheckIn
 from proctoring.rooms.models import Meeting
 from proctoring.rooms.register import strike_off
+from proctoring.workflows.check_ins import CheckIn
+from proctoring.workflows.stages import Captured
 from tests.kit.rows import a_course, a_person, signed_in
 from tests.proctoring.rooms.scenes import agree, an_enrolled_student, gallery, instructor_of, template
 
@@ -42,7 +42,7 @@ def check_in(meeting, student):
 
 def scan(client, meeting, age=0):
     code = scans.code_at(meeting.pk, time.time() - age)
-    return client.get(reverse("rooms:scan", args=[meeting.pk, code]), follow=True)
+    return client.get(reverse("student:scan", args=[meeting.pk, code]), follow=True)
 
 
 @given(st.uuids(), st.integers(10**9, 3 * 10**9), st.integers(-60, 600))
@@ -61,17 +61,17 @@ def test_an_old_code_is_refused_and_leaves_no_scan(meeting, student):
 
 
 def test_a_closed_check_in_gives_no_code_and_takes_none(meeting):
-    staff, next_code = instructor_of(meeting.course), reverse("rooms:next-code", args=[meeting.pk])
+    staff, next_code = instructor_of(meeting.course), reverse("teaching:next-code", args=[meeting.pk])
     url = staff.post(next_code).json()["url"]
     assert Client().get(url).status_code == 302
-    staff.post(reverse("rooms:code", args=[meeting.pk]), {"close": ""})
+    staff.post(reverse("teaching:code", args=[meeting.pk]), {"close": ""})
     assert staff.post(next_code).json() == {"open": False}
     assert Client().get(url).status_code == 410
 
 
 def test_a_phone_with_no_login_is_sent_to_the_courses_link_which_must_be_on_the_platform(meeting):
     assert 'href="https://lms.example.org"' in scan(Client(), meeting).text
-    staff, setting = instructor_of(meeting.course), reverse("rooms:course-link", args=[meeting.course_id])
+    staff, setting = instructor_of(meeting.course), reverse("teaching:course-link", args=[meeting.course_id])
     assert "must be on" in staff.post(setting, {"url": "https://lms.example.org.example.net/login"}).text
     staff.post(setting, {"url": "https://lms.example.org/mod/lti/view.php?id=7"})
     assert 'href="https://lms.example.org/mod/lti/view.php?id=7"' in scan(Client(), meeting).text
@@ -81,11 +81,14 @@ def test_a_launch_lands_on_the_check_in_and_hands_its_login_only_to_a_tab_that_s
     meeting, student, monkeypatch
 ):
     landing = signed_in(student, meeting.course, Role.STUDENT).get("/", follow=True)
-    tab, hand_over = Client(enforce_csrf_checks=True), (reverse("rooms:hand-over"), {"token": landing.context["token"]})
+    tab, hand_over = (
+        Client(enforce_csrf_checks=True),
+        (reverse("student:hand-over"), {"token": landing.context["token"]}),
+    )
     assert tab.post(*hand_over).status_code == 403
     scan(tab, meeting)
     assert f"Check in as {student}" in tab.post(*hand_over).text
-    assert tab.get(reverse("rooms:attendance")).status_code == 403
+    assert tab.get(reverse("teaching:attendance")).status_code == 403
     later = time.time() + scans.SCAN_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
     assert tab.post(*hand_over).status_code == 403
@@ -131,11 +134,11 @@ def test_no_check_begins_after_the_scan_has_expired_or_for_a_student_without_bio
 def test_a_presence_only_platform_offers_no_check_in_and_closes_one_that_was_open(meeting, student):
     Platform.objects.update(presence_only=True)
     staff, phone = instructor_of(meeting.course), signed_in(student, meeting.course, Role.STUDENT)
-    page = staff.post(reverse("rooms:code", args=[meeting.pk]), follow=True).text
+    page = staff.post(reverse("teaching:code", args=[meeting.pk]), follow=True).text
     assert "no check-in by phone" in page
     assert "Show the code" not in page
-    assert "Where phones log in" not in staff.get(reverse("rooms:meetings", args=[meeting.course_id])).text
-    assert phone.get("/").url != reverse("rooms:check-in")
+    assert "Where phones log in" not in staff.get(reverse("teaching:meetings", args=[meeting.course_id])).text
+    assert phone.get("/").url != reverse("student:check-in")
     assert scan(phone, meeting).status_code == 410
 
 
@@ -144,7 +147,7 @@ def test_a_student_without_biometrics_is_not_led_to_a_face_check(check_in, stude
     course = check_in.meeting.course
     holder = a_person(course, same_as=student) if on_a_linked_account else student
     holder.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
-    assert signed_in(student, course, Role.STUDENT).get("/").url != reverse("rooms:check-in")
+    assert signed_in(student, course, Role.STUDENT).get("/").url != reverse("student:check-in")
     assert check_in.stand()[0] == "staff"
 
 

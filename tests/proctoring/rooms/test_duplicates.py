@@ -3,10 +3,11 @@ from django.urls import reverse
 
 from proctoring.attempts.models import Allowance
 from proctoring.audit.models import Action, Entry
-from proctoring.enrolment.consent import has_consented, notice_in_force
+from proctoring.enrolment.consent import has_consented
 from proctoring.people.models import Grant
 from proctoring.rooms import tasks
 from proctoring.rooms.models import LikelyPair, Search
+from proctoring.workflows.consent import notice_in_force
 from tests.kit.administrator import administrator_client
 from tests.kit.forms import hidden_fields
 from tests.kit.rows import a_course, a_person, signed_in
@@ -42,7 +43,7 @@ def test_nothing_is_searched_until_the_switch_is_on_and_both_students_have_agree
     assert found() == []
     assert "other accounts" not in notice_in_force(course.platform).text
 
-    administrator_client().post(reverse("rooms:switch", args=[course.platform_id]), {"duplicate_search": "on"})
+    administrator_client().post(reverse("administration:switch", args=[course.platform_id]), {"duplicate_search": "on"})
     text = notice_in_force(course.platform).text
     assert "other accounts" in text
     assert "photos of the room" not in text
@@ -83,11 +84,11 @@ def test_an_officer_sees_both_pictures_on_the_record_and_rules_with_a_reason():
     first, second = two_accounts(course)
     found()
     pair, officer = LikelyPair.objects.get(), signed_in(a_person(course, None, Grant.Kind.OFFICER))
-    assert first.name in officer.get(reverse("rooms:pairs")).text
-    assert officer.get(reverse("rooms:portrait", args=[pair.pk, pair.newer_id])).content == b"a portrait"
+    assert first.name in officer.get(reverse("review:pairs")).text
+    assert officer.get(reverse("review:pair-portrait", args=[pair.pk, pair.newer_id])).content == b"a portrait"
     assert Entry.objects.get(action=Action.VIEWED_FACE).subject == second
 
-    url = reverse("rooms:pair", args=[pair.pk])
+    url = reverse("review:pair", args=[pair.pk])
     assert "required" in officer.post(url, {"ruling": "different"}).text
     officer.post(url, {"ruling": "different", "reason": "Twins"})
     assert LikelyPair.objects.values_list("ruling", "reason").get() == ("different", "Twins")
@@ -100,7 +101,7 @@ def test_a_pair_is_hidden_from_an_officer_who_is_in_it_or_has_only_one_of_its_co
     Grant.objects.create(person=first, kind=Grant.Kind.OFFICER)
     narrow = Grant.objects.create(person=a_person(course, None), kind=Grant.Kind.OFFICER, course=course).person
     for officer in (first, narrow):
-        assert signed_in(officer).get(reverse("rooms:pair", args=[LikelyPair.objects.get().pk])).status_code == 404
+        assert signed_in(officer).get(reverse("review:pair", args=[LikelyPair.objects.get().pk])).status_code == 404
 
 
 @pytest.mark.parametrize("link", ["officer to student", "student to officer", "both to a third"])
@@ -113,7 +114,7 @@ def test_an_officer_cannot_rule_on_a_pair_that_holds_an_account_linked_to_their_
     for account, main in links.get(link, {officer: third, student: third}).items():
         account.same_as = main
         account.save()
-    url = reverse("rooms:pair", args=[LikelyPair.objects.get().pk])
+    url = reverse("review:pair", args=[LikelyPair.objects.get().pk])
     assert signed_in(officer).post(url, {"ruling": "different", "reason": "Twins"}).status_code == 404
 
 
@@ -121,7 +122,7 @@ def test_a_stale_ruling_replaces_nothing_and_a_deliberate_one_keeps_the_referral
     course = a_searching_course()
     two_accounts(course)
     found()
-    url = reverse("rooms:pair", args=[LikelyPair.objects.get().pk])
+    url = reverse("review:pair", args=[LikelyPair.objects.get().pk])
     quick, slow = (signed_in(a_person(course, None, Grant.Kind.OFFICER)) for _ in range(2))
     stale = hidden_fields(slow.get(url), "Record the ruling") | {"ruling": "different", "reason": "Twins"}
     quick.post(url, {"ruling": "referred", "reason": "The same scar"})
@@ -147,8 +148,8 @@ def test_no_biometrics_on_a_second_account_keeps_the_shared_enrolment_out_of_eve
 
 def test_a_stale_page_of_switches_switches_no_search_back_on():
     course, administrator = a_searching_course(), administrator_client()
-    stale = hidden_fields(administrator.get(reverse("rooms:switches")), "Save")
-    url = reverse("rooms:switch", args=[course.platform_id])
+    stale = hidden_fields(administrator.get(reverse("administration:switches")), "Save")
+    url = reverse("administration:switch", args=[course.platform_id])
     administrator_client().post(url, {})
     assert "Nothing was saved" in administrator.post(url, stale | {"duplicate_search": "on"}).text
     assert "other accounts" not in notice_in_force(course.platform).text

@@ -23,7 +23,7 @@ def server(tmp_path):
     with embedded_server(tmp_path) as server:
         server.ask(f"""
             from pathlib import Path
-            from lti.practice.samples.rooms import switch_on
+            from sameface.demo.samples.rooms import switch_on
             from proctoring.enrolment.engine import current_engine
             from proctoring.recognition.judging.policy import DEFAULT_POLICY
             from proctoring.recognition.pipeline.photos import enrol_from_images

@@ -13,9 +13,9 @@ from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.identify import Crowd
 from proctoring.recognition.vision.images import read_photo
 from proctoring.rooms import photos, tasks
-from proctoring.rooms.forms import NamesForm
 from proctoring.rooms.models import RoomPhoto, Sighting
-from proctoring.rooms.switches import set_switches
+from proctoring.web.teaching.room_forms import NamesForm
+from proctoring.workflows.platform_settings import set_switches
 from tests import needs
 from tests.kit.rows import a_course, a_person
 from tests.proctoring.rooms.scenes import a_searching_course, agree, an_enrolled_student, instructor_of
@@ -29,7 +29,7 @@ def meeting(transactional_db, engine, monkeypatch):
 
 def upload(client, meeting, *contents):
     files = [SimpleUploadedFile(f"room{n}.jpg", data) for n, data in enumerate(contents)]
-    return client.post(reverse("rooms:upload", args=[meeting.pk]), {"photos": files}, follow=True)
+    return client.post(reverse("teaching:upload-photo", args=[meeting.pk]), {"photos": files}, follow=True)
 
 
 def sideways_photo(people):

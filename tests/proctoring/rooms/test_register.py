@@ -9,7 +9,7 @@ from proctoring.audit.models import Action, Entry
 from proctoring.people.models import Grant, Role
 from proctoring.rooms.models import Presence, RoomPhoto
 from proctoring.rooms.register import OwnLine, mark_present
-from proctoring.rooms.switches import set_switches
+from proctoring.workflows.platform_settings import set_switches
 from tests.kit.forms import hidden_fields
 from tests.kit.rows import a_course, a_person, signed_in
 from tests.proctoring.rooms.scenes import instructor_of
@@ -30,7 +30,7 @@ def test_saving_ticks_keeps_a_check_in_made_meanwhile_and_ignores_people_of_othe
     ticked, unticked, meanwhile = (a_person(meeting.course).pk for _ in range(3))
     mark_present(meeting, [unticked, meanwhile], Presence.Way.PHONE)
     ticks = {"was": f"{unticked} ", "present": [ticked, a_person(a_course()).pk, "x"]}
-    instructor_of(meeting.course).post(reverse("rooms:register", args=[meeting.pk]), ticks)
+    instructor_of(meeting.course).post(reverse("teaching:register", args=[meeting.pk]), ticks)
     assert ways(meeting) == {ticked: "hand", unticked: "", meanwhile: "phone"}
 
 
@@ -46,7 +46,9 @@ def test_both_exports_list_every_student_with_names_as_text(meeting):
     a_person(meeting.course, name="Zoë")
     mark_present(meeting, [there.pk], Presence.Way.PHONE)
     client = instructor_of(meeting.course)
-    text, book = (client.get(reverse("rooms:export", args=[meeting.pk, kind])).content for kind in ("csv", "xlsx"))
+    text, book = (
+        client.get(reverse("teaching:export-register", args=[meeting.pk, kind])).content for kind in ("csv", "xlsx")
+    )
     assert [row[:6] for row in csv.reader(io.StringIO(text.decode("utf-8-sig")))][1:] == [
         ["Lecture 1", "2030-03-04", "'=1+1", "007", "Yes", "Phone check-in"],
         ["Lecture 1", "2030-03-04", "Zoë", "", "No", ""],
@@ -60,7 +62,7 @@ def test_a_student_sees_their_own_record_alone(meeting):
     a_course(meeting.course.platform).meetings.create(title="Elsewhere")
     mark_present(meeting, [there.pk], Presence.Way.PHOTO)
     mine, theirs = (
-        signed_in(person, meeting.course, Role.STUDENT).get(reverse("rooms:attendance")).text
+        signed_in(person, meeting.course, Role.STUDENT).get(reverse("teaching:attendance")).text
         for person in (there, away)
     )
     assert "Room photo" in mine
@@ -74,7 +76,7 @@ def test_the_register_takes_few_queries_however_long_it_is(meeting, django_asser
     mark_present(meeting, [a_person(meeting.course).pk for _ in range(40)], Presence.Way.HAND, staff)
     client = instructor_of(meeting.course)
     with django_assert_max_num_queries(20):
-        assert "40 of 40 present" in client.get(reverse("rooms:register", args=[meeting.pk])).text
+        assert "40 of 40 present" in client.get(reverse("teaching:register", args=[meeting.pk])).text
 
 
 def logged(action):
@@ -88,13 +90,13 @@ def test_the_list_of_meetings_counts_a_student_who_has_left_as_the_register_does
     students[0].memberships.all().delete()
     a_person(meeting.course)
     staff = instructor_of(meeting.course)
-    assert "3 of 4" in staff.get(reverse("rooms:meetings", args=[meeting.course_id])).text
-    assert "3 of 4" in staff.get(reverse("rooms:register", args=[meeting.pk])).text
+    assert "3 of 4" in staff.get(reverse("teaching:meetings", args=[meeting.course_id])).text
+    assert "3 of 4" in staff.get(reverse("teaching:register", args=[meeting.pk])).text
 
 
 def test_each_change_to_a_register_is_logged_with_what_it_replaced(meeting):
     student, staff = a_person(meeting.course), a_person(meeting.course, Role.INSTRUCTOR)
-    client, url = signed_in(staff, meeting.course, Role.INSTRUCTOR), reverse("rooms:register", args=[meeting.pk])
+    client, url = signed_in(staff, meeting.course, Role.INSTRUCTOR), reverse("teaching:register", args=[meeting.pk])
     mark_present(meeting, [student.pk], Presence.Way.PHONE)
     for ticks in [{"was": student.pk}] * 2 + [{"present": student.pk}] * 2:
         client.post(url, ticks)
@@ -107,16 +109,16 @@ def test_each_change_to_a_register_is_logged_with_what_it_replaced(meeting):
 
 def test_a_meetings_life_is_logged_under_its_own_verbs(meeting):
     staff = instructor_of(meeting.course)
-    staff.post(reverse("rooms:meetings", args=[meeting.course_id]), {"title": "Lecture 2", "day": "2030-03-05"})
-    staff.post(reverse("rooms:details", args=[meeting.pk]), {"title": "Exam", "day": "2030-03-04"})
-    staff.post(reverse("rooms:delete", args=[meeting.pk]))
+    staff.post(reverse("teaching:meetings", args=[meeting.course_id]), {"title": "Lecture 2", "day": "2030-03-05"})
+    staff.post(reverse("teaching:meeting-details", args=[meeting.pk]), {"title": "Exam", "day": "2030-03-04"})
+    staff.post(reverse("teaching:delete-meeting", args=[meeting.pk]))
     verbs = [entry.get_action_display() for entry in Entry.objects.order_by("pk")]
     assert verbs == ["Created a meeting", "Changed a meeting", "Deleted a meeting"]
     assert logged(Action.CHANGED_MEETING)[0][2] == [("Lecture 1", "Exam")]
 
 
 def test_a_stale_change_to_a_meeting_is_refused_once_and_keeps_what_was_typed(meeting):
-    staff, url = instructor_of(meeting.course), reverse("rooms:details", args=[meeting.pk])
+    staff, url = instructor_of(meeting.course), reverse("teaching:meeting-details", args=[meeting.pk])
     stale = hidden_fields(staff.get(url), "Save") | {"title": "Mine", "day": "2030-03-04"}
     instructor_of(meeting.course).post(url, {"title": "Lecture 1", "day": "2030-04-01"})
     refusal = staff.post(url, stale)
@@ -138,7 +140,7 @@ def invigilator(meeting):
 def test_a_student_who_invigilates_cannot_tick_any_account_of_their_own(meeting, invigilator):
     classmate = a_person(meeting.course)
     ticks = {"present": list(meeting.course.memberships.values_list("person", flat=True))}
-    page = signed_in(invigilator).post(reverse("rooms:register", args=[meeting.pk]), ticks, follow=True)
+    page = signed_in(invigilator).post(reverse("teaching:register", args=[meeting.pk]), ticks, follow=True)
     assert ways(meeting) == {classmate.pk: "hand"}
     assert "apart from your own line" in page.text
     assert page.text.count("This is you") == 3
@@ -148,7 +150,7 @@ def test_a_student_who_invigilates_cannot_tick_any_account_of_their_own(meeting,
 
 def test_a_student_who_invigilates_keeps_their_check_in_when_they_save_the_register(meeting, invigilator):
     mark_present(meeting, [invigilator.pk], Presence.Way.PHONE)
-    client, url = signed_in(invigilator), reverse("rooms:register", args=[meeting.pk])
+    client, url = signed_in(invigilator), reverse("teaching:register", args=[meeting.pk])
     assert "The register is saved." in client.post(url, hidden_fields(client.get(url), "Save"), follow=True).text
     assert ways(meeting) == {invigilator.pk: "phone"}
 
@@ -157,6 +159,8 @@ def test_a_student_who_invigilates_cannot_name_themselves_in_a_photo(meeting, in
     set_switches(meeting.course.platform, None, room_photos=True, duplicate_search=False)
     photo = meeting.photos.create(uploaded_by=invigilator, state=RoomPhoto.State.LABELLED)
     photo.sightings.create(person=invigilator, box=[0, 0, 9, 9])
-    page = signed_in(invigilator).post(reverse("rooms:photo", args=[meeting.pk, photo.pk]), {"face1": invigilator.name})
+    page = signed_in(invigilator).post(
+        reverse("teaching:photo", args=[meeting.pk, photo.pk]), {"face1": invigilator.name}
+    )
     assert "your own name is left out" in page.text
     assert ways(meeting) == {}

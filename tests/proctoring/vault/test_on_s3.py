@@ -1,12 +1,13 @@
 import pytest
 
-from proctoring.privacy import erasure, receipts
+from proctoring.privacy import receipts
 from proctoring.privacy.models import Request
 from proctoring.vault import files
 from proctoring.vault.inspection import open_everything
 from proctoring.vault.keys import new_key
 from proctoring.vault.rotation import Turn, rotate
 from proctoring.vault.strays import sweep_strays
+from proctoring.workflows import erasure
 from tests.deployment.stack import S3
 from tests.kit.rows import an_exam
 from tests.stored_data.lives import Life, days_later

@@ -15,7 +15,6 @@ from lti import keys as signing_keys
 from lti.models import SigningKey
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
-from proctoring.privacy.retention import apply_retention
 from proctoring.vault import files
 from proctoring.vault.inspection import open_everything
 from proctoring.vault.keys import new_key
@@ -23,6 +22,7 @@ from proctoring.vault.proofs import verify_keys
 from proctoring.vault.rotation import Turn, rotate
 from proctoring.vault.sealing import WrongKey, seal, unseal
 from proctoring.vault.strays import sweep_strays
+from proctoring.workflows.retention import apply_retention
 from tests.kit.rows import an_exam
 from tests.stored_data.lives import Life, days_later
 

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class AccommodationsConfig(AppConfig):
+    name = "proctoring.attempts.accommodations"
+    label = "desk"  # which its table is named for

@@ -1,1 +1,0 @@
-"""What staff do before and during an exam: settings, accommodations and the live board."""

@@ -1,0 +1,1 @@
+"""The sockets, batches of frames, and the tasks that judge them."""

@@ -1,0 +1,55 @@
+"""Gathers the frames of all of a web process's sittings into batches."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import islice
+
+from proctoring.live import metrics
+from proctoring.live.frames import Frame, Raised, Verdict
+from proctoring.live.task_client import TaskClient
+
+BATCH_FRAMES = 48
+"""Large enough to spread a task's cost, and small enough that several workers share a busy moment."""
+BATCHES_A_TICK = 8
+BACKLOG_SECONDS = 1.0
+"""While workers are further behind than this, frames wait here, where a newer one replaces an older."""
+
+Receiver = Callable[[Frame, Verdict | None], Awaitable[None]]
+
+
+class Batcher:
+    def __init__(self, client: TaskClient) -> None:
+        self._client = client
+        self._waiting: dict[int, tuple[Frame, Receiver]] = {}
+        self._in_flight: set[int] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def submit(self, frame: Frame, receiver: Receiver) -> None:
+        """A replaced frame keeps its place in line, so under overload everyone is looked at equally seldom."""
+        replaced = self._waiting.get(frame.sitting_id)
+        self._waiting[frame.sitting_id] = frame, receiver
+        if replaced:
+            metrics.SKIPPED.inc()
+            await replaced[1](replaced[0], None)
+
+    async def tick(self) -> None:
+        if self._client.backlog_seconds > BACKLOG_SECONDS:
+            return
+        ready: Iterator[int] = iter([sitting for sitting in self._waiting if sitting not in self._in_flight])
+        if self._client.unanswered:
+            # With no worker, whatever is sent piles up in Redis. One frame at a time finds out when one is back.
+            ready = islice(ready, 0 if self._in_flight else 1)
+        for _ in range(BATCHES_A_TICK):
+            if sittings := list(islice(ready, BATCH_FRAMES)):
+                self._in_flight.update(sittings)
+                task = asyncio.create_task(self._judge([self._waiting.pop(sitting) for sitting in sittings]))
+                self._tasks.add(task)
+                task.add_done_callback(self._tasks.discard)
+
+    async def _judge(self, batch: list[tuple[Frame, Receiver]]) -> None:
+        answer = await self._client.ask([frame for frame, _ in batch])
+        self._in_flight.difference_update(frame.sitting_id for frame, _ in batch)
+        verdicts = {row[0]: Verdict(*row)._replace(raised=[Raised(*new) for new in row[3]]) for row in answer or []}
+        metrics.ERRORS.inc(len(batch) - len(verdicts))
+        for frame, receiver in batch:
+            await receiver(frame, verdicts.get(frame.sitting_id))

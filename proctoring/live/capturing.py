@@ -1,0 +1,74 @@
+"""One enrolment or check, in lock-step with the browser: a prompt goes out, one frame comes back."""
+
+import secrets
+import time
+from collections.abc import Collection
+
+from proctoring.attempts.models import Allowance, Check
+from proctoring.attempts.wording import advice_text, prompt_text
+from proctoring.live import process
+from proctoring.live.socket import CameraSocket
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.verdicts import Advice
+from proctoring.recognition.pipeline.capture import Capture, Purpose, Verdict, begin_capture
+from proctoring.workflows.stages import Captured
+
+
+class Capturing:
+    def __init__(
+        self, socket: CameraSocket, enrolment_id: int | None, allowances: Collection[str], flash: bool
+    ) -> None:
+        """With no enrolment to compare with, it makes one."""
+        self._socket, self._enrolment_id = socket, enrolment_id
+        self._capture = begin_capture(
+            DEFAULT_POLICY,
+            Purpose.CHECK if enrolment_id else Purpose.ENROL,
+            secrets.randbits(62),
+            0.0,
+            turns=Allowance.NO_TURNS not in allowances,
+            flash=flash and Allowance.NO_FLASH not in allowances,
+            covered=Allowance.COVERED_FACE in allowances,
+            company=Allowance.COMPANY in allowances,
+        )
+        self._portrait: bytes | None = None
+        # The capture's clock stands still while the server works, so that our slowness cannot fail a student.
+        self._clock = 0.0
+        self._prompted_at: float | None = None
+
+    async def begin(self) -> None:
+        await process.current.check_queue.wait(lambda place: self._socket.say("queue", place=place))
+        await self._prompt(Advice(""))
+
+    async def take(self, jpeg: bytes) -> Captured | None:
+        """None until it has passed or failed."""
+        if self._prompted_at is None:
+            return None
+        self._clock += time.monotonic() - self._prompted_at
+        answer = await process.current.checks.ask([self._capture.to_bytes(), self._enrolment_id, jpeg, self._clock])
+        if answer is None:
+            return Captured(None, Check.OURS, None)
+        if not answer:
+            self._prompted_at = time.monotonic()
+            await self._socket.refuse("The frame does not decode.")
+            return None
+        capture, advice, verdict, refusal, gallery, is_portrait = answer
+        self._capture = Capture.from_bytes(capture)
+        if is_portrait:
+            self._portrait = jpeg
+        if verdict == Verdict.PENDING:
+            await self._prompt(Advice(advice))
+            return None
+        passed = verdict == Verdict.PASSED
+        return Captured(Gallery.from_bytes(gallery) if passed else None, refusal, self._portrait or jpeg)
+
+    async def _prompt(self, advice: Advice) -> None:
+        capture, self._prompted_at = self._capture, time.monotonic()
+        await self._socket.say(
+            "prompt",
+            prompt=capture.prompt.value,
+            text=prompt_text(capture.prompt),
+            screen=capture.screen.value,
+            progress=float(capture.progress),
+            advice=advice_text(advice) if advice else "",
+        )

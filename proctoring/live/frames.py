@@ -1,0 +1,164 @@
+"""Judges a batch of frames from many sittings, with three queries for the lot."""
+
+import logging
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+
+from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
+from proctoring.attempts.models import Chunk, Evidence, Incident, Sitting, Watch
+from proctoring.attempts.references import gallery_of_plain_face, references_of
+from proctoring.attempts.results import is_allowed
+from proctoring.attempts.timeline import Mark, marks_of, moment_of, write_marks
+from proctoring.enrolment.engine import current_engine
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Finding
+from proctoring.recognition.pipeline.watch import References, judge_frame
+from proctoring.recognition.vision.images import BadImage
+from proctoring.workflows.results import refresh_result
+
+log = logging.getLogger(__name__)
+
+CHUNK_SECONDS = 240
+REVISABLE_SECONDS = 60
+"""Stay in the watch's row, where a carried match can still be taken back."""
+
+_chance = random.SystemRandom()
+
+
+class Frame(NamedTuple):
+    sitting_id: int
+    attempt_id: str
+    second: int
+    jpeg: bytes
+
+
+class Raised(NamedTuple):
+    """A new incident, for which the socket holds the frames before and after."""
+
+    incident_id: int
+    kind: str
+    last_good_second: int
+
+
+class Verdict(NamedTuple):
+    sitting_id: int
+    advice: str = ""
+    ongoing: Sequence[str] = ()
+    raised: Sequence[Raised] = ()
+    unreadable: bool = False
+    closed: bool = False
+
+
+@dataclass
+class _Judged:
+    frame: Frame
+    watch: Watch
+    judged_to: int
+    verdict: Verdict
+    findings: Sequence[Finding] = ()
+    new: list[Incident] = field(default_factory=list)
+    own_face: Gallery | None = None
+
+
+def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
+    """A frame with no verdict was not judged. The timeline shows its second as our failure."""
+    watches = Watch.objects.in_bulk([frame.sitting_id for frame in frames])
+    references = references_of(list(watches.values()))
+    verdicts, judged = [], []
+    for frame in frames:
+        watch = watches.get(frame.sitting_id)
+        if watch is None:
+            verdicts.append(Verdict(frame.sitting_id, closed=True))
+        elif frame.second >= watch.start + len(watch.marks) and time.time() < deadline:
+            try:
+                judged.append(_judge(frame, watch, references[watch.pk]))
+            except Exception:
+                log.exception("A frame of sitting %s could not be judged", frame.sitting_id)
+    return verdicts + [_follow_up(item) for item in _save(judged)]
+
+
+def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
+    judged = _Judged(frame, watch, watch.start + len(watch.marks), Verdict(frame.sitting_id, unreadable=True))
+    marks = {frame.second: Mark.GAP}  # if it does not decode, or is black
+    try:
+        state = State.from_bytes(bytes(watch.state))
+        step = judge_frame(
+            current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, _chance.random()
+        )
+    except BadImage:
+        pass
+    else:
+        watch.state, judged.findings = step.state.to_bytes(), step.findings
+        marks |= marks_of(step.outcomes, compared=bool(references.galleries))
+        if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
+            judged.own_face = gallery_of_plain_face(frame.jpeg)
+        judged.verdict = Verdict(frame.sitting_id, step.advice.value, [kind.value for kind in step.ongoing])
+    watch.marks = write_marks(watch.start, watch.marks, marks)
+    return judged
+
+
+def _save(judged: list[_Judged]) -> list[_Judged]:
+    """Drops a result whose sitting has since closed, or been advanced by another worker."""
+    if not judged:
+        return []
+    with transaction.atomic():
+        rows = Watch.objects.select_for_update().filter(pk__in=[item.watch.pk for item in judged]).order_by("pk")
+        now_at = {pk: start + len(marks) for pk, start, marks in rows.values_list("pk", "start", "marks")}
+        fresh = [item for item in judged if now_at.get(item.watch.pk) == item.judged_to]
+        Chunk.objects.bulk_create([chunk for item in fresh if (chunk := _cut_chunk(item.watch))])
+        Watch.objects.bulk_create(
+            [item.watch for item in fresh],
+            update_conflicts=True,
+            unique_fields=["sitting"],
+            update_fields=["state", "start", "marks"],
+        )
+        for item in fresh:
+            if item.own_face:
+                Watch.objects.filter(pk=item.watch.pk).update(own_face=item.own_face.to_bytes())
+            if item.findings:
+                item.new = save_findings(UUID(item.frame.attempt_id), item.findings)
+    return fresh
+
+
+def _cut_chunk(watch: Watch) -> Chunk | None:
+    length = len(watch.marks) - REVISABLE_SECONDS
+    if length < CHUNK_SECONDS:
+        return None
+    chunk = Chunk(sitting_id=watch.pk, start=watch.start, marks=watch.marks[:length].rstrip())
+    watch.start, watch.marks = watch.start + length, watch.marks[length:]
+    return chunk
+
+
+def _follow_up(item: _Judged) -> Verdict:
+    """After the commit, because the attempt's lock is always taken before a watch's.
+
+    It is repeated while an incident lasts: one that began before the quiz comes to count, and one whose picture
+    was lost to a crash or a full disk gets another.
+    """
+    attempt_id = UUID(item.frame.attempt_id)
+    if item.own_face:
+        Sitting.objects.filter(pk=item.watch.pk).update(own_face_at=moment_of(item.frame.second))
+        keep_frame(attempt_id, Evidence.Moment.OWN_FACE, item.frame.second, item.frame.jpeg)
+    if not (item.new or (item.findings and item.frame.second % 10 == 0)):
+        return item.verdict
+    absorb_late_incidents(attempt_id)
+    attempt = refresh_result(attempt_id)
+    kinds = [kind for kind in item.verdict.ongoing if not is_allowed(kind, attempt.allowances)]
+    showing = attempt.incidents.filter(kind__in=kinds, start__in=[finding.start for finding in item.findings])
+    for incident in showing.exclude(evidence__moment=Evidence.Moment.AT):
+        keep_frame(attempt_id, Evidence.Moment.AT, item.frame.second, item.frame.jpeg, incident.pk)
+    new = [incident for incident in item.new if incident.kind in kinds]
+    return item.verdict._replace(raised=[Raised(i.pk, i.kind, _last_good_second(item.watch, i)) for i in new])
+
+
+def _last_good_second(watch: Watch, incident: Incident) -> int:
+    matched_at = watch.marks.rfind(Mark.MATCH.value, 0, max(0, incident.start - watch.start))
+    return watch.start + matched_at if matched_at >= 0 else incident.start - 1

@@ -1,0 +1,72 @@
+"""One socket's share of a sitting: gives each frame its second, hands it on, and passes the advice back."""
+
+import time
+from functools import partial
+
+from proctoring.attempts.models import Allowance, Sitting
+from proctoring.attempts.rules import RULES
+from proctoring.attempts.wording import advice_text
+from proctoring.live import metrics, process
+from proctoring.live.catching_up import CatchingUp
+from proctoring.live.frame_clock import FrameClock
+from proctoring.live.frames import Frame, Verdict
+from proctoring.live.recent_frames import RecentFrames
+from proctoring.live.socket import CameraSocket
+from proctoring.live.threads import in_thread
+from proctoring.recognition.judging.verdicts import Advice
+
+NEEDLESS_ADVICE = {
+    Advice.NO_FACE.value: Allowance.BREAKS,
+    Advice.SEVERAL_FACES.value: Allowance.COMPANY,
+    Advice.UNCOVER_FACE.value: Allowance.COVERED_FACE,
+}
+"""Nobody is told to stop doing what they are allowed."""
+
+
+class Watching:
+    def __init__(self, socket: CameraSocket, sitting: Sitting) -> None:
+        self._socket, self.sitting = socket, sitting
+        self._attempt_id = str(sitting.attempt_id)
+        self._run_start = 0
+        self._recent_frames = RecentFrames()
+        self.closed = False
+        self.allowances: tuple[str, ...] = ()
+        self.clock = FrameClock()
+        self.catching_up = CatchingUp(socket, sitting)
+        metrics.STUDENTS.inc()
+
+    def stop(self) -> None:
+        metrics.STUDENTS.dec()
+
+    @property
+    def just_heard(self) -> bool:
+        return time.time() - (self.clock.last or 0) < RULES.lease_silence_seconds
+
+    async def take(self, jpeg: bytes) -> None:
+        last, slot = self.clock.last, self.clock.place(time.time())
+        if slot is None:
+            return
+        second = slot.second
+        if slot.late:
+            self.catching_up.add(second, jpeg)
+            return
+        if second - 1 != last:
+            self._run_start = second
+        frame = Frame(self.sitting.pk, self._attempt_id, second, jpeg)
+        self._recent_frames.add(frame)
+        process.current.recorder.note(self.sitting.pk, self._run_start, second + 1)
+        await process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
+
+    async def _judged(self, number: int, arrived: float, frame: Frame, verdict: Verdict | None) -> None:
+        """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
+        if verdict is None or verdict.closed:
+            self.closed = verdict is not None
+            await self._socket.say("status", frame=number, judged=False, advice="")
+        elif verdict.unreadable:
+            await self._socket.refuse("The frame does not decode.")
+        else:
+            metrics.VERDICT_DELAY.observe(time.monotonic() - arrived)
+            for kept in self._recent_frames.frames_to_keep(frame, verdict):
+                self._socket.spawn(in_thread(kept.store))
+            advice = "" if NEEDLESS_ADVICE.get(verdict.advice) in self.allowances else advice_text(verdict.advice)
+            await self._socket.say("status", frame=number, judged=True, advice=advice)

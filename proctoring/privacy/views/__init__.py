@@ -1,1 +1,0 @@
-"""The pages of students, of officers and of administrators."""

@@ -1,0 +1,30 @@
+from django.conf import settings
+from django.urls import path
+
+from proctoring.web.administration import grants, logins, photos, platform, privacy, requests, searches
+
+app_name = "administration"
+
+urlpatterns = [
+    path("manage/photos/", photos.platforms, name="photo-platforms"),
+    path("manage/photos/<int:platform_id>/", photos.upload, name="photos"),
+    path("manage/photos/<int:platform_id>/claim/", photos.claim, name="claim"),
+    path("manage/photos/imports/<int:job_id>/", photos.report, name="import"),
+    path("manage/searches/", searches.switches, name="switches"),
+    path("manage/searches/<int:platform_id>/", searches.switch, name="switch"),
+    path("manage/privacy/", privacy.platforms, name="privacy-platforms"),
+    path("manage/privacy/<int:platform_id>/", privacy.platform, name="privacy"),
+    path("manage/requests/", requests.requests, name="requests"),
+    path("manage/requests/<uuid:request_id>/approve/", requests.approve, name="approve"),
+    path("manage/requests/people/<int:person_id>/", requests.person, name="person"),
+    path("manage/requests/people/<int:person_id>/export/", requests.export_person, name="export-person"),
+    path("manage/platforms/<int:platform_id>/settings/", platform.change_platform, name="platform"),
+    path("manage/grants/", grants.grants, name="grants"),
+    path("manage/grants/people/<int:person_id>/", grants.grant, name="grant"),
+    path("manage/grants/<int:grant_id>/revoke/", grants.revoke, name="revoke"),
+    path("manage/login/", logins.ask_for_password, name="login"),
+    path("manage/login/code/", logins.ask_for_code, name="code"),
+    path("manage/logout/", logins.sign_out, name="logout"),
+]
+if settings.SAMEFACE_EMBEDDED:
+    urlpatterns.append(path("manage/demo/", logins.enter_the_demo, name="demo"))

@@ -1,0 +1,1 @@
+"""Integrity officers' pages, and the API."""

@@ -1,0 +1,108 @@
+"""Enrolments that wait for staff, and each beside its official photo."""
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import F, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.enrolment.models import Enrolment
+from proctoring.enrolment.official import namesakes, photo_of
+from proctoring.people.visitors import Right, visitor_of
+from proctoring.web.faces import show_face
+from proctoring.web.pages import person_of
+from proctoring.workflows.rulings import NotDone, Ruling, enrolments_to_rule_on, may_rule, state_of, throughout_platform
+
+ACTIONS = {
+    "confirm": (Ruling.confirm, _("The enrolment of %s is confirmed.")),
+    "reject": (Ruling.reject, _("The enrolment of %s is rejected, and its attempts are open again.")),
+    "allow": (Ruling.allow_renewal, _("%s may now enrol again.")),
+    "decline": (Ruling.decline_renewal, _("%s keeps the present enrolment.")),
+}
+ASKS_FOR_RENEWAL = Q(current=True, renewal_asked_at__isnull=False)
+
+
+def queue(request: HttpRequest) -> HttpResponse:
+    enrolments, sought = _in_scope(request), request.GET.get("q", "").replace("\0", "").strip()
+    if sought:
+        named = Q(person__name__icontains=sought) | Q(person__student_number__iexact=sought)
+        enrolments = enrolments.filter(named).order_by("person__name", "person", "-pk")
+    context = {
+        "sought": sought,
+        "page": Paginator(enrolments if sought else _waiting(enrolments), 50).get_page(request.GET.get("page")),
+        "may_link": throughout_platform(visitor_of(request), Right.DECIDE),
+    }
+    return render(request, "review/enrolments.html", context)
+
+
+def side_by_side(request: HttpRequest, enrolment_id: int) -> HttpResponse:
+    enrolment = get_object_or_404(_in_scope(request), pk=enrolment_id)
+    if request.method == "POST":
+        return _rule(request, enrolment)
+    earlier = _in_scope(request).filter(person=enrolment.person, pk__lt=enrolment.pk).exclude(portrait="")
+    photo = photo_of(enrolment.person)
+    comparisons = list(enrolment.comparisons.select_related("photo").order_by("photo"))
+    context = {
+        "enrolment": enrolment,
+        "state": state_of(enrolment),
+        "photo": photo,
+        "matched": next((each.matched for each in comparisons if each.photo == photo), None),
+        "former": [each for each in comparisons if each.photo != photo],
+        "earlier": earlier.order_by("pk").last(),
+        "number_is_shared": namesakes(enrolment.person).exists(),
+        "next": _after(request, enrolment),
+    }
+    return render(request, "review/enrolment.html", context)
+
+
+def picture(request: HttpRequest, enrolment_id: int) -> HttpResponse:
+    enrolment = get_object_or_404(_in_scope(request), pk=enrolment_id)
+    return show_face(request, enrolment.portrait, enrolment, enrolment.person)
+
+
+def official_photo(request: HttpRequest, enrolment_id: int) -> HttpResponse:
+    person = get_object_or_404(_in_scope(request), pk=enrolment_id).person
+    if (photo := photo_of(person)) is None:
+        raise Http404
+    return show_face(request, photo.image, photo, person)
+
+
+def former_photo(request: HttpRequest, enrolment_id: int, photo_id: int) -> HttpResponse:
+    enrolment = get_object_or_404(_in_scope(request), pk=enrolment_id)
+    photo = get_object_or_404(enrolment.official_photos, pk=photo_id)
+    return show_face(request, photo.image, photo, enrolment.person)
+
+
+def _rule(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
+    if request.POST.get("action") not in ACTIONS:
+        raise BadRequest
+    act, done = ACTIONS[request.POST["action"]]
+    following = _after(request, enrolment)
+    try:
+        act(Ruling(person_of(request), enrolment.pk, request.POST.get("state", "")))
+    except NotDone as reason:
+        messages.error(request, str(reason))
+        return redirect("review:enrolment", enrolment.pk)
+    messages.success(request, done % enrolment.person)
+    return redirect("review:enrolment", following) if following else redirect("review:enrolments")
+
+
+def _in_scope(request: HttpRequest) -> QuerySet[Enrolment]:
+    if not may_rule(visitor_of(request)):
+        raise PermissionDenied
+    return enrolments_to_rule_on(visitor_of(request))
+
+
+def _waiting(enrolments: QuerySet[Enrolment]) -> QuerySet[Enrolment]:
+    """Requests first, then those that an official photo did not confirm, then the oldest."""
+    unconfirmed = Q(status=Enrolment.Status.UNCONFIRMED) & ~Q(portrait="")
+    first = F("renewal_asked_at").asc(nulls_last=True), F("compared_with").asc(nulls_last=True)
+    return enrolments.filter(ASKS_FOR_RENEWAL | unconfirmed).order_by(*first, "pk")
+
+
+def _after(request: HttpRequest, enrolment: Enrolment) -> int | None:
+    """The next in the queue, or for one that is not in it, the first."""
+    waiting = list(_waiting(_in_scope(request)).values_list("pk", flat=True))
+    return next(iter(waiting[waiting.index(enrolment.pk) + 1 :] if enrolment.pk in waiting else waiting), None)

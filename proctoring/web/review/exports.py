@@ -1,0 +1,44 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from proctoring.attempts.models import Attempt
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.people.models import Person
+from proctoring.people.visitors import Right
+from proctoring.web.pages import person_of
+from proctoring.web.review import results_table
+from proctoring.web.review.attempt import attempt_for
+from proctoring.web.spreadsheets import download, spreadsheet_response
+from proctoring.web.teaching.courses import exam_for
+
+
+@require_safe
+def exports(request: HttpRequest, exam_id: int) -> HttpResponse:
+    return render(request, "review/exports.html", {"exam": exam_for(request, Right.SEE_RESULTS, exam_id)})
+
+
+@require_safe
+def results(request: HttpRequest, exam_id: int, extension: str) -> HttpResponse:
+    exam = exam_for(request, Right.SEE_RESULTS, exam_id)
+    response = spreadsheet_response(f"{exam} results", extension, results_table.header(), results_table.rows(exam))
+    record(person_of(request), Action.EXPORTED, exam, detail=_("Results as %s") % extension.upper())
+    return response
+
+
+@require_safe
+def case_file(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    return serve_case_file(attempt_for(request, Right.DECIDE, attempt_id), person_of(request))
+
+
+def serve_case_file(attempt: Attempt, reader: Person, how: str = "") -> HttpResponse:
+    from proctoring.review.case_file import write_case_file  # slow to import, and seldom needed
+
+    response = download(f"case-{attempt.pk}", "pdf", "application/pdf")
+    response.content = write_case_file(attempt, reader)
+    record(reader, Action.EXPORTED, attempt, subject=attempt.person, detail=f"{_('Case file')} {how}".strip())
+    return response

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from proctoring.attempts.models import Exam, Incident
+from proctoring.people.models import Course, Person
+from proctoring.review.models import ApiToken, Decision
+from proctoring.review.queue import Assigned, Search, Tray
+from proctoring.review.tokens import ROLE_DAYS
+from proctoring.rooms.models import LikelyPair
+from proctoring.web.forms import VersionedForm, Words
+
+ACTIONS = {
+    Decision.Kind.CLEARED: _("Clear the attempt"),
+    Decision.Kind.ASKED: _("Ask the student"),
+    Decision.Kind.REFERRED: _("Refer to a hearing"),
+    Decision.Kind.UPHELD: _("The hearing upheld it"),
+    Decision.Kind.DISMISSED: _("The hearing dismissed it"),
+    Decision.Kind.OPENED: _("Open a case"),
+}
+KEEP_REFERRED = _("Keep it referred")
+
+
+class SearchForm(forms.Form):
+    show = forms.ChoiceField(choices=Tray, required=False, widget=forms.HiddenInput)
+    student = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
+    q = forms.CharField(label=_("Student, course or exam"), required=False, max_length=100, widget=forms.SearchInput)
+    exam = forms.ModelChoiceField(Exam.objects.none(), required=False, widget=forms.HiddenInput)
+    kind = forms.ChoiceField(label=_("Incident"), choices=[("", _("Any")), *Incident.KINDS.items()], required=False)
+    assigned = forms.ChoiceField(label=_("Assigned to"), choices=[("", _("Anyone")), *Assigned.choices], required=False)
+
+    def __init__(self, data: Any, exams: QuerySet[Exam]) -> None:
+        super().__init__(data)
+        self.fields["exam"].queryset = exams  # type: ignore[attr-defined]
+
+    def search(self) -> Search:
+        """Of the fields that are valid."""
+        self.is_valid()
+        return Search(**self.cleaned_data)
+
+
+class DecisionForm(forms.Form):
+    version = forms.CharField(widget=forms.HiddenInput)
+    kind = forms.ChoiceField(choices=list(ACTIONS.items()))
+    reason = Words(label=_("Reason"), help_text=_("The student and the instructor can read this."))
+
+
+class AssignmentForm(forms.Form):
+    in_place_of = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, officers: QuerySet[Person], **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields["officer"] = forms.ModelChoiceField(
+            officers, label=_("Assigned to"), required=False, empty_label=_("Nobody")
+        )
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What it is for"), max_length=100)
+
+    def __init__(self, data: Any, courses: QuerySet[Course], is_officer: bool) -> None:
+        super().__init__(data)
+        scopes = ApiToken.Scope.choices if is_officer else ApiToken.Scope.choices[:1]
+        days = [days for days in (7, ROLE_DAYS, 90, 365) if is_officer or days <= ROLE_DAYS]
+        self.fields |= {
+            "scope": forms.ChoiceField(label=_("It may"), choices=scopes),
+            "course": forms.ModelChoiceField(courses, label=_("In"), required=False, empty_label=_("All my courses")),
+            "days": forms.TypedChoiceField(
+                label=_("For"), choices=[(n, _("%d days") % n) for n in days], coerce=int, initial=ROLE_DAYS
+            ),
+        }
+
+
+class RulingForm(VersionedForm, forms.Form):
+    ruling = forms.ChoiceField(label=_("Ruling"), choices=LikelyPair.Ruling.choices, widget=forms.RadioSelect)
+    reason = forms.CharField(label=_("Reason"), max_length=2000, widget=forms.Textarea({"rows": 3}))

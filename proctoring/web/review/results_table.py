@@ -1,0 +1,75 @@
+"""An exam's results, a row for each attempt, for a spreadsheet."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from proctoring.attempts.models import Exam, Incident
+from proctoring.review.access import in_full
+from proctoring.review.cases import case_of, is_under_review
+from proctoring.review.models import Decision, State
+from proctoring.web.spreadsheets import Value
+
+
+def header() -> list[str]:
+    return [
+        _("Student"),
+        _("Student number"),
+        _("Course"),
+        _("Exam"),
+        _("Attempt"),
+        _("LMS attempt id"),
+        _("Started"),
+        _("Ended"),
+        _("Submitted"),
+        _("Result"),
+        _("Read with the result"),
+        *(_("%s (seconds)") % kind for kind in Incident.KINDS.values()),
+        _("Case"),
+        _("Last decision"),
+        _("Reason"),
+        _("Decided by"),
+        _("Decided"),
+        _("Staged sample"),
+        _("Sameface id"),
+        _("Allowed, and so not flagged"),
+    ]
+
+
+def rows(exam: Exam) -> Iterator[list[Value]]:
+    seconds: defaultdict[object, Counter[str]] = defaultdict(Counter)
+    allowed: defaultdict[object, set[str]] = defaultdict(set)
+    for incident in Incident.objects.filter(attempt__exam=exam).exclude(standing=Incident.Standing.OUTSIDE):
+        seconds[incident.attempt_id][incident.kind] += incident.seconds
+        if incident.standing == Incident.Standing.ALLOWED:
+            allowed[incident.attempt_id].add(str(incident))
+    latest = {it.case_id: it for it in Decision.objects.filter(case__attempt__exam=exam).select_related("by")}
+    for attempt in in_full(exam.attempts.begun().order_by("person__name", "person", "created_at")):
+        case, decision = case_of(attempt), latest.get(attempt.pk)
+        decided: list[Value] = [None] * 4
+        if decision:
+            decided = [str(decision), decision.reason, str(decision.by or ""), decision.at]
+        yield [
+            str(attempt.person),
+            attempt.person.student_number,
+            str(exam.course),
+            str(exam),
+            attempt.number,
+            attempt.lms_id,
+            attempt.started_at,
+            attempt.ended_at,
+            _yes_or_no(not attempt.abandoned) if attempt.ended_at else None,
+            attempt.get_result_display(),
+            attempt.qualification,
+            *(seconds[attempt.pk][kind] for kind in Incident.KINDS),
+            case.get_state_display() if case.state != State.NEW or is_under_review(attempt) else None,
+            *decided,
+            _yes_or_no(attempt.staged),
+            str(attempt.pk),
+            "; ".join(sorted(allowed[attempt.pk])),
+        ]
+
+
+def _yes_or_no(fact: bool) -> str:
+    return _("Yes") if fact else _("No")

@@ -1,0 +1,113 @@
+"""Anybody's own data: what is kept, their consent, and export and erasure."""
+
+import json
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from proctoring.enrolment import consent
+from proctoring.enrolment.models import Consent
+from proctoring.people.accounts import accounts_of
+from proctoring.people.models import Person
+from proctoring.people.visitors import visitor_of
+from proctoring.privacy import receipts
+from proctoring.privacy.export import export, inventory
+from proctoring.privacy.holds import holds_on
+from proctoring.privacy.models import Request
+from proctoring.privacy.progress import progress_of
+from proctoring.vault.rules import Strength
+from proctoring.web.downloads import download
+from proctoring.web.pages import person_of
+from proctoring.web.privacy_forms import ConfirmForm
+from proctoring.workflows import erasure
+from proctoring.workflows.consent import answer_notice, notice_in_force
+
+
+@never_cache
+def your_data(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    latest, notice = consent.latest_answer(person), notice_in_force(person.platform)
+    given = latest is not None and latest.answer == Consent.Answer.GIVEN
+    asked = Request.objects.filter(person__in=accounts_of(person)).order_by("-asked_at")[:10]
+    context = {
+        "latest": latest,
+        "notice": notice,
+        "given": given,
+        "outdated": given and latest is not None and latest.notice_id != notice.pk,
+        "inventory": inventory(person, own=True),
+        "requests": progress_of(asked),
+    }
+    return render(request, "student/data.html", context)
+
+
+@require_POST
+def agree(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    notice = notice_in_force(person.platform)
+    if request.POST.get("version") != str(notice.version):
+        messages.warning(request, _("The notice changed while you were reading. Please read it again."))
+    elif not consent.has_consented(person):
+        answer_notice(person, notice, given=True)
+        messages.success(request, _("You have agreed to the notice."))
+    return redirect("student:data")
+
+
+@never_cache
+def withdraw(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    latest = consent.latest_answer(person)
+    if latest is None or latest.answer != Consent.Answer.GIVEN:
+        return redirect("student:data")
+    if request.method != "POST":
+        return render(request, "student/withdraw.html", {"held": holds_on(person, Strength.OWN_REQUEST, erasing=False)})
+    erasure.ask(person, Request.Kind.WITHDRAWAL, person)
+    messages.success(request, _("Your consent is withdrawn."))
+    return redirect("student:data")
+
+
+@require_POST
+def export_own(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    return download(export(person, person), "sameface-data.zip", "application/zip")
+
+
+@never_cache
+def erase(request: HttpRequest) -> HttpResponse:
+    person = _self(request)
+    form = ConfirmForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        held = holds_on(person, Strength.OWN_REQUEST, erasing=True)
+        return render(request, "student/erase.html", {"form": form, "held": held})
+    asked = erasure.ask(person, Request.Kind.ERASURE, person)
+    if asked.completed_at:
+        request.session.flush()
+    return redirect("student:receipt", asked.pk)
+
+
+@never_cache
+def receipt(request: HttpRequest, request_id: UUID) -> HttpResponse:
+    """Open to whoever has its address, because it names nobody, and its owner may have no account left.
+
+    What is held and kept is shown only to its owner.
+    """
+    asked = get_object_or_404(Request, pk=request_id)
+    if "download" in request.GET:
+        return download(json.dumps(receipts.describe(asked), indent=2), f"receipt-{asked.pk}.json", "application/json")
+    person, visitor = asked.requester, visitor_of(request)
+    context = {"asked": asked, "progress": progress_of([asked])[0], "has_account": person is not None}
+    if person and visitor.person and not visitor.acting and visitor.person in accounts_of(person):
+        context["inventory"] = inventory(person, own=True)
+    return render(request, "student/receipt.html", context)
+
+
+def _self(request: HttpRequest) -> Person:
+    person = person_of(request)
+    if visitor_of(request).acting:
+        raise PermissionDenied(_("You are viewing as another user. Only they can see or erase their data."))
+    return person

@@ -1,0 +1,38 @@
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.templatetags.static import static
+from django.utils.translation import gettext as _
+
+from proctoring.attempts.arrivals import arrival_in, socket_token
+from proctoring.attempts.gates import GATES
+from proctoring.attempts.rules import RULES
+from proctoring.people.visitors import visitor_of
+from proctoring.web.pages import message_page, person_of, with_policy
+from proctoring.workflows.consent import notice_in_force
+
+
+def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
+    """With no attempt, the same page enrols a student ahead of the day and lets them practise."""
+    person = person_of(request)
+    if visitor_of(request).acting:
+        advice = _("You are viewing as another user, so no face is enrolled or checked. Log in as yourself.")
+        return message_page(request, _("Only the student can do this"), advice, status=403)
+    arrival = arrival_in(request.session, attempt_id)
+    if arrival is None:
+        raise Http404
+    attempt = get_object_or_404(person.attempts.select_related("exam"), pk=attempt_id) if attempt_id else None
+    notice = notice_in_force(person.platform)
+    page = {
+        "socket": f"/sockets{request.path}",
+        "token": socket_token(request.session, attempt_id),
+        "notice": notice.version,
+        "cameraLostSeconds": RULES.camera_lost_seconds,
+    }
+    gate = GATES[arrival.gate] if attempt else None
+    if gate:
+        page["gate"] = {"script": static(gate.script), "settings": gate.page_settings(arrival)}
+    context = {"person": person, "attempt": attempt, "notice": notice, "page": page, "gate": gate}
+    response: HttpResponse = with_policy(render(request, "student/sit.html", context), form_action="*")
+    return response

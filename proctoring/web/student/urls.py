@@ -1,0 +1,27 @@
+from django.urls import path
+
+from proctoring.web.student import attempts, check_in, data, enrolment, sitting
+
+app_name = "student"
+
+urlpatterns = [
+    path("practise/", sitting.sit, name="practise"),
+    path("attempts/<uuid:attempt_id>/sit/", sitting.sit, name="sit"),
+    path("my-enrolment/", enrolment.own, name="enrolment"),
+    path("my-enrolment/picture/", enrolment.picture, name="enrolment-picture"),
+    path("my/attempts/", attempts.attempts, name="attempts"),
+    path("my/attempts/<uuid:attempt_id>/", attempts.attempt, name="attempt"),
+    path("my/attempts/<uuid:attempt_id>/reply/", attempts.reply, name="reply"),
+    path("my/attempts/<uuid:attempt_id>/pictures/<slug:key>/", attempts.picture, name="picture"),
+    path("my/attempts/<uuid:attempt_id>/case-file.pdf", attempts.case_file, name="case-file"),
+    path("my/link/", attempts.link, name="link"),
+    path("c/<uuid:meeting_id>/<slug:code>", check_in.scan, name="scan"),
+    path("check-in/", check_in.check_in, name="check-in"),
+    path("check-in/continue/", check_in.hand_over, name="hand-over"),
+    path("your-data/", data.your_data, name="data"),
+    path("your-data/agree/", data.agree, name="agree"),
+    path("your-data/withdraw/", data.withdraw, name="withdraw"),
+    path("your-data/export/", data.export_own, name="export"),
+    path("your-data/erase/", data.erase, name="erase"),
+    path("receipts/<uuid:request_id>/", data.receipt, name="receipt"),
+]

@@ -1,0 +1,1 @@
+"""Instructors' and invigilators' pages."""

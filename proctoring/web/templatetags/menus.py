@@ -1,0 +1,13 @@
+from typing import Any
+
+from django import template
+
+from proctoring.web.navigation import Menu, links
+
+register = template.Library()
+
+
+@register.inclusion_tag("tabs.html", takes_context=True)
+def tabs(context: template.RequestContext, menu: str, subject: Any) -> dict[str, Any]:
+    """`{% tabs "course" course %}` or `{% tabs "exam" exam %}`."""
+    return {"links": links(context.request, Menu[menu.upper()], subject)}

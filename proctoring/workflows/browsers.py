@@ -1,0 +1,59 @@
+"""Which browsers have a student's page open now, and which of them are waiting to get in."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from proctoring.attempts.arrivals import Arrival
+from proctoring.attempts.models import Attempt, Basis, Browser
+from proctoring.attempts.results import lock
+from proctoring.attempts.rules import RULES
+from proctoring.workflows.notifications import tell_boards
+
+
+def present() -> QuerySet[Browser]:
+    lately = timezone.now() - timedelta(seconds=RULES.gone_seconds)
+    return Browser.objects.filter(connected=True, seen_at__gte=lately)
+
+
+def waiting() -> QuerySet[Browser]:
+    return present().exclude(waiting_since=None)
+
+
+def is_present(browser: Browser, now: datetime) -> bool:
+    return browser.connected and (now - browser.seen_at).total_seconds() <= RULES.gone_seconds
+
+
+def seconds_waited(browser: Browser, now: datetime) -> int:
+    until = now if is_present(browser, now) else browser.seen_at
+    return int((until - (browser.waiting_since or until)).total_seconds())
+
+
+@transaction.atomic
+def note_browser(attempt: Attempt, arrival: Arrival, stuck: Basis | None = None) -> Browser | None:
+    """Records that this browser is here, and is waiting unless the open sitting is its own. None after the end."""
+    attempt, now = lock(attempt.pk), timezone.now()
+    if attempt.ended_at:
+        return None
+    own = {"device": arrival.device, "lms_session": arrival.lms_session}
+    browser = attempt.browsers.filter(**own).first() or Browser(attempt=attempt, **own)
+    inside = attempt.sittings.filter(closed_at=None, **own).exists()
+    browser.waiting_since = None if inside else now - timedelta(seconds=seconds_waited(browser, now))
+    browser.connected, browser.seen_at, browser.stuck = True, now, "" if inside else stuck or ""
+    browser.save()
+    tell_boards(attempt.exam_id)
+    return browser
+
+
+def note_still_here(browser_ids: Collection[int]) -> None:
+    # A row that is locked is being written anyway, and waiting for it could deadlock.
+    free = Browser.objects.filter(pk__in=browser_ids).select_for_update(skip_locked=True)
+    Browser.objects.filter(pk__in=free.values("pk")).update(connected=True, seen_at=timezone.now())
+
+
+def note_gone(browser: Browser) -> None:
+    if Browser.objects.filter(pk=browser.pk).update(connected=False, seen_at=timezone.now()):
+        tell_boards(browser.attempt.exam_id)

@@ -1,0 +1,68 @@
+"""An administrator's changes to how a platform treats personal data. Each is audited, and reaches the notice."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from proctoring.attempts.models import Watch
+from proctoring.audit.changes import Change, changes_to
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.enrolment.models import Notice
+from proctoring.people.models import Platform
+from proctoring.privacy.models import PrivacySettings
+from proctoring.privacy.removal import summary
+from proctoring.rooms.models import RoomPhoto, Switches
+from proctoring.workflows.consent import republish
+from proctoring.workflows.retention import erase_templates
+
+
+class InUse(Exception):
+    pass
+
+
+@transaction.atomic
+def save_privacy_settings(privacy: PrivacySettings, administrator: User, changes: Sequence[Change]) -> Notice:
+    privacy.save()
+    return _publish(privacy.platform, administrator, changes)
+
+
+@transaction.atomic
+def set_presence_only(platform: Platform, on: bool, administrator: User) -> Notice:
+    """Switching it on erases the platform's templates, so switching it off has everybody enrol again."""
+    recognising = Watch.objects.filter(
+        Q(enrolment__isnull=False) | Q(passed_check__isnull=False) | Q(wants_own_face=True)
+    )
+    if on and recognising.filter(sitting__attempt__person__platform=platform).exists():
+        raise InUse(_("Students are sitting a quiz with face checks now. Try again when they have finished."))
+    changes = changes_to(platform, presence_only=on)
+    platform.presence_only = on
+    platform.save(update_fields=["presence_only"])
+    if on and (erased := erase_templates(platform)):
+        record(administrator, Action.ERASED, platform=platform, detail=_("Presence only: %s") % summary(erased))
+    return _publish(platform, administrator, changes)
+
+
+def _publish(platform: Platform, administrator: User, changes: Sequence[Change]) -> Notice:
+    before, notice = platform.notices.order_by("version").last(), republish(platform)
+    if notice != before:
+        changes = [*changes, Change(_("Version of the notice"), before and before.version, notice.version)]
+    if changes:
+        record(administrator, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)
+    return notice
+
+
+@transaction.atomic
+def set_switches(platform: Platform, by: User | None, *, room_photos: bool, duplicate_search: bool) -> None:
+    """The notice changes in the same transaction, so no consent in force ever predates a search."""
+    chosen = {"room_photos": room_photos, "duplicate_search": duplicate_search}
+    changes = changes_to(Switches.objects.get_or_create(platform=platform)[0], **chosen)
+    Switches.objects.filter(platform=platform).update(**chosen)
+    republish(platform)
+    if not room_photos:
+        RoomPhoto.objects.filter(meeting__course__platform=platform).delete()
+    if changes:
+        record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)

@@ -1,0 +1,143 @@
+"""What staff decide about enrolments and accounts."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from proctoring.audit.changes import Change
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.enrolment.galleries import usable_enrolment
+from proctoring.enrolment.models import Enrolment
+from proctoring.enrolment.official import photo_of
+from proctoring.people.models import Membership, Person
+from proctoring.people.visitors import GRANT_RIGHTS, Right, Visitor
+from proctoring.workflows.results import refresh_result
+
+
+class NotDone(Exception):
+    """Nothing was changed. The message says why."""
+
+
+def throughout_platform(visitor: Visitor, right: Right) -> bool:
+    return any(grant.course_id is None and right in GRANT_RIGHTS[grant.kind] for grant in visitor.grants)
+
+
+def may_rule(visitor: Visitor) -> bool:
+    return visitor.has(Right.SEE_FACES) and visitor.has(Right.CHANGE_SETTINGS)
+
+
+def enrolments_to_rule_on(visitor: Visitor) -> QuerySet[Enrolment]:
+    """Those of the courses where the visitor both sees faces and changes settings. Never their own."""
+    if visitor.person is None:
+        return Enrolment.objects.none()
+    main = visitor.person.same_as_id or visitor.person.pk
+    enrolments = Enrolment.objects.filter(person__platform=visitor.person.platform_id).defer("gallery")
+    enrolments = enrolments.exclude(person=main).exclude(person__same_as=main).select_related("person")
+    if throughout_platform(visitor, Right.DECIDE):
+        return enrolments
+    members = Membership.objects.filter(
+        course__in=visitor.courses(Right.SEE_FACES) & visitor.courses(Right.CHANGE_SETTINGS)
+    )
+    return enrolments.filter(Q(person__in=members.values("person")) | Q(person__in=members.values("person__same_as")))
+
+
+def state_of(enrolment: Enrolment) -> str:
+    """A form carries this, so that nobody rules on what a colleague or an import has just changed."""
+    photo = photo_of(enrolment.person)
+    return f"{enrolment.status} {enrolment.current} {enrolment.wants_renewal} {photo and photo.pk}"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    staff: Person
+    enrolment_id: int
+    seen_state: str
+
+    @transaction.atomic
+    def confirm(self) -> None:
+        if not self._lock().portrait:
+            raise NotDone(_("The picture has been erased, so there is nothing to compare."))
+        self._set_status(Enrolment.Status.CONFIRMED)
+
+    @transaction.atomic
+    def reject(self) -> None:
+        """The student enrols anew, and no attempt that was compared with this one stays clear."""
+        self._set_status(Enrolment.Status.REJECTED, current=False)
+
+    @transaction.atomic
+    def allow_renewal(self) -> None:
+        self._save(self._lock_request(), _("May enrol again"), current=False)
+
+    @transaction.atomic
+    def decline_renewal(self) -> None:
+        declined = {"renewal_asked_at": None, "renewal_declined_at": timezone.now()}
+        self._save(self._lock_request(), _("May not enrol again"), **declined)
+
+    def _set_status(self, status: Enrolment.Status, **more: object) -> None:
+        enrolment = self._lock()
+        rejection_at_stake = Enrolment.Status.REJECTED in {status, enrolment.status}
+        if photo := photo_of(enrolment.person):
+            enrolment.comparisons.get_or_create(photo=photo)
+            more["compared_with"] = enrolment.compared_with_id or photo.pk
+        self._save(enrolment, "", status=status, ruled_by=self.staff, ruled_at=timezone.now(), **more)
+        if rejection_at_stake:
+            for attempt_id in sorted(set(enrolment.sittings.values_list("attempt", flat=True))):
+                refresh_result(attempt_id)
+
+    def _lock(self) -> Enrolment:
+        enrolment = Enrolment.objects.select_for_update(no_key=True).defer("gallery").get(pk=self.enrolment_id)
+        if state_of(enrolment) != self.seen_state:
+            raise NotDone(_("This enrolment changed while you were looking at it. Nothing was saved: look again."))
+        return enrolment
+
+    def _lock_request(self) -> Enrolment:
+        if not (enrolment := self._lock()).wants_renewal:
+            raise NotDone(_("The student has not asked to enrol again."))
+        return enrolment
+
+    def _save(self, enrolment: Enrolment, detail: str, **fields: object) -> None:
+        Enrolment.objects.filter(pk=enrolment.pk).update(**fields)
+        changes = [Change(_("Status"), enrolment.get_status_display(), fields["status"])] if "status" in fields else []
+        record(
+            self.staff, Action.RULED_ON_ENROLMENT, enrolment, subject=enrolment.person, detail=detail, changes=changes
+        )
+
+
+@transaction.atomic
+def ask_to_enrol_again(person: Person) -> None:
+    """The enrolment stays in use until staff agree."""
+    enrolment = usable_enrolment(person)
+    if enrolment and not enrolment.wants_renewal:
+        Enrolment.objects.filter(pk=enrolment.pk).update(renewal_asked_at=timezone.now(), renewal_declined_at=None)
+        record(person, Action.ASKED_TO_ENROL_AGAIN, enrolment, subject=person)
+
+
+@transaction.atomic
+def link_accounts(staff: Person, main: Person, other: Person) -> None:
+    """`other` then uses the enrolment of `main`. Its own is left as it is, for old attempts and for unlinking."""
+    locked = Person.objects.select_for_update(no_key=True).order_by("pk").in_bulk([main.pk, other.pk])
+    main, other = locked[main.pk], locked[other.pk]
+    if main == other or staff in {main, other}:
+        raise NotDone(_("Choose two different accounts, neither of them your own."))
+    if main.same_as_id or other.same_as_id or other.other_accounts.exists():
+        raise NotDone(_("One of these is already linked to another account. Unlink it first."))
+    if usable_enrolment(other) and not usable_enrolment(main):
+        raise NotDone(_("Only the second account is enrolled, so make that the main one."))
+    _point(staff, other, main)
+
+
+@transaction.atomic
+def unlink_account(staff: Person, other: Person) -> None:
+    _point(staff, other, None)
+
+
+def _point(staff: Person, other: Person, main: Person | None) -> None:
+    Person.objects.filter(pk=other.pk).update(same_as=main)
+    action = Action.LINKED_ACCOUNTS if main else Action.UNLINKED_ACCOUNT
+    record(staff, action, other, subject=other, detail=_("The second account"))
+    if first := main or other.same_as:
+        record(staff, action, other, subject=first, detail=_("The main account"))

@@ -1,0 +1,143 @@
+"""A student's way into a quiz. Where they stand is read from the database each time, so any reload resumes."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from proctoring.attempts.allowances import allowances_for
+from proctoring.attempts.arrivals import Arrival
+from proctoring.attempts.findings import try_to_store
+from proctoring.attempts.models import Allowance, Attempt, Basis, Check, Sitting
+from proctoring.attempts.rules import RULES
+from proctoring.enrolment.consent import consent_in_force
+from proctoring.enrolment.galleries import AlreadyEnrolled, usable_enrolment
+from proctoring.enrolment.models import Consent
+from proctoring.people.models import Person
+from proctoring.recognition.judging.gallery import Gallery
+from proctoring.workflows.enrolling import enrol
+from proctoring.workflows.sittings import open_sitting
+
+
+class Stage(StrEnum):
+    CONSENT = auto()
+    ENROL = auto()
+    CHECK = auto()
+    STAFF = auto()
+    """No face check will be made, so staff confirm identity."""
+    SITTING = auto()
+    ENDED = auto()
+
+
+@dataclass(frozen=True)
+class EntryState:
+    stage: Stage
+    person: Person
+    attempt: Attempt | None
+    allowances: tuple[str, ...] = ()
+    sitting: Sitting | None = None
+    enrolment_id: int | None = None
+    tries: int = 0
+    """Failed since the student was last let in."""
+    way_on: Basis | None = None
+    may_film: bool = False
+
+    @property
+    def may_try(self) -> bool:
+        return self.stage in {Stage.ENROL, Stage.CHECK} and self.tries < RULES.most_tries
+
+
+@dataclass(frozen=True)
+class Captured:
+    gallery: Gallery | None
+    """There if it passed."""
+    refusal: str
+    portrait: bytes | None
+
+
+def locate(arrival: Arrival) -> EntryState:
+    person = Person.objects.select_related("platform").get(pk=arrival.person_id)
+    if arrival.attempt_id is None:
+        return _before_sitting(person, None)
+    attempt = person.attempts.select_related("exam").get(pk=arrival.attempt_id)
+    if attempt.ended_at:
+        return EntryState(Stage.ENDED, person, attempt)
+    here = attempt.sittings.filter(closed_at=None, device=arrival.device, lms_session=arrival.lms_session).first()
+    if here:
+        return EntryState(Stage.SITTING, person, attempt, tuple(attempt.allowances), here)
+    return _before_sitting(person, attempt)
+
+
+def go_on(arrival: Arrival, without_camera: bool) -> None:
+    """Takes the way on, if there is one. Only the browser knows that a camera is missing, so it is believed."""
+    place = locate(arrival)
+    if place.attempt and place.stage not in {Stage.SITTING, Stage.ENDED}:
+        basis = place.way_on or (Basis.NO_CAMERA if without_camera else None)
+        if basis:
+            open_sitting(place.attempt, arrival, basis, watched=place.may_film and not without_camera)
+
+
+def begin_try(place: EntryState) -> Check:
+    """A practice run's is never saved."""
+    check = Check(enrolling=place.stage is Stage.ENROL)
+    if place.attempt:
+        check.attempt = place.attempt
+        check.save()
+    return check
+
+
+def finish_try(arrival: Arrival, check: Check, gallery: Gallery | None, refusal: str, portrait: bytes | None) -> None:
+    """`gallery` is there if the try passed."""
+    place = locate(arrival)
+    # Consent may have been withdrawn, or staff may have admitted the student, while the try ran.
+    if place.stage is not (Stage.ENROL if check.enrolling else Stage.CHECK):
+        return
+    if not check.enrolling and (enrolment := usable_enrolment(place.person)) and enrolment.created_at > check.at:
+        return  # The face was compared with an enrolment that has since been replaced.
+    if check.enrolling and gallery and portrait:
+        try:
+            enrol(place.person, gallery, portrait)
+            portrait = None
+        except AlreadyEnrolled:
+            return
+        except OSError:
+            gallery, refusal = None, Check.OURS
+    check.passed, check.refusal = gallery is not None, refusal
+    if place.attempt:
+        opens = gallery is not None and not check.enrolling
+        check.faces = gallery.to_bytes() if gallery and opens and not place.attempt.start_only else None
+        check.portrait = try_to_store(portrait) if portrait else ""
+        check.save()
+        if opens:
+            open_sitting(place.attempt, arrival, Basis.CHECKED, watched=True, check=check)
+
+
+def _before_sitting(person: Person, attempt: Attempt | None) -> EntryState:
+    allowances = tuple(allowances_for(person, attempt.exam if attempt else None))
+    place = EntryState(Stage.STAFF, person, attempt, allowances)
+    # Somebody who sits one exam on campus may still want to practise for the others.
+    if Allowance.NO_BIOMETRICS in allowances or (attempt and Allowance.ON_CAMPUS in allowances):
+        return replace(place, way_on=Basis.ARRANGED)
+    consent = consent_in_force(person)
+    if consent is None:
+        return replace(place, stage=Stage.CONSENT)
+    if consent.answer != Consent.Answer.GIVEN:
+        return replace(place, way_on=Basis.DECLINED)
+    if person.platform.presence_only:
+        return replace(place, way_on=Basis.ARRANGED, may_film=True)
+
+    enrolment = usable_enrolment(person)
+    refusals = _refusals_since_last_sitting(attempt) if attempt else []
+    way_on = Basis.SERVICE_FAILED if Check.OURS in refusals else Basis.CHECKS_FAILED
+    return replace(
+        place,
+        stage=Stage.CHECK if enrolment else Stage.ENROL,
+        enrolment_id=enrolment.pk if enrolment else None,
+        tries=len(refusals),
+        way_on=way_on if len(refusals) >= RULES.tries_before_going_on else None,
+        may_film=True,
+    )
+
+
+def _refusals_since_last_sitting(attempt: Attempt) -> list[str]:
+    last = attempt.sittings.last()
+    failed = attempt.checks.filter(passed=False, at__gte=last.opened_at if last else attempt.created_at)
+    return list(failed.values_list("refusal", flat=True))

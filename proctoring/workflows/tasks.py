@@ -1,0 +1,23 @@
+from celery import shared_task
+
+from proctoring.privacy import announcing
+from proctoring.vault.strays import sweep_strays
+from proctoring.workflows import retention
+from proctoring.workflows.sittings import sweep_attempts, sweep_sittings
+
+
+@shared_task
+def apply_retention() -> None:
+    retention.apply_retention()
+    announcing.announce()
+
+
+@shared_task
+def sweep_stray_files() -> None:
+    sweep_strays()
+
+
+@shared_task
+def sweep() -> None:
+    sweep_sittings()
+    sweep_attempts()

@@ -1,1 +1,0 @@
-"""An administrator's account and pages, and the health of the service."""

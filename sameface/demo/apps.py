@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class DemoConfig(AppConfig):
+    name = "sameface.demo"
+    label = "practice"  # which its tables are named for

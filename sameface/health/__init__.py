@@ -1,0 +1,1 @@
+"""The health of the service: probes, logs, the doctor and its page."""

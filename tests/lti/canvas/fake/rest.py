@@ -1,0 +1,254 @@
+"""OAuth and the REST API."""
+
+import html
+import secrets
+from datetime import timedelta
+from urllib.parse import urlencode
+
+import jwt
+
+from tests.lti.canvas.fake.http import NOT_FOUND, Reply, redirect, route
+
+# lib/authentication_methods.rb: only a bad token gets a challenge, and a missing scope has its own message.
+BAD_TOKEN = Reply(
+    {"errors": [{"message": "Invalid access token."}]}, 401, {"WWW-Authenticate": 'Bearer realm="canvas-lms"'}
+)
+NO_SCOPE = Reply({"errors": [{"message": "Insufficient scopes on access token."}]}, 401)
+UNAUTHORIZED = Reply(
+    {"status": "unauthorized", "errors": [{"message": "user not authorized to perform that action"}]}, 401
+)
+# doc/api/throttling.md. Older sites answer 403.
+THROTTLED = {status: Reply(b"%d Forbidden (Rate Limit Exceeded)" % status, status) for status in (403, 429)}
+
+
+def iso(moment):
+    return moment and moment.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def paged(canvas, request, items, size="per_page", most=100):
+    """doc/api/pagination.md: ten to a page unless asked otherwise, and absolute links."""
+    number, each = int(request.query.get("page", 1)), min(int(request.query.get(size, 10)), most)
+    links = {"current": number, "first": 1} | ({"next": number + 1} if number * each < len(items) else {})
+    address = f"{canvas.url}{request.route_path}"
+    header = ",".join(f'<{address}?{urlencode(request.query | {"page": n})}>; rel="{r}"' for r, n in links.items())
+    return items[(number - 1) * each : number * each], {"Link": header}
+
+
+def teacher_of(canvas, request, course_id=None):
+    """lib/authentication_methods.rb, load_pseudonym_from_access_token and validate_scopes."""
+    grant = canvas.access_tokens.get(request.headers.get("Authorization", "").removeprefix("Bearer "))
+    if grant is None:
+        raise BAD_TOKEN
+    if request.scope not in grant["scopes"]:
+        raise NO_SCOPE
+    if course_id and canvas.courses[course_id].enrolments.get(grant["user"]) not in {
+        "TeacherEnrollment",
+        "TaEnrollment",
+    }:
+        raise UNAUTHORIZED
+    return grant["user"]
+
+
+def quiz_of(canvas, request, course_id, quiz_id):
+    teacher_of(canvas, request, course_id)
+    quiz = canvas.courses[course_id].quizzes.get(quiz_id)
+    if quiz is None or (quiz.kind == "new") != request.path.startswith("/api/quiz/"):
+        raise NOT_FOUND
+    return quiz
+
+
+# doc/api/oauth_endpoints.md
+@route("GET", "/login/oauth2/auth")
+def ask_consent(canvas, request):
+    assert (request.query["client_id"], request.query["response_type"]) == (canvas.api_client_id, "code")
+    if canvas.allowed_scopes is not None and set(request.query["scope"].split()) - set(canvas.allowed_scopes):
+        return _back(request, error="invalid_scope")
+    return f'<form method="post" action="{html.escape(request.path)}"><button>Authorize</button></form>'
+
+
+@route("POST", "/login/oauth2/auth")
+def give_consent(canvas, request):
+    code = secrets.token_hex(8)
+    canvas.grants[code] = {"user": canvas.users[int(request.cookies["user"])], "scopes": request.query["scope"].split()}
+    return _back(request, code=code)
+
+
+def _back(request, **answer):
+    return redirect(f"{request.query['redirect_uri']}?{urlencode(answer | {'state': request.query['state']})}")
+
+
+# doc/api/oauth_endpoints.md: a refresh gives no new refresh token. Its error is as hypothesis/lms records it.
+@route("POST", "/login/oauth2/token")
+def token(canvas, request):
+    said = request.params
+    if said["grant_type"] == "client_credentials":
+        assert jwt.decode(said["client_assertion"], options={"verify_signature": False})["sub"] == canvas.lti_client_id
+        if said["scope"] not in canvas.tool["scopes"]:
+            return Reply({"error": "invalid_scope"}, 400)
+        return {"access_token": "for-lti-services", "token_type": "Bearer", "expires_in": 3600, "scope": said["scope"]}
+    if (said["client_id"], said["client_secret"]) != (canvas.api_client_id, canvas.api_secret):
+        return Reply({"error": "invalid_client", "error_description": "invalid client"}, 401)
+    refreshing = said["grant_type"] == "refresh_token"
+    grant = canvas.grants.get(said["refresh_token"]) if refreshing else canvas.grants.pop(said["code"], None)
+    if grant is None:
+        return Reply({"error": "invalid_request", "error_description": "refresh_token not found"}, 400)
+    canvas.access_tokens.pop(grant.get("access"), None)
+    grant["access"] = f"access-{secrets.token_hex(8)}"
+    canvas.access_tokens[grant["access"]] = grant
+    user = {"id": grant["user"].id, "name": grant["user"].name}
+    answer = {"access_token": grant["access"], "token_type": "Bearer", "user": user, "expires_in": 3600}
+    if not refreshing:
+        answer["refresh_token"] = f"refresh-{secrets.token_hex(8)}"
+        canvas.grants[answer["refresh_token"]] = grant
+    return answer
+
+
+# lib/api/v1/user.rb, enrollment_json
+@route("GET", "/api/v1/courses/:course_id/enrollments")
+def enrolments(canvas, request, course_id):
+    teacher_of(canvas, request, course_id)
+    course, user = canvas.courses[course_id], canvas.users[int(request.query["user_id"])]
+    limited = user in course.limited_to_section
+    said = {"user_id": user.id, "type": course.enrolments[user], "limit_privileges_to_course_section": limited}
+    return [said | {"course_id": course_id, "enrollment_state": "active"}]
+
+
+def _quiz_json(quiz):
+    said = {"title": quiz.title, "published": quiz.published, "lock_at": None}
+    if quiz.kind == "classic":
+        return said | {"id": quiz.id, "description": quiz.instructions, "access_code": quiz.code}
+    settings = {
+        "require_student_access_code": bool(quiz.code),
+        "student_access_code": quiz.code,
+        "has_time_limit": bool(quiz.time_limit),
+        "session_time_limit_in_seconds": quiz.time_limit.seconds if quiz.time_limit else 0,
+    }
+    return said | {"id": str(quiz.id), "instructions": quiz.instructions, "quiz_settings": settings}
+
+
+# app/controllers/quizzes/quizzes_api_controller.rb, index; and the New Quizzes API docs, "List new quizzes"
+@route("GET", "/api/v1/courses/:course_id/quizzes")
+@route("GET", "/api/quiz/v1/courses/:course_id/quizzes")
+def quizzes(canvas, request, course_id):
+    teacher_of(canvas, request, course_id)
+    kind = "new" if request.path.startswith("/api/quiz/") else "classic"
+    listed = [quiz for quiz in canvas.courses[course_id].quizzes.values() if quiz.kind == kind]
+    page, headers = paged(canvas, request, listed)
+    return Reply([_quiz_json(quiz) for quiz in page], headers=headers)
+
+
+# The same two, show and "Get a new quiz"
+@route("GET", "/api/v1/courses/:course_id/quizzes/:id")
+@route("GET", "/api/quiz/v1/courses/:course_id/quizzes/:assignment_id")
+def show_quiz(canvas, request, course_id, quiz_id):
+    return _quiz_json(quiz_of(canvas, request, course_id, quiz_id))
+
+
+# app/controllers/quizzes/quizzes_api_controller.rb, update: it notifies by default, and null clears the code.
+@route("PUT", "/api/v1/courses/:course_id/quizzes/:id")
+def change_classic_quiz(canvas, request, course_id, quiz_id):
+    quiz, changes = quiz_of(canvas, request, course_id, quiz_id), request.params["quiz"]
+    quiz.notified |= changes.get("notify_of_update", True)
+    if not quiz.ignores_changes:
+        quiz.code, quiz.instructions = changes["access_code"], changes["description"]
+    return _quiz_json(quiz)
+
+
+# The New Quizzes API docs, "Update a single quiz"
+@route("PATCH", "/api/quiz/v1/courses/:course_id/quizzes/:assignment_id")
+def change_new_quiz(canvas, request, course_id, quiz_id):
+    quiz, changes = quiz_of(canvas, request, course_id, quiz_id), request.params["quiz"]
+    if not quiz.ignores_changes:
+        settings, quiz.instructions = changes["quiz_settings"], changes["instructions"]
+        quiz.code = settings["student_access_code"] if settings["require_student_access_code"] else None
+    return _quiz_json(quiz)
+
+
+def _submission_json(quiz, user, attempt):
+    """lib/api/v1/quiz_submission.rb. One submission holds all of a student's attempts."""
+    return {
+        "id": quiz.id * 10**6 + user.id,
+        "quiz_id": quiz.id,
+        "user_id": user.id,
+        "attempt": attempt.number,
+        "started_at": iso(attempt.started_at),
+        "finished_at": iso(attempt.finished_at),
+        "end_at": iso(attempt.end_at),
+        "workflow_state": "complete" if attempt.finished_at else "untaken",
+    }
+
+
+def _grade_if_overdue(canvas, attempt):
+    """app/models/quizzes/outstanding_quiz_submission_manager.rb, and finished_at_fallback in quiz_submission.rb"""
+    if not attempt.finished_at and attempt.end_at and attempt.end_at < canvas.now():
+        attempt.finished_at = attempt.end_at
+
+
+# app/controllers/quizzes/quiz_submissions_api_controller.rb, index: each student's latest attempt, of those students
+# whom the teacher may see. Overdue ones are graded by a job that runs afterwards.
+@route("GET", "/api/v1/courses/:course_id/quizzes/:quiz_id/submissions")
+def submissions(canvas, request, course_id, quiz_id):
+    quiz = quiz_of(canvas, request, course_id, quiz_id)
+    hidden = teacher_of(canvas, request) in quiz.course.limited_to_section
+    page, headers = paged(canvas, request, [] if hidden else list(quiz.attempts.items()))
+    said = [_submission_json(quiz, user, own[-1]) for user, own in page]
+    for _, own in page:
+        _grade_if_overdue(canvas, own[-1])
+    return Reply({"quiz_submissions": said}, headers=headers)
+
+
+# The same controller, show
+@route("GET", "/api/v1/courses/:course_id/quizzes/:quiz_id/submissions/:id")
+def submission(canvas, request, course_id, quiz_id, submission_id):
+    quiz, user = quiz_of(canvas, request, course_id, quiz_id), canvas.users[submission_id % 10**6]
+    attempt = quiz.attempts[user][int(request.query["attempt"]) - 1]
+    return {"quiz_submissions": [_submission_json(quiz, user, attempt)]}
+
+
+def _progress_json(canvas, number):
+    done = canvas.reports[number]["polls_left"] < 0
+    return {
+        "id": number,
+        "workflow_state": "completed" if done else "running",
+        "results": {"url": f"{canvas.url}/files/{number}/download?verifier=x"} if done else None,
+        "url": f"{canvas.url}/api/v1/progress/{number}",
+    }
+
+
+# The New Quizzes Reports API docs. The wrapping, and the rows, are as sergio0p/canvas-tools records them.
+@route("POST", "/api/quiz/v1/courses/:course_id/quizzes/:assignment_id/reports")
+def make_report(canvas, request, course_id, quiz_id):
+    quiz, rows = quiz_of(canvas, request, course_id, quiz_id), []
+    if request.params["quiz_report"] != {"report_type": "student_analysis", "format": "json"}:
+        return Reply({}, 400)
+    for user, own in list(quiz.attempts.items()):
+        _grade_if_overdue(canvas, own[-1])
+        done = [attempt for attempt in own if attempt.finished_at]
+        for attempt in done if canvas.reports_every_attempt else done[-1:]:
+            elapsed = attempt.started_at and timedelta(seconds=(attempt.finished_at - attempt.started_at).seconds)
+            student = {
+                "id": user.id,
+                "name": user.name,
+                "submitted_at": attempt.finished_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+                "elapsed_time": None if elapsed is None else str(elapsed).zfill(8),
+                "attempt": attempt.number,
+            }
+            answers = [{"item_id": "1", "item_type": "essay", "score": 0, "answer": "<p>A private answer</p>"}]
+            rows.append({"student_data": student, "item_responses": answers, "summary": {"score": 0.0}})
+    number = len(canvas.reports) + 1
+    canvas.reports[number] = {"rows": rows, "polls_left": canvas.report_polls}
+    return {"progress": _progress_json(canvas, number)}
+
+
+# The same docs, "A Progress object"
+@route("GET", "/api/v1/progress/:id")
+def progress(canvas, request, number):
+    teacher_of(canvas, request)
+    canvas.reports[number]["polls_left"] -= 1
+    return _progress_json(canvas, number)
+
+
+@route("GET", "/files/:id/download")
+def download(canvas, request, number):
+    assert "Authorization" not in request.headers
+    return canvas.reports[number]["rows"]

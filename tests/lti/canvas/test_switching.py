@@ -1,0 +1,184 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lti.canvas import links
+from lti.canvas.failures import Failure
+from lti.canvas.switching import Trouble
+from proctoring.attempts.models import Attempt, Basis
+from tests.lti.canvas.fake.http import Reply
+from tests.lti.canvas.school import Teacher, row_of
+
+
+def test_switching_on_sets_a_code_and_a_link_and_off_restores_both(teacher, kind):
+    for earlier in (None, "mine"):
+        quiz = teacher.proctor(kind, code=earlier)
+        assert len(quiz.code) <= 15
+        assert quiz.code != earlier
+        assert "external_tools/retrieve" in quiz.instructions
+        assert quiz.code not in quiz.instructions
+        assert quiz.code in teacher.page()
+
+        quiz.instructions += "<p>Added since.</p>"
+        teacher.switch(quiz, "off")
+        assert (quiz.code, quiz.instructions) == (earlier, "<p>Answer every question.</p><p>Added since.</p>")
+        assert not row_of(quiz).exam.enabled
+        assert not quiz.notified
+
+
+def test_the_page_lists_both_kinds_past_one_page_and_says_what_canvas_cannot_do(teacher):
+    for number in range(120):
+        teacher.course.add_quiz("classic", f"Classic {number}")
+    teacher.course.add_quiz("new", "<b>Final</b>")
+    page = teacher.client.get(teacher.url).text
+    assert page.count("Switch on") == 121
+    assert "&lt;b&gt;Final" in page
+    assert "cannot be held shut, or tied to one device" in page
+
+
+def test_a_change_that_canvas_ignores_is_found_by_reading_it_back(teacher, kind):
+    quiz = teacher.course.add_quiz(kind, ignores_changes=True)
+    assert teacher.switch(quiz) == Failure.NOT_KEPT.label
+    assert not row_of(quiz).exam.enabled
+
+
+def test_the_earlier_code_outlives_a_change_whose_answer_was_lost(teacher):
+    quiz = teacher.course.add_quiz("classic", code="mine")
+    interfere = teacher.canvas.interfere
+    teacher.canvas.interfere = lambda request: Reply("", 502) if quiz.code != "mine" else None
+    assert teacher.switch(quiz) == Failure.UNREACHABLE.label
+    teacher.canvas.interfere = interfere
+    assert str(Trouble.COPIED.label) in teacher.page()
+    teacher.switch(quiz)
+    teacher.switch(quiz, "off")
+    assert quiz.code == "mine"
+
+
+@pytest.mark.parametrize(
+    ("change", "trouble"),
+    [
+        ({"code": "by hand"}, Trouble.CHANGED),
+        ({"code": None}, Trouble.LIFTED),
+        ({"instructions": ""}, Trouble.UNLINKED),
+    ],
+)
+def test_a_change_by_hand_is_shown_and_repaired_in_one_click(teacher, kind, change, trouble):
+    quiz = teacher.proctor(kind, code="mine")
+    vars(quiz).update(change)
+    assert str(trouble.label) in teacher.page()
+    assert row_of(quiz).current_code == (quiz.code or "")
+    teacher.switch(quiz)
+    assert "Repair<" not in teacher.page()
+    teacher.switch(quiz, "off")
+    assert quiz.code == "mine"
+
+
+def test_a_code_set_by_hand_is_not_undone_by_switching_off(teacher):
+    quiz = teacher.proctor("classic", code="mine")
+    quiz.code = "newer"
+    teacher.switch(quiz, "off")
+    assert quiz.code == "newer"
+
+
+def test_a_copied_course_is_noticed_and_gets_a_code_of_its_own(school, teacher, kind):
+    original, _ = teacher.proctor(kind, code="mine"), teacher.proctor(kind, title="Resit")
+    exam = row_of(original).exam
+    exam.allows_breaks = True
+    exam.save()
+    successor = Teacher(school, school.canvas.copy_course(teacher.course))
+    copy, unwanted = successor.course.quizzes.values()
+    assert "perhaps because it was copied" in school.follow_link(copy, school.canvas.enrol(copy.course)).text
+    assert not Attempt.objects.exists()
+
+    successor.authorise()
+    assert successor.page().count(str(Trouble.COPIED.label)) == 2
+    successor.switch(copy)
+    successor.switch(unwanted, "off")
+    assert str(Trouble.COPIED.label) not in successor.page()
+    assert copy.code != original.code
+    assert copy.instructions.count("<a ") == 1
+    assert row_of(copy).exam.allows_breaks
+    assert (unwanted.code, unwanted.instructions) == (None, "<p>Answer every question.</p>")
+    successor.switch(copy, "off")
+    assert copy.code == "mine"
+
+
+def test_a_code_is_never_changed_while_students_sit(school, teacher, kind):
+    quiz, student = teacher.proctor(kind), school.canvas.enrol(teacher.course)
+    school.follow_link(quiz, student)
+    Attempt.objects.get().sittings.create(basis=Basis.CHECKED, watched=True, device="laptop")
+    code, quiz.instructions = quiz.code, ""
+    assert teacher.switch(quiz, "off") == Failure.SITTING.label
+    teacher.switch(quiz)
+    assert quiz.code == code
+    assert links.linked_key(quiz.instructions)
+    quiz.code = "by hand"
+    assert teacher.switch(quiz) == Failure.SITTING.label
+    assert quiz.code == "by hand"
+
+
+def test_an_attempt_under_way_in_canvas_alone_also_holds_the_code_but_not_for_ever(school, teacher):
+    quiz = teacher.course.add_quiz("classic")
+    attempt = quiz.add_attempt(school.canvas.enrol(teacher.course), school.canvas.now())
+    assert teacher.switch(quiz) == Failure.SITTING.label
+    attempt.started_at -= timedelta(days=1)
+    assert teacher.switch(quiz) == "Midterm is proctored."
+
+
+def test_a_deleted_quiz_is_shown_and_can_be_switched_off(teacher, kind):
+    quiz = teacher.proctor(kind)
+    teacher.course.quizzes.clear()
+    assert str(Failure.DELETED.label) in teacher.page()
+    teacher.switch(quiz, "off")
+    assert "Midterm" not in teacher.page()
+
+
+def test_the_code_is_still_shown_while_canvas_does_not_answer(teacher):
+    quiz = teacher.proctor("classic")
+    teacher.canvas.faults.append(("/quizzes", Reply("", 503)))
+    page = teacher.page()
+    assert str(Failure.UNREACHABLE.label) in page
+    assert quiz.code in page
+    assert "untick “Require an access code”" in page
+
+
+def test_a_teaching_assistant_sees_no_code_and_changes_nothing(school, teacher):
+    quiz = teacher.proctor("classic")
+    code, assistant = quiz.code, Teacher(school, teacher.course, "Ta")
+    assert "Midterm" in assistant.page()
+    assert code not in assistant.page()
+    assert assistant.client.post(f"{assistant.url}classic/{quiz.id}/", {"to": "off"}).status_code == 404
+    assert assistant.client.post(f"{assistant.url}authorise/").status_code == 404
+    assert quiz.code == code
+
+
+def test_no_token_secret_or_code_is_stored_in_the_clear(teacher):
+    quiz = teacher.proctor("classic", code="an earlier code")
+    with connection.cursor() as cursor:
+        tables = []
+        for name in ("site", "token", "quiz"):
+            cursor.execute(f"SELECT * FROM canvas_{name}")
+            tables.append(
+                [bytes(cell) for row in cursor.fetchall() for cell in row if isinstance(cell, bytes | memoryview)]
+            )
+    assert [len(table) for table in tables] == [1, 2, 3]
+    for secret in (quiz.code, "an earlier code", "access-", "refresh-", teacher.canvas.api_secret):
+        assert secret not in str(tables)
+
+
+MARKUP = st.lists(st.sampled_from(["<p>", "</p>", '<a href="/x">', "</a>", "text", " ", "\n", "sameface_quiz"]))
+
+
+@given(MARKUP.map("".join))
+def test_adding_and_removing_the_link_leaves_any_instructions_as_they_were(instructions):
+    url = "https://canvas.example.edu/retrieve?display=borderless&url=x%3Fsameface_quiz%3Dnew-7"
+    linked = links.with_link(links.with_link(instructions, url), url)
+    assert (links.linked_key(linked), links.without_link(linked)) == ("new-7", instructions)
+
+
+def test_the_link_is_found_after_canvas_s_editor_has_rewritten_it():
+    link = "<a class='inline_disabled' rel='noopener' href='/r?url=x%3fsameface_quiz%3dclassic-3'><span>Go</span></a>"
+    assert links.without_link(f'<p style="color: red">\n{link}</p><p>Mine {link}</p>') == "<p>Mine </p>"
