@@ -7,7 +7,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from proctoring.people.models import Role
+from lti.models import Registration
+from proctoring.people.models import Course, Person, Role
 
 LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 PROCTORING = "https://purl.imsglobal.org/spec/lti-ap/claim/"
@@ -85,3 +86,15 @@ class Claims:
     def course_id(self) -> str:
         """A proctoring message may have no context. Its deployment then stands for the course."""
         return self.required(CONTEXT, "id") if CONTEXT in self.raw else self.required(DEPLOYMENT)
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A verified launch, whose person is signed in."""
+
+    registration: Registration
+    claims: Claims
+    person: Person
+    course: Course
+    role: Role | None
+    acting: bool

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from lti import claims as names
 from lti.claims import Claims, Refused
-from lti.gates.standard import sign_lease
 from lti.models import Registration
+from lti.proctoring_services import sign_lease
 from lti.verifying import audience_of, unverified, verify
 from proctoring.attempts.models import Attempt
 from proctoring.attempts.timeline import moment_of

@@ -4,8 +4,8 @@ from django import forms
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from lti.adapters.canvas import AUTH_PATH, CODE, HOSTED, KEYS_PATH, TOKEN_PATH
 from lti.canvas.models import Site, Token
-from lti.canvas.product import AUTH_PATH, CODE, HOSTED, KEYS_PATH, TOKEN_PATH
 from lti.models import Registration, origin_of
 from lti.registration.records import save_registration
 from proctoring.people.models import Platform

@@ -7,9 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from lti.claims import DEPLOYMENT, MESSAGE_TYPE, VERSION, Refused
+from lti.claims import DEPLOYMENT, MESSAGE_TYPE, VERSION, Launch, Refused
 from lti.keys import tool_signer
-from lti.products import Launch
 from proctoring.web.pages import with_policy
 
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"

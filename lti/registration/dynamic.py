@@ -10,12 +10,12 @@ from django.templatetags.static import static
 from django.utils.translation import gettext as _
 
 from lti import outbound
+from lti.adapters.standard import StandardAdapter, adapter_of
 from lti.claims import Claims, Refused
 from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
 from lti.models import Registration
 from lti.registration.addresses import our_url
 from lti.registration.invitations import redeeming
-from lti.registration.profiles import Profile, profile_of
 from lti.registration.records import save_registration
 from proctoring.web.forms import validate_address
 
@@ -37,14 +37,14 @@ def register(secret: str, configuration_url: str, token: str) -> Registration:
             token_url=_address(offer.required("token_endpoint", longest=500)),
             key_set_url=_address(offer.required("jwks_uri", longest=500)),
         )
-        profile = profile_of(registration.product)
-        if not profile.speaks_for(configuration_url, registration.issuer):
+        adapter = adapter_of(registration)
+        if not adapter.speaks_for(configuration_url, registration.issuer):
             raise Refused(
                 _("The platform claims to be %(issuer)s, but answers at another address.") % vars(registration)
             )
 
         endpoint = _address(offer.required("registration_endpoint", longest=500))
-        answer = _exchange("POST", endpoint, token, json=_request(profile, offer))
+        answer = _exchange("POST", endpoint, token, json=_request(adapter, offer))
         registration.client_id = answer.required("client_id")
         deployments = [answer.required(TOOL, "deployment_id")] if answer.text(TOOL, "deployment_id") else []
         # A platform that names no deployment makes them later, and tells us only in its signed launches.
@@ -53,7 +53,7 @@ def register(secret: str, configuration_url: str, token: str) -> Registration:
         return save_registration(registration, deployments, name, invitation.platform, configuration_url)
 
 
-def _request(profile: Profile, offer: Claims) -> dict[str, Any]:
+def _request(adapter: StandardAdapter, offer: Claims) -> dict[str, Any]:
     return {
         "application_type": "web",
         "client_name": "Sameface",
@@ -65,7 +65,7 @@ def _request(profile: Profile, offer: Claims) -> dict[str, Any]:
         "jwks_uri": our_url("lti:keys"),
         "token_endpoint_auth_method": "private_key_jwt",
         "scope": MEMBERSHIPS_SCOPE if MEMBERSHIPS_SCOPE in str(offer.raw.get("scopes_supported")) else "",
-        TOOL: profile.tool_configuration(),
+        TOOL: adapter.tool_configuration(),
     }
 
 

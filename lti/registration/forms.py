@@ -2,12 +2,13 @@ import re
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.forms.models import model_to_dict
 from django.utils.translation import gettext_lazy as _
 
 from lti.models import Registration
-from lti.registration.profiles import PROFILES
 from lti.registration.records import change_registration, save_registration
+from proctoring.people.adapters import adapter_named
 from proctoring.people.models import Platform
 from proctoring.web.forms import VersionedForm, validate_address
 
@@ -39,7 +40,7 @@ class RegistrationForm(forms.Form):
 
     def recognised_product(self) -> str:
         url = self.cleaned_data["auth_url"]
-        return next((code for code, profile in PROFILES.items() if profile.recognises(url)), "")
+        return next((name for name in settings.SAMEFACE_ADAPTERS if adapter_named(name).recognises(url)), "")
 
 
 class ManualForm(RegistrationForm):

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from lti.adapters.standard import adapter_of
 from lti.claims import Refused
 from lti.models import Registration
-from lti.registration.profiles import profile_of
 from proctoring.people.models import Platform
 
 
@@ -20,20 +20,20 @@ def save_registration(
     configuration_url: str = "",
 ) -> Registration:
     """A site that registers again keeps its platform, and with it its enrolments and attempts."""
-    profile = profile_of(registration.product)
+    adapter = adapter_of(registration)
     same_issuer = Registration.objects.filter(issuer=registration.issuer)
     before = same_issuer.filter(client_id=registration.client_id).first()
     if before and platform not in {None, before.platform}:
         raise _taken_by(before)
-    sibling = before or (None if profile.shares_issuer else same_issuer.order_by("pk").last())
+    sibling = before or (None if adapter.shares_issuer else same_issuer.order_by("pk").last())
     platform = platform or (sibling.platform if sibling else Platform.objects.create(name=name[:200]))
 
     registration.pk, registration.platform = before.pk if before else None, platform
-    profile.complete(registration)
+    adapter.complete(registration)
     registration.save()
     for lms_id in deployments:
         registration.deployments.get_or_create(lms_id=lms_id)
-    platform.origins = sorted({*platform.origins, *profile.origins(registration, configuration_url)})
+    platform.origins = sorted({*platform.origins, *adapter.origins(registration, configuration_url)})
     platform.save(update_fields=["origins"])
     return registration
 
@@ -49,8 +49,8 @@ def change_registration(registration: Registration, deployments: Collection[str]
         registration.key_set, registration.key_set_tried_at = {}, None
     for name, value in values.items():
         setattr(registration, name, value)
-    registration.save()  # first, since a profile refuses new keys that no administrator has saved
-    profile_of(registration.product).complete(registration)
+    registration.save()  # first, since an adapter refuses new keys that no administrator has saved
+    adapter_of(registration).complete(registration)
     registration.save()
     registration.deployments.exclude(lms_id__in=deployments).delete()
     for lms_id in deployments:
@@ -61,7 +61,7 @@ def change_registration(registration: Registration, deployments: Collection[str]
 
 
 def _origins(registration: Registration) -> set[str]:
-    return profile_of(registration.product).origins(registration, "")
+    return adapter_of(registration).origins(registration, "")
 
 
 def _taken_by(other: Registration) -> Refused:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import requests
 from django.utils.translation import gettext as _
 
+from lti.adapters.standard import Step, adapter_of
 from lti.models import Registration
 from lti.outbound import NotAllowed
-from lti.registration.profiles import Step, profile_of
 from lti.verifying import KeysUnavailable, fetch_key_set
 from proctoring.attempts.models import Exam
 from proctoring.people.models import Platform
@@ -29,7 +29,7 @@ def _all_steps(platform: Platform) -> Iterator[Step]:
     if registration is None:
         return
     yield _fetch_keys(registration)
-    yield from profile_of(registration.product).steps(registration)
+    yield from adapter_of(registration).steps(registration)
     yield Step(
         _("A quiz is proctored"),
         Exam.objects.filter(course__platform=platform, enabled=True).exists(),

@@ -23,6 +23,7 @@ class Arrival:
     attempt_id: UUID | None = None
     """None for a practice run."""
     gate: str = ""
+    """The standard adapter's "standard" or "shell", or the name of an adapter with a gate of its own."""
     lms_session: str = ""
     launch: Mapping[str, Any] = field(default_factory=dict)
     """Whatever the gate needs to open the quiz."""

@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db import DatabaseError
 
 from proctoring.attempts.arrivals import Arrival, arrival_in, session_for
-from proctoring.attempts.gates import GATES
+from proctoring.attempts.gates import gate_of
 from proctoring.attempts.models import Allowance, Basis, Browser, Check, Sitting
 from proctoring.live import catching_up, process
 from proctoring.live.capturing import Capturing
@@ -161,7 +161,7 @@ class SittingConsumer(CameraSocket):
             described["notice"] = notice_in_force(place.person.platform).version
         if place.attempt and place.sitting:
             described |= {"watched": place.sitting.watched, "excused": place.sitting.excused_at is not None}
-            described["admission"] = GATES[self.arrival.gate].admit(place.attempt, self.arrival)
+            described["admission"] = gate_of(self.arrival).admit(place.attempt, self.arrival)
             described["lease"] = self._lease()
         return described
 
@@ -171,7 +171,7 @@ class SittingConsumer(CameraSocket):
         just_heard = self._watching is not None and self._watching.just_heard
         if attempt is None or not is_leasable(attempt, self.arrival.lms_session, just_heard, self.arrival.device):
             return None
-        return GATES[self.arrival.gate].lease(attempt, self.arrival) or ""
+        return gate_of(self.arrival).lease(attempt, self.arrival) or ""
 
 
 def _arrival_for(token: str, attempt_id: UUID | None) -> Arrival | None:

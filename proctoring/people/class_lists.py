@@ -1,10 +1,8 @@
-"""Asks the LMS who is in a course. Settings name the function that does it, since this package knows no LMS."""
+"""Asks the LMS who is in a course."""
 
 from enum import StrEnum, auto
 
-from django.conf import settings
-from django.utils.module_loading import import_string
-
+from proctoring.people.adapters import adapter_named
 from proctoring.people.models import Course
 
 
@@ -17,5 +15,5 @@ class ClassList(StrEnum):
 
 def update_class_list(course: Course) -> ClassList:
     """Brings the course's memberships up to date, unless that was tried lately."""
-    state: ClassList = import_string(settings.SAMEFACE_CLASS_LIST)(course)
+    state: ClassList = adapter_named().update_class_list(course)
     return state

@@ -26,7 +26,12 @@ SAMEFACE_MODELS = Path(env.str("SAMEFACE_MODELS", str(SAMEFACE_HOME / "models"))
 SAMEFACE_ENGINE = env.str("SAMEFACE_ENGINE", "sface")
 SAMEFACE_PRIVATE_HOSTS = [host.strip().lower() for host in env.list("SAMEFACE_PRIVATE_HOSTS", default=[])]
 SAMEFACE_METRICS_TOKEN = env.str("SAMEFACE_METRICS_TOKEN", "")
-SAMEFACE_CLASS_LIST = "lti.course_link.memberships.update_class_list"
+# By the LMS's `product_family_code`. Any other LMS is served by the standard one.
+SAMEFACE_ADAPTERS = {
+    "standard": "lti.adapters.standard.StandardAdapter",
+    "moodle": "lti.adapters.moodle.MoodleAdapter",
+    "canvas": "lti.adapters.canvas.CanvasAdapter",
+}
 
 INSTALLED_APPS = [
     "sameface",

@@ -22,7 +22,7 @@ from lti import claims as names
 from lti.keys import tool_signer
 from lti.signing import Signer
 from proctoring.attempts.arrivals import Arrival
-from proctoring.attempts.gates import GATES
+from proctoring.attempts.gates import gate_of
 from tests import needs
 from tests.kit.rows import an_attempt
 
@@ -64,10 +64,10 @@ class Tokens:
     def __init__(self, php, client):
         self.php, attempt = php, an_attempt()
         launch = {"issuer": SITE, "client_id": "tool", "deployment": "4", "number": 1, "session_data": SESSION}
-        arrival = Arrival(attempt.person_id, "device", lms_session=SESSION, launch=launch)
+        arrival = Arrival(attempt.person_id, "device", gate="shell", lms_session=SESSION, launch=launch)
         self.signed = {
-            "start": GATES["shell"].admit(attempt, arrival)["jwt"],
-            "lease": GATES["shell"].lease(attempt, arrival),
+            "start": gate_of(arrival).admit(attempt, arrival)["jwt"],
+            "lease": gate_of(arrival).lease(attempt, arrival),
         }
         self.expected = {
             "clientid": "tool",

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
+from lti.adapters.canvas import CODE, key_configuration
 from lti.canvas.forms import ApiKeyForm, LtiKeyForm
 from lti.canvas.models import Site
-from lti.canvas.product import CODE, key_configuration
 from lti.canvas.quiz_apis import NewQuizzes, scopes_of
 from lti.claims import Refused
 from lti.registration.addresses import our_url

@@ -4,9 +4,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
+from lti.adapters.canvas import CODE
 from lti.canvas import links
 from lti.canvas.models import Connection, Quiz, Site
-from lti.canvas.product import CODE
 from lti.canvas.starting import attempt_to_start, unfinished_attempt
 from proctoring.attempts.arrivals import remember_arrival
 from proctoring.people.models import Person, Role

@@ -6,7 +6,7 @@ from django.templatetags.static import static
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.arrivals import arrival_in, socket_token
-from proctoring.attempts.gates import GATES
+from proctoring.attempts.gates import gate_of
 from proctoring.attempts.rules import RULES
 from proctoring.people.visitors import visitor_of
 from proctoring.web.pages import message_page, person_of, with_policy
@@ -30,9 +30,9 @@ def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
         "notice": notice.version,
         "cameraLostSeconds": RULES.camera_lost_seconds,
     }
-    gate = GATES[arrival.gate] if attempt else None
+    gate = gate_of(arrival).gate_page(arrival) if attempt else None
     if gate:
-        page["gate"] = {"script": static(gate.script), "settings": gate.page_settings(arrival)}
+        page["gate"] = {"script": static(gate.script), "settings": gate.settings}
     context = {"person": person, "attempt": attempt, "notice": notice, "page": page, "gate": gate}
     response: HttpResponse = with_policy(render(request, "student/sit.html", context), form_action="*")
     return response

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from lti.adapters.canvas import CanvasAdapter
 from lti.canvas import tasks
 from lti.canvas.failures import Failure
 from lti.canvas.models import Quiz, Token
 from lti.canvas.switching import Trouble
-from lti.gates.canvas import CanvasGate
 from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Heard, Result
 from proctoring.attempts.timeline import second_of
 from proctoring.workflows.sittings import sweep_sittings
@@ -123,7 +123,7 @@ def test_students_get_the_code_that_canvas_has_now(proctor, kind, student, watch
     quiz = proctor(kind)
     attempt, quiz.code = watch(quiz, student, 9, 30), "a&b c"
     compared(quiz)
-    admission = CanvasGate().admit(attempt, None)
+    admission = CanvasAdapter().admit(attempt, None)
     assert admission["code"] == "a&b c"
     assert admission["url"].endswith(f"/{quiz.id}?access_code=a%26b+c" if kind == "classic" else f"/{quiz.id}")
 
@@ -305,7 +305,7 @@ def test_a_quiz_is_read_often_only_while_somebody_sits_it(school, proctor, stude
     tasks.reconcile_due()
     assert len(school.canvas.requests) == asked
     assert row_of(quiz).due_at > timezone.now() + timedelta(minutes=4)
-    CanvasGate().admit(watch(quiz, student, 9, 30), None)
+    CanvasAdapter().admit(watch(quiz, student, 9, 30), None)
     tasks.reconcile_due()
     assert timezone.now() < row_of(quiz).due_at < timezone.now() + timedelta(minutes=1)
 

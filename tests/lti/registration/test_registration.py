@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lti import claims as names
-from lti.gates.moodle import PLUGIN
+from lti.adapters.moodle import PLUGIN
 from lti.models import Registration, origin_of
 from lti.registration.dynamic import PLATFORM, TOOL
 from lti.registration.invitations import invite

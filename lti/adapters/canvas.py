@@ -1,6 +1,6 @@
-"""Where Canvas's launches and registration differ from the standard."""
+"""What is particular to Canvas. Its quizzes cannot be held shut, so its gate hands out their access codes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,19 +8,25 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lti import claims as names
+from lti.adapters.standard import StandardAdapter, Step
 from lti.canvas import links
 from lti.canvas.class_list import USER_FIELD, canvas_id_in
-from lti.canvas.models import Connection, Site, Token
-from lti.claims import Claims, Refused
+from lti.canvas.client import site_of
+from lti.canvas.models import Connection, Quiz, Site, Token
+from lti.canvas.quiz_apis import APIS
+from lti.canvas.reconciling import wake
+from lti.claims import Claims, Launch, Refused
 from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
 from lti.handover import hand_over, is_framed
 from lti.models import Registration, origin_of
-from lti.products import Launch, Product
 from lti.registration.addresses import our_url
-from lti.registration.profiles import Profile, Step
+from proctoring.attempts.arrivals import Arrival
+from proctoring.attempts.gates import GatePage
+from proctoring.attempts.models import Attempt
 from proctoring.people.models import Role
 
 CODE = "canvas"
@@ -39,7 +45,9 @@ HOSTED = {
 AUTH_PATH, KEYS_PATH, TOKEN_PATH = "/api/lti/authorize_redirect", "/api/lti/security/jwks", "/login/oauth2/token"
 
 
-class Canvas(Product):
+class CanvasAdapter(StandardAdapter):
+    shares_issuer = True
+
     def may_manage(self, claims: Claims) -> bool:
         """Canvas has spelt the teaching assistant's role in both cases."""
         return "#teachingassistant" not in str(claims.raw.get(names.ROLES)).lower()
@@ -48,10 +56,10 @@ class Canvas(Product):
         """Student View is a masquerade too."""
         return super().is_acting(claims) or claims.named(f"custom.{MASQUERADE_FIELD}") != ""
 
-    def land(self, request: HttpRequest, launch: Launch) -> HttpResponse | None:
+    def open_link(self, request: HttpRequest, launch: Launch) -> HttpResponse:
         claims = launch.claims
-        if launch.role is None or claims.text(names.MESSAGE_TYPE) != "LtiResourceLinkRequest":
-            return None
+        if launch.role is None:
+            return super().open_link(request, launch)
         course_id, user_id = canvas_id_in(claims, COURSE_FIELD), canvas_id_in(claims, USER_FIELD)
         if course_id is None or user_id is None or not claims.text(names.CUSTOM, MASQUERADE_FIELD):
             raise Refused(_("Canvas's LTI key lacks Sameface's custom fields. Set it up from the configuration URL."))
@@ -67,10 +75,6 @@ class Canvas(Product):
         if is_framed(request):
             return hand_over(request, launch.registration, claims)
         return redirect("canvas:start", quiz.exam_id)
-
-
-class CanvasProfile(Profile):
-    shares_issuer = True
 
     def recognises(self, auth_url: str) -> bool:
         return urlsplit(auth_url).path == AUTH_PATH
@@ -109,10 +113,22 @@ class CanvasProfile(Profile):
             _("Install the app by its client id. A teacher then opens Sameface from the course's navigation."),
         )
 
+    def gate_page(self, arrival: Arrival) -> GatePage:
+        return GatePage("js/gates/canvas.js", {"trialUrl": reverse("canvas:trial")}, "lti/canvas/gate.html")
+
+    def admit(self, attempt: Attempt, arrival: Arrival) -> Mapping[str, Any]:
+        quiz = Quiz.objects.select_related("connection__course").get(exam=attempt.exam_id)
+        wake(quiz)
+        return {
+            "code": quiz.current_code,
+            "url": site_of(quiz.connection).url + APIS[quiz.kind].student_path(quiz),
+            "watched": attempt.sittings.filter(closed_at=None, watched=True, excused_at=None).exists(),
+        }
+
 
 def key_configuration() -> dict[str, Any]:
     """What Canvas reads from the configuration URL of an LTI developer key."""
-    standard = Profile().tool_configuration()
+    standard = StandardAdapter().tool_configuration()
     placement = {"placement": "course_navigation", "message_type": "LtiResourceLinkRequest", "text": "Sameface"}
     shown = {"text": "Sameface", "icon_url": settings.SAMEFACE_URL + static("icon.svg"), "placements": [placement]}
     extension = {"platform": "canvas.instructure.com", "domain": standard["domain"], "privacy_level": "public"}

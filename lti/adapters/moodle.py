@@ -9,18 +9,17 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from lti import outbound
+from lti.adapters.standard import StandardAdapter, Step
 from lti.claims import CUSTOM, Claims
 from lti.models import Registration
-from lti.products import PRODUCTS, Product
 from lti.registration.addresses import our_url
-from lti.registration.profiles import PROFILES, Profile, Step
 
 PLUGIN = "/mod/quiz/accessrule/sameface"
 CLOCK_TOLERANCE_SECONDS = 20
 """A lease has 40 s to spare when it is renewed, and the plugin refuses one dated over 30 s ahead."""
 
 
-class Moodle(Product):
+class MoodleAdapter(StandardAdapter):
     """Moodle's own launches hide both "Log in as" and non-editing teachers, so only the plugin's are believed."""
 
     def may_manage(self, claims: Claims) -> bool:
@@ -29,8 +28,6 @@ class Moodle(Product):
     def is_acting(self, claims: Claims) -> bool:
         return claims.text(CUSTOM, "sameface_acting") != "false"
 
-
-class MoodleProfile(Profile):
     def recognises(self, auth_url: str) -> bool:
         return auth_url.endswith("/mod/lti/auth.php")
 
@@ -76,10 +73,6 @@ class MoodleProfile(Profile):
             status.get("cron") is True,
             _("Run Moodle's cron every minute. It delivers the reports that Sameface missed while it was down."),
         )
-
-
-def register() -> None:
-    PRODUCTS["moodle"], PROFILES["moodle"] = Moodle(), MoodleProfile()
 
 
 def _plugin_status(registration: Registration) -> dict[str, Any]:

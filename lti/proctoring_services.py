@@ -11,13 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti import claims as names
-from lti.claims import Claims, Refused
+from lti.claims import Claims, Launch, Refused
 from lti.keys import tool_signer
-from lti.launching import LANDINGS
 from lti.models import Registration, origin_of
-from lti.products import Launch
-from proctoring.attempts.arrivals import Arrival, remember_arrival
-from proctoring.attempts.gates import GATES
+from proctoring.attempts.arrivals import remember_arrival
 from proctoring.attempts.models import Attempt
 from proctoring.workflows.lms_events import attempt_to_sit, confirm, note_exam
 
@@ -30,47 +27,7 @@ def sign_lease(client_id: str, issuer: str, attempt: Attempt, lms_session: str) 
     return tool_signer().sign(_about(client_id, issuer, attempt) | lease, LEASE_SECONDS)
 
 
-class StandardGate:
-    """Gates the start alone. The quiz opens in a window of its own."""
-
-    script = "js/gates/standard.js"
-    template = "lti/gates/standard.html"
-
-    def page_settings(self, arrival: Arrival) -> Mapping[str, Any]:
-        return {"url": arrival.launch["start_url"]}
-
-    def admit(self, attempt: Attempt, arrival: Arrival) -> Mapping[str, Any]:
-        if attempt.started_at is None:
-            # The standard has no report of the start, but the platform cannot start before it has this message.
-            confirm(attempt, started_at=timezone.now())
-        return {"jwt": _sign_start(attempt, arrival.launch)}
-
-    def lease(self, attempt: Attempt, arrival: Arrival) -> str | None:
-        return None
-
-
-class ShellGate:
-    """Sits beside the quiz in the LMS's shell, and keeps it open on leases."""
-
-    script = "js/gates/shell.js"
-    template = ""
-
-    def page_settings(self, arrival: Arrival) -> Mapping[str, Any]:
-        return {"origin": arrival.launch["shell_origin"]}
-
-    def admit(self, attempt: Attempt, arrival: Arrival) -> Mapping[str, Any]:
-        return {"jwt": _sign_start(attempt, arrival.launch)}
-
-    def lease(self, attempt: Attempt, arrival: Arrival) -> str | None:
-        return sign_lease(arrival.launch["client_id"], arrival.launch["issuer"], attempt, arrival.lms_session)
-
-
-def register() -> None:
-    GATES.update(standard=StandardGate(), shell=ShellGate())
-    LANDINGS.update(LtiStartProctoring=_start_proctoring, LtiEndAssessment=_end_assessment)
-
-
-def _start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
+def start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
     claims, shell = launch.claims, names.SHELL in launch.claims.raw
     if launch.acting:
         return redirect("student:practise")  # which explains why not
@@ -90,7 +47,7 @@ def _start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
     return redirect("student:sit", attempt.pk)
 
 
-def _end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
+def end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
     claims = launch.claims
     attempts = launch.person.attempts.filter(number=claims.number(names.ATTEMPT_NUMBER))
     if exam_id := claims.text(names.RESOURCE_LINK, "id"):
@@ -113,7 +70,7 @@ def _about(client_id: str, issuer: str, attempt: Attempt) -> dict[str, Any]:
     }
 
 
-def _sign_start(attempt: Attempt, launch: Mapping[str, Any]) -> str:
+def sign_start(attempt: Attempt, launch: Mapping[str, Any]) -> str:
     start = {
         "nonce": secrets.token_hex(16),
         names.MESSAGE_TYPE: "LtiStartAssessment",

@@ -1,0 +1,121 @@
+"""The adapter for an LMS that follows the standards. The others subclass it, and say only where theirs differs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from lti.claims import CUSTOM, ROLES, TEST_USER, Claims, Launch, course_role
+from lti.course_link import memberships
+from lti.models import Registration, origin_of
+from lti.proctoring_services import sign_lease, sign_start
+from lti.registration.addresses import our_url
+from proctoring.attempts.arrivals import Arrival
+from proctoring.attempts.gates import GatePage
+from proctoring.attempts.models import Attempt
+from proctoring.people.adapters import adapter_named
+from proctoring.people.class_lists import ClassList
+from proctoring.people.models import Course, Role
+from proctoring.people.visitors import Right, visitor_of
+from proctoring.workflows.lms_events import confirm, note_exam
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    done: bool
+    advice: str
+    """What to do if it is not done."""
+
+
+class StandardAdapter:
+    shares_issuer = False
+    """Whether different institutions have one issuer, which then does not identify a platform."""
+
+    # Registration
+
+    def recognises(self, auth_url: str) -> bool:
+        """For the manual form, where the platform does not name its product."""
+        return False
+
+    def speaks_for(self, configuration_url: str, issuer: str) -> bool:
+        """Whether the server at this URL may register this issuer. The standard wants the URL to lie under it."""
+        return configuration_url.startswith(issuer.rstrip("/") + "/")
+
+    def tool_configuration(self) -> dict[str, Any]:
+        """The LTI part of the registration request: messages, placements, claims and custom parameters."""
+        return {
+            "domain": urlsplit(settings.SAMEFACE_URL).netloc,
+            "target_link_uri": our_url("lti:launch"),
+            "description": _("Enrol and practise for quizzes that check your identity."),
+            "claims": ["iss", "sub", "name", "given_name", "family_name", "email"],
+            "messages": [{"type": "LtiDeepLinkingRequest", "target_link_uri": our_url("lti:launch")}],
+        }
+
+    def complete(self, registration: Registration) -> None:
+        """Sets the fields that the standard does not carry, before the registration is saved."""
+
+    def origins(self, registration: Registration, configuration_url: str) -> set[str]:
+        """The origins that may frame Sameface. The URL is empty on the manual form."""
+        return {origin_of(registration.issuer), origin_of(registration.auth_url)}
+
+    def steps(self, registration: Registration) -> Iterator[Step]:
+        """The product's own steps of the set-up. The status page stops at the first that is not done."""
+        yield from ()
+
+    # Launches and services
+
+    def role(self, claims: Claims) -> Role | None:
+        role = course_role(claims.raw.get(ROLES))
+        return Role.ASSISTANT if role is Role.INSTRUCTOR and not self.may_manage(claims) else role
+
+    def may_manage(self, claims: Claims) -> bool:
+        return claims.text(CUSTOM, "sameface_manage") != "false"
+
+    def is_acting(self, claims: Claims) -> bool:
+        """Whether the person at the browser may be somebody other than the launch's subject."""
+        return claims.text(CUSTOM, "sameface_acting") == "true" or TEST_USER in str(claims.raw.get(ROLES))
+
+    def open_link(self, request: HttpRequest, launch: Launch) -> HttpResponse:
+        """The page that a link to Sameface leads to."""
+        visitor, exam_id = visitor_of(request), launch.claims.text(CUSTOM, "sameface_exam")
+        if visitor.may(Right.SEE_RESULTS, launch.course):
+            if exam_id:
+                exam = note_exam(launch.course, exam_id[:255], launch.claims.text(CUSTOM, "sameface_exam_title"))
+                return redirect("teaching:exam", exam.pk)
+            if not visitor.has(Right.DECIDE):
+                return redirect("teaching:course", launch.course.pk)
+        return redirect("home")
+
+    def update_class_list(self, course: Course) -> ClassList:
+        return memberships.update_class_list(course)
+
+    # The gate. In the LMS's shell it sits beside the quiz and keeps it open on leases. Without one it holds only the
+    # start, and the quiz opens in a window of its own.
+
+    def gate_page(self, arrival: Arrival) -> GatePage:
+        if arrival.gate == "shell":
+            return GatePage("js/gates/shell.js", {"origin": arrival.launch["shell_origin"]})
+        return GatePage("js/gates/standard.js", {"url": arrival.launch["start_url"]}, "lti/gates/standard.html")
+
+    def admit(self, attempt: Attempt, arrival: Arrival) -> Mapping[str, Any]:
+        if arrival.gate != "shell" and attempt.started_at is None:
+            # The standard has no report of the start, but the platform cannot start before it has this message.
+            confirm(attempt, started_at=timezone.now())
+        return {"jwt": sign_start(attempt, arrival.launch)}
+
+    def lease(self, attempt: Attempt, arrival: Arrival) -> str | None:
+        if arrival.gate != "shell":
+            return None
+        return sign_lease(arrival.launch["client_id"], arrival.launch["issuer"], attempt, arrival.lms_session)
+
+
+def adapter_of(registration: Registration) -> StandardAdapter:
+    adapter: StandardAdapter = adapter_named(registration.product)
+    return adapter

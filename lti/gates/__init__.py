@@ -1,1 +1,0 @@
-"""How a quiz is held shut."""
