@@ -2,19 +2,31 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 MANAGE := $(BIN)/python manage.py
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 FACES ?= ../shared/faces
 
 .PHONY: setup demo test lint lock servers stop-servers moodle-plugin openedx accuracy benchmark benchmark-rooms studies
 
 setup: $(VENV)/installed
 
-$(VENV)/installed: requirements.txt
+$(VENV)/product-installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sameface needs Python 3.11 or newer. Try: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps -r requirements.txt
+	$(PIP_INSTALL) --no-deps -r requirements.txt
 	@touch $@
 
-demo: setup
+$(VENV)/installed: $(VENV)/product-installed requirements-dev.txt
+	$(PIP_INSTALL) --no-deps -r requirements-dev.txt
+	@touch $@
+
+# A dependency group of pyproject.toml that only the measurements need.
+$(VENV)/group-%: $(VENV)/installed pyproject.toml
+	$(PIP_INSTALL) "pip>=25.1"
+	$(PIP_INSTALL) --group $*
+	@touch $@
+
+demo: $(VENV)/product-installed
 	@$(MANAGE) demo $(if $(PORT),--port $(PORT))
 
 test: setup
@@ -28,8 +40,8 @@ lint: setup
 	$(MANAGE) makemigrations --check --dry-run
 
 lock:
-	uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \
-		--group dev pyproject.toml packaging/dlib.txt -o requirements.txt
+	$(LOCK) pyproject.toml packaging/dlib.txt -o requirements.txt
+	grep == requirements.txt | $(LOCK) --constraints - --group dev --no-annotate -o requirements-dev.txt
 
 servers: setup stop-servers
 	@mkdir -p .var && { $(MANAGE) servers > .var/servers.env & echo $$! > .var/servers.pid; }
@@ -49,16 +61,14 @@ openedx:
 # The benchmarks find their weights beside the face sets, or else where `manage.py models` puts them.
 accuracy benchmark benchmark-rooms studies: export SAMEFACE_MODELS ?= $(or $(wildcard $(FACES)/../models),.var/models)
 
-benchmark: setup
+benchmark: $(VENV)/group-benchmarks
 	$(BIN)/python -m benchmarks.performance --faces $(FACES) $(PARTS)
 
-accuracy: setup
+accuracy: $(VENV)/group-benchmarks
 	$(BIN)/python -m benchmarks.accuracy --faces $(FACES)
 
 benchmark-rooms: setup
 	$(BIN)/python -m benchmarks.rooms --faces $(FACES)
 
-studies: setup
-	$(BIN)/pip install --quiet "pip>=25.1"
-	$(BIN)/pip install --quiet --group studies
+studies: $(VENV)/group-studies
 	$(BIN)/python -m benchmarks.studies --faces $(FACES)

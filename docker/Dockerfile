@@ -3,7 +3,7 @@ FROM python:3.11-slim-bookworm AS build
 WORKDIR /source
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 COPY . .
-# As constraints, the lock pins every version and brings none of the development tools.
+# As constraints, the lock pins every version.
 RUN python -m venv /opt/sameface \
     && grep '==' requirements.txt > constraints.txt \
     && /opt/sameface/bin/pip install --constraint constraints.txt ./packaging/dlib . \

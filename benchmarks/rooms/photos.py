@@ -2,29 +2,14 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from benchmarks.rooms.composing import Room, Sitter, compose, gallery_of, lfw, london, mfr2, pointing
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
-from proctoring.recognition.pipeline.identify import Crowd, Named
+from proctoring.recognition.pipeline.identify import Crowd
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.images import read_photo
-
-
-def tally(room: Room, faces: Sequence[Named]) -> Counter:
-    counts: Counter = Counter()
-    for seat in room.seats:
-        found = [face for face in faces if face.seen.face.box.shift_from(seat.box) < 0.4]
-        kind = "strangers" if seat.name is None else "masked" if seat.masked else "bare"
-        names = {face.name for face in found} - {None}
-        counts.update({kind: 1, "found": bool(found)})
-        counts[f"{kind} named"] += bool(names) if seat.name is None else seat.name in names
-    counts["wrong"] = sum(face.name is not None for face in faces) - sum(
-        counts[f"{kind} named"] for kind in ("bare", "masked", "strangers")
-    )
-    return counts
+from tests.kit.halls import Sitter, compose, gallery_of, lfw, london, mfr2, pointing, tally
 
 
 def measure(engine: Engine, faces: Path, rooms: int) -> None:

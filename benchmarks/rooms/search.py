@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.rooms.composing import gallery_of, lfw, london, pointing
 from proctoring.recognition.pipeline.identify import centroid
 from proctoring.recognition.vision.engines import Engine
 from proctoring.rooms.codes import BITS, SHORTLIST, CodeIndex, pair_bar
+from tests.kit.halls import gallery_of, lfw, london, pointing
 
 SIZE = 100_000
 

@@ -11,8 +11,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from torch import nn
 
-from benchmarks.rooms.composing import Sitter, lfw, pointing
 from benchmarks.studies.lab import OURS, Lab, owners, percent, table, unit
+from tests.kit.halls import Sitter, lfw, pointing
 
 CLASSIFIERS = {
     "k-nearest neighbours": KNeighborsClassifier(3, weights="distance"),

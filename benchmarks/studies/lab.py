@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from sklearn.metrics import roc_curve
 
 from benchmarks.rooms.bench import ROOT
-from benchmarks.rooms.composing import portrait
 from benchmarks.studies.classic import Boxes
 from proctoring.recognition.pipeline.identify import corner_box
 from proctoring.recognition.vision.engines import load_engine
+from tests.kit.halls import portrait
 
 DOCS = ROOT / "docs"
 OURS = "Sameface"

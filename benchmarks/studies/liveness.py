@@ -9,7 +9,6 @@ from scipy.spatial.distance import pdist
 from skimage.restoration import denoise_wavelet
 from sklearn.metrics import roc_curve
 
-from benchmarks.rooms.composing import london, portrait
 from benchmarks.studies import classic
 from benchmarks.studies.lab import COLOURS, OURS, Lab, equal_error_rate, owners, percent, plot, read, table, unit
 from proctoring.recognition.vision import weights
@@ -17,6 +16,7 @@ from proctoring.recognition.vision.depth import FEATURES, SIDE, flash_response, 
 from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.light import relit
 from proctoring.recognition.vision.sface import SFace
+from tests.kit.halls import london, portrait
 
 PANS = range(-90, 91, 15)
 LFW_PEOPLE = 150

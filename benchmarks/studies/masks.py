@@ -8,10 +8,10 @@ import pywt
 from scipy.stats import zscore
 from skimage import feature
 
-from benchmarks.rooms.composing import mfr2, portrait
 from benchmarks.studies import classic
 from benchmarks.studies.lab import OURS, Lab, equal_error_rate, grey, owners, percent, table, unit
 from proctoring.recognition.pipeline.identify import corner_box
+from tests.kit.halls import mfr2, portrait
 
 
 def run(lab: Lab) -> dict[str, str]:

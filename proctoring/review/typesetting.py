@@ -2,9 +2,8 @@
 
 import unicodedata
 from functools import cache
-from importlib.util import find_spec
+from importlib.resources import files
 from itertools import groupby
-from pathlib import Path
 from xml.sax.saxutils import escape
 
 from anyascii import anyascii
@@ -23,11 +22,8 @@ TITLE = ParagraphStyle("title", HEADING, fontSize=17, leading=22, spaceBefore=0)
 
 @cache
 def load_fonts() -> frozenset[int]:
-    """Returns the characters that both weights have. Matplotlib ships them, and is slow to import."""
-    spec = find_spec("matplotlib")
-    assert spec is not None
-    folder = Path(str(spec.origin)).with_name("mpl-data") / "fonts/ttf"
-    regular, bold = (TTFont(name, folder / f"{name}.ttf") for name in (REGULAR, BOLD))
+    """Returns the characters that both weights have."""
+    regular, bold = (TTFont(name, files("proctoring") / f"fonts/{name}.ttf") for name in (REGULAR, BOLD))
     for font in (regular, bold):
         pdfmetrics.registerFont(font)
     return frozenset(regular.face.charToGlyph) & frozenset(bold.face.charToGlyph)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection, Sequence
 from functools import cache
 
-import faiss
 import numpy as np
 
 DIMENSIONS = 128
@@ -31,22 +30,26 @@ class CodeIndex:
     """A bit says on which side of a plane a template lies, so the bits that differ measure the angle between two."""
 
     def __init__(self, bits: int = BITS) -> None:
+        """`bits` is a multiple of 64."""
         self.ids: set[int] = set()
-        self._bits, self._index = bits, faiss.IndexBinaryIDMap(faiss.IndexBinaryFlat(bits))
+        self._planes = _planes(bits)
+        self._ids, self._codes = np.empty(0, np.int64), np.empty((0, bits // 64), np.uint64)
 
     def add(self, ids: Sequence[int], templates: np.ndarray) -> None:
-        self._index.add_with_ids(self._codes(templates), np.array(ids, np.int64))
+        self._ids = np.append(self._ids, np.array(ids, np.int64))
+        self._codes = np.vstack([self._codes, self._encode(templates)])
         self.ids.update(ids)
 
     def remove(self, ids: Collection[int]) -> None:
-        if ids:
-            self._index.remove_ids(faiss.IDSelectorBatch(np.array(list(ids), np.int64)))
-            self.ids.difference_update(ids)
+        kept = ~np.isin(self._ids, list(ids))
+        self._ids, self._codes = self._ids[kept], self._codes[kept]
+        self.ids.difference_update(ids)
 
     def nearest(self, template: np.ndarray, count: int = SHORTLIST) -> list[int]:
-        faiss.omp_set_num_threads(1)
-        _, [ids] = self._index.search(self._codes(template[None]), count)
-        return [found for found in ids.tolist() if found >= 0]
+        """Nearest first, and of equals the one that was added first."""
+        distances = np.bitwise_count(self._codes ^ self._encode(template[None])).sum(axis=1, dtype=np.uint16)
+        nearest: list[int] = self._ids[np.argsort(distances, kind="stable")[:count]].tolist()
+        return nearest
 
-    def _codes(self, templates: np.ndarray) -> np.ndarray:
-        return np.packbits(templates @ _planes(self._bits) > 0, axis=1)
+    def _encode(self, templates: np.ndarray) -> np.ndarray:
+        return np.packbits(templates @ self._planes > 0, axis=1).view(np.uint64)

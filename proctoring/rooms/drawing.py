@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import cv2
-import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -58,4 +58,4 @@ def _labelled(image: np.ndarray, faces: Sequence[Named[str]]) -> np.ndarray:
 @cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
     """OpenCV's own fonts have no letters beyond ASCII."""
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), size)
+    return ImageFont.truetype(str(files("proctoring") / "fonts/DejaVuSans.ttf"), size)

@@ -4,19 +4,22 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cv2
-import matplotlib
 import numpy as np
-from skimage import data
 
 from proctoring.recognition.vision.images import read_photo
 
 Camera = Callable[[], np.ndarray]
 
+COLLINS, HOPPER = "eileen-collins.webp", "grace-hopper.jpg"
+"""Works of the United States government: NASA's and the Navy's."""
+
 
 def portraits() -> tuple[Camera, Camera]:
-    """Eileen Collins (NASA), from scikit-image, and Grace Hopper (US Navy), from Matplotlib."""
-    hopper = read_photo(Path(matplotlib.get_data_path(), "sample_data/grace_hopper.jpg").read_bytes())
-    return _filmed(data.astronaut()[..., ::-1], (225, 125), 2.1), _filmed(hopper, (262, 215), 1.0)
+    return _filmed(photo_of(COLLINS), (225, 125), 2.1), _filmed(photo_of(HOPPER), (262, 215), 1.0)
+
+
+def photo_of(name: str) -> np.ndarray:
+    return read_photo(Path(__file__).with_name("photos").joinpath(name).read_bytes())
 
 
 def _filmed(portrait: np.ndarray, face: tuple[int, int], zoom: float) -> Camera:

@@ -1,13 +1,11 @@
 import json
-from pathlib import Path
 
 import cv2
-import matplotlib
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
-from skimage import data
 
+from sameface.demo.portraits import COLLINS, HOPPER, photo_of
 from tests import needs
 from tests.kit.webcam import expose, place
 
@@ -18,9 +16,8 @@ HONEST = {"id": "honest", "enrolment": ["a0.jpg"], "frames": [f"a{n}.jpg" for n 
 def attempts(tmp_path, settings):
     """Writes lines beside a few frames of two portraits, a and b."""
     settings.SAMEFACE_MODELS = tmp_path
-    hopper = cv2.imread(str(Path(matplotlib.get_data_path(), "sample_data/grace_hopper.jpg")))
     dice = np.random.default_rng(0)
-    for name, still in (("a", np.ascontiguousarray(data.astronaut()[:256, 96:352, ::-1])), ("b", hopper)):
+    for name, still in (("a", np.ascontiguousarray(photo_of(COLLINS)[:256, 96:352])), ("b", photo_of(HOPPER))):
         for number in range(7):
             cv2.imwrite(str(tmp_path / f"{name}{number}.jpg"), expose(place(still, dice), dice))
 

@@ -7,8 +7,6 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import ExifTags, Image
 
-from benchmarks.rooms.composing import compose, gallery_of, london, mfr2
-from benchmarks.rooms.photos import tally
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.identify import Crowd
 from proctoring.recognition.vision.images import read_photo
@@ -17,6 +15,7 @@ from proctoring.rooms.models import RoomPhoto, Sighting
 from proctoring.web.teaching.room_forms import NamesForm
 from proctoring.workflows.platform_settings import set_switches
 from tests import needs
+from tests.kit.halls import compose, gallery_of, london, mfr2, tally
 from tests.kit.rows import a_course, a_person
 from tests.proctoring.rooms.scenes import a_searching_course, agree, an_enrolled_student, instructor_of
 

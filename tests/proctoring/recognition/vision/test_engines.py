@@ -5,15 +5,15 @@ import cv2
 import numpy as np
 import pytest
 from PIL import ImageFile
-from skimage import data
 
 from proctoring.recognition.vision.depth import SIDE, flash_response
 from proctoring.recognition.vision.engines import load_engine
 from proctoring.recognition.vision.sface import SFace
 from proctoring.recognition.vision.weights import SFACE
+from sameface.demo.portraits import COLLINS, photo_of
 from tests import needs
 
-PORTRAIT = np.ascontiguousarray(data.astronaut()[:256, 96:352, ::-1])
+PORTRAIT = np.ascontiguousarray(photo_of(COLLINS)[:256, 96:352])
 
 
 def test_importing_the_pipeline_loads_no_engine_and_no_django():

@@ -1,5 +1,7 @@
 """Photos of a room, composed from public portraits. Nobody is shown by a picture that they enrolled with."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,6 +10,7 @@ import cv2
 import numpy as np
 
 from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.pipeline.identify import Named
 from proctoring.recognition.pipeline.looking import recognise
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Box, Face
@@ -128,3 +131,17 @@ def _seat(
     patch = hall[y - reach : y + reach, x - reach : x + reach]
     patch[:] = np.clip(head * share + patch * (1 - share), 0, 255)
     return Box(x, y, width, box.height * scale)
+
+
+def tally(room: Room, faces: Sequence[Named]) -> Counter:
+    counts: Counter = Counter()
+    for seat in room.seats:
+        found = [face for face in faces if face.seen.face.box.shift_from(seat.box) < 0.4]
+        kind = "strangers" if seat.name is None else "masked" if seat.masked else "bare"
+        names = {face.name for face in found} - {None}
+        counts.update({kind: 1, "found": bool(found)})
+        counts[f"{kind} named"] += bool(names) if seat.name is None else seat.name in names
+    counts["wrong"] = sum(face.name is not None for face in faces) - sum(
+        counts[f"{kind} named"] for kind in ("bare", "masked", "strangers")
+    )
+    return counts
