@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import Min
+from django.db.models import Min, Q
 
 from proctoring.attempts.models import Evidence, Heard, Incident
 from proctoring.recognition.judging.verdicts import Finding
@@ -28,16 +28,19 @@ def save_findings(attempt_id: UUID, findings: Iterable[Finding], late: bool = Fa
 
 
 def absorb_late_incidents(attempt_id: UUID) -> set[int]:
-    """An event that outlasts a lost connection is found twice. The live incident stays, with both's evidence."""
+    """Joins an event that was found twice, as across a reconnection. The live or earlier incident stays."""
     incidents, absorbed = Incident.objects.filter(attempt=attempt_id), set()
-    for late in incidents.filter(late=True):
+    for late in incidents.filter(late=True).reverse():
         # The late frames between its end and the reconnection may never be judged.
         heard = Heard.objects.filter(sitting__attempt=attempt_id, start__gte=late.start)
         back_at = max(late.end, heard.aggregate(first=Min("start"))["first"] or 0)
-        near = {"start__lte": back_at + SAME_EVENT_SECONDS, "end__gte": late.start - SAME_EVENT_SECONDS}
-        if live := incidents.filter(late=False, kind=late.kind, **near).first():
+        near = incidents.filter(
+            kind=late.kind, start__lte=back_at + SAME_EVENT_SECONDS, end__gte=late.start - SAME_EVENT_SECONDS
+        )
+        if other := near.filter(Q(late=False) | Q(start__lt=late.start)).order_by("late", "start").first():
             absorbed.add(late.pk)
-            late.evidence.update(incident=live)
+            incidents.filter(pk=other.pk, late=True, end__lt=late.end).update(end=late.end)
+            late.evidence.update(incident=other)
             late.delete()
     return absorbed
 

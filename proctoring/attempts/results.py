@@ -102,8 +102,8 @@ def _result(
         return Result.NOT_STARTED, ""
     if not attempt.ended_at and (not sittings or sittings[-1].closed_at is None):
         return Result.RUNNING, unchecked
-    if unchecked:
-        return Result.INCOMPLETE, unchecked
+    if cause := unchecked or _why_unsettled(sittings):
+        return Result.INCOMPLETE, cause
     confirmed = [sitting for sitting in sittings if sitting.confirmation_id]
     if len(confirmed) == len(sittings):
         return Result.CONFIRMED, ""
@@ -129,6 +129,11 @@ def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
         if not (sitting.is_checked or sitting.confirmation_id):
             return Cause.NO_CAMERA if sitting.basis == Basis.CHECKED else Cause(sitting.basis)
     return Cause.SAVED_ELSEWHERE if attempt.saved_elsewhere else ""
+
+
+def _why_unsettled(sittings: Sequence[Sitting]) -> str:
+    """What may yet hide a swap, whoever vouched for the student."""
+    return Cause.UNJUDGED if any(sitting.late_received_to > sitting.late_to for sitting in sittings) else ""
 
 
 def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incident]) -> str:

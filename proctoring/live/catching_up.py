@@ -6,9 +6,10 @@ import time
 from proctoring.attempts.models import Sitting
 from proctoring.attempts.timeline import second_of
 from proctoring.live import process
-from proctoring.live.late_frames import LATE_SECONDS
+from proctoring.live.late_frames import LATE_SECONDS, note_received
 from proctoring.live.messages import Rate
 from proctoring.live.socket import CameraSocket
+from proctoring.live.threads import in_thread
 
 PREFIX = b"L"
 """Then the frame's age in seconds, as one byte, and the JPEG."""
@@ -23,6 +24,7 @@ class CatchingUp:
         self._last_second = max(sitting.late_to, second_of(sitting.opened_at))
         self._rate = Rate(1, MOST_FRAMES)
         self._waiting: list[tuple[int, bytes]] = []
+        self._state: bytes | None = None
         self._busy = False
 
     async def take(self, message: bytes) -> None:
@@ -38,13 +40,15 @@ class CatchingUp:
             self._waiting.append((second, jpeg))
             if not self._busy:
                 self._busy = True
-                process.current.spawn(self._judge())  # to outlast the socket, which may drop again
+                process.current.spawn(self._judge())  # to outlast the socket, and the sitting
 
     async def _judge(self) -> None:
-        state = None
-        await asyncio.sleep(2)  # for the rest to arrive
-        while self._waiting:
-            async with process.current.one_late_batch:
-                batch, self._waiting = self._waiting[:BATCH_FRAMES], self._waiting[BATCH_FRAMES:]
-                state = await process.current.late.ask([self._sitting_id, state, batch])
-        self._busy = False
+        try:
+            await asyncio.sleep(0.2)  # for the rest to arrive
+            while self._waiting:
+                await in_thread(note_received, self._sitting_id, self._last_second)
+                async with process.current.one_late_batch:
+                    batch, self._waiting = self._waiting[:BATCH_FRAMES], self._waiting[BATCH_FRAMES:]
+                    self._state = await process.current.late.ask([self._sitting_id, self._state, batch])
+        finally:
+            self._busy = False

@@ -119,7 +119,7 @@ def reply(attempt_id: UUID, kind: str, text: str, incident: Incident | None = No
     return Reply.objects.create(case=case, kind=kind, text=text, incident=incident, by_link=by_link)
 
 
-def note_result(attempt: Attempt) -> None:
+def note_result(attempt: Attempt, reopens: bool) -> None:
     """Dates a new flag, and brings a decided case back if it now has grounds that nobody weighed."""
     if attempt.result not in NEEDS_A_LOOK:
         return
@@ -128,8 +128,11 @@ def note_result(attempt: Attempt) -> None:
         Case.objects.create(attempt_id=attempt.pk)
     elif case and case.state in (State.ASKED, State.REFERRED, *CLOSED):
         weighed = [Ground(*ground) for ground in case.weighed]
-        if not all(any(old.covers(ground) for old in weighed) for ground in grounds_of(attempt)):
+        new = [ground for ground in grounds_of(attempt) if not any(old.covers(ground) for old in weighed)]
+        if new and reopens:
             _append_decision(attempt, Decision.Kind.REOPENED, "", None)
+        elif new:  # the same record under new rules is no new evidence
+            Case.objects.filter(pk=case.pk).update(weighed=weighed + new)
 
 
 def _append_decision(attempt: Attempt, kind: str, reason: str, by: Person | None) -> Decision:

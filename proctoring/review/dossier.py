@@ -14,6 +14,7 @@ from proctoring.attempts.models import Allowance, Attempt, Basis, Check, Confirm
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, Timeline, moment_of, second_of
 from proctoring.enrolment.models import Consent, Enrolment
+from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.review.cases import case_of
 from proctoring.review.chart import Lane, lanes_of, share_through
 from proctoring.review.models import Case, Decision, Reply
@@ -36,6 +37,7 @@ class Episode:
     incident: Incident
     reference: Picture | None
     """What its sitting's frames were being compared with."""
+    by_own_face: bool
     pictures: list[Picture]
     left: float
     right: float
@@ -60,7 +62,14 @@ class Episode:
             Incident.Standing.OUTSIDE: _("This fell before or after the attempt, so it does not count."),
         }
         late = _("It was found in pictures that the browser kept while offline and sent later.")
-        return " ".join(filter(None, [standings.get(self.incident.standing), late if self.incident.late else ""]))
+        remarks = {
+            standings.get(self.incident.standing, ""): True,
+            late: self.incident.late,
+            _("It was compared with the face first seen, and not with an enrolment."): (
+                self.by_own_face and self.incident.kind == IncidentKind.DIFFERENT_PERSON
+            ),
+        }
+        return " ".join(text for text, applies in remarks.items() if text and applies)
 
 
 @dataclass(frozen=True)
@@ -162,7 +171,7 @@ class Dossier:
             _("Identity checked"): _each(map(_how_checked, self.sittings)) or _("Not checked"),
             _("Allowed"): "; ".join(str(Allowance(name).label) for name in attempt.allowances) or _("No exceptions"),
             _("Consent"): _each(_consent(sitting.consent) for sitting in self.sittings) or _consent(None),
-            _("Enrolment"): _each(map(_enrolment, self.enrolments)) or _("None was used"),
+            _("Enrolment"): _enrolments(self.enrolments),
             _("Engine"): attempt.engine and _("%(engine)s, policy %(policy)s") % vars(attempt),
         }
         return [(name, value) for name, value in facts.items() if value]
@@ -200,15 +209,15 @@ def dossier_of(attempt: Attempt, for_staff: bool = False, with_replies: bool = T
         else:
             frames[frame.incident_id].append(picture_of_evidence(frame))
 
-    def reference_at(second: int) -> Picture | None:
+    def reference_at(second: int) -> tuple[Picture | None, bool]:
         sitting = next((it for it in reversed(sittings) if second_of(it.opened_at) <= second), None)
         if sitting and sitting.own_face_at and second_of(sitting.own_face_at) <= second:
-            return own_faces.get(second_of(sitting.own_face_at))
-        return portraits.get(sitting.enrolment_id or 0) if sitting else None
+            return own_faces.get(second_of(sitting.own_face_at)), True
+        return portraits.get(sitting.enrolment_id or 0) if sitting else None, False
 
     episodes = [
         Episode(
-            n, it, reference_at(it.raised), frames[it.pk], *(share_through(timeline, s) for s in (it.start, it.end))
+            n, it, *reference_at(it.raised), frames[it.pk], *(share_through(timeline, s) for s in (it.start, it.end))
         )
         for n, it in enumerate(attempt.incidents.all(), 1)
     ]
@@ -264,6 +273,12 @@ def _consent(consent: Consent | None) -> str:
         return _("None on record")
     known = {"answer": consent.get_answer_display(), "at": moment(consent.at), "version": consent.notice.version}
     return _("%(answer)s on %(at)s, to version %(version)d of the notice") % known
+
+
+def _enrolments(enrolments: list[Enrolment]) -> str:
+    if len(enrolments) < 2:
+        return _enrolment(enrolments[0]) if enrolments else _("None was used")
+    return " ".join(f"({number}) {_enrolment(enrolment)}." for number, enrolment in enumerate(enrolments, 1))
 
 
 def _enrolment(enrolment: Enrolment) -> str:

@@ -40,7 +40,13 @@ def enrolments_of(attempt: Attempt) -> list[Enrolment]:
 def references_of(enrolments: Sequence[Enrolment]) -> dict[int, Picture]:
     """By enrolment id."""
     return {
-        it.pk: Picture(f"reference{suffix}", _("Enrolment"), it.created_at, it.portrait, remark=_remark_on(it))
+        it.pk: Picture(
+            f"reference{suffix}",
+            _("Enrolment") + suffix.replace("-", " "),
+            it.created_at,
+            it.portrait,
+            remark=_remark_on(it),
+        )
         for it, suffix in _with_suffixes(enrolments)
     }
 

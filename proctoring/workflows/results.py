@@ -14,7 +14,8 @@ from proctoring.workflows.notifications import tell_boards
 def refresh_result(attempt_id: UUID) -> Attempt:
     """Derives the result again, brings its case up to date, and has the live board drawn anew."""
     attempt = lock(attempt_id)
+    upgraded = attempt.outdated
     derive_result(attempt)
-    note_result(attempt)
+    note_result(attempt, reopens=not upgraded)
     tell_boards(attempt.exam_id)
     return attempt

@@ -16,7 +16,7 @@ from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.live.frame_clock import FrameClock
 from proctoring.live.frames import Frame, judge_batch
-from proctoring.live.late_frames import judge_late
+from proctoring.live.late_frames import judge_late, note_received
 from proctoring.people.models import Grant, Role
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
@@ -175,11 +175,13 @@ class Sitter:
             self._tick(heartbeat=second == seconds - 1)
         return self
 
-    def stalls(self, faces):
-        """The connection holds a frame of each of these back, and then delivers them all at once."""
+    def stalls(self, faces, meanwhile=lambda: None):
+        """The connection holds a frame of each of these back. `meanwhile` runs before a worker has judged them."""
         sitting = self.sitting
         self.waits(len(faces))
         late = [frame for face in faces if (frame := self._arrives(sitting, next(self._cameras[face])))]
+        note_received(sitting.pk, late[-1][0])
+        meanwhile()
         judge_late(sitting.pk, None, late)
         self._tick()
 

@@ -49,6 +49,12 @@ TWO_FACES = f"""
 VOUCHED = (
     f"UPDATE attempts_attempt SET result = 'confirmed', vouched_by_id = 1, vouched_at = 'AT' WHERE id = '{CLEAR}';"
 )
+UPHELD = f"""
+    INSERT INTO review_case (attempt_id, state, changed_at, closed_at, revision, weighed)
+        VALUES ('{CLEAR}', 'upheld', '2027-01-02 08:00:00', '2027-01-02 08:00:00', 1, '[]');
+    INSERT INTO review_decision (at, kind, reason, case_id) VALUES ('2027-01-02 08:00:00', 'upheld', '', '{CLEAR}');
+"""
+DECLINED = "UPDATE attempts_sitting SET basis = 'declined', watched = 0 WHERE id = 1;"
 ADMITTED = SECOND_SITTING.replace("BASIS", "staff") + VOUCHED
 
 
@@ -59,8 +65,17 @@ ADMITTED = SECOND_SITTING.replace("BASIS", "staff") + VOUCHED
         (SECOND_SITTING.replace("BASIS", "checked") + TWO_FACES, ["incomplete", "two_enrolments", "clear"]),
         (ADMITTED.replace("'AT'", "'2027-01-02 07:05:49'"), ["confirmed", "", ""]),
         (ADMITTED.replace("'AT'", "'2027-01-02 07:00:00'"), ["incomplete", "staff", "confirmed"]),
+        (SECOND_SITTING.replace("BASIS", "checked") + TWO_FACES + UPHELD, ["incomplete", "two_enrolments", "clear"]),
+        (DECLINED + UPHELD + VOUCHED.replace("'AT'", "'2027-01-02 09:00:00'"), ["incomplete", "declined", "confirmed"]),
     ],
-    ids=["one face", "two faces", "admitted while waiting", "admitted minutes earlier"],
+    ids=[
+        "one face",
+        "two faces",
+        "admitted while waiting",
+        "admitted minutes earlier",
+        "upheld",
+        "confirmed once upheld",
+    ],
 )
 def test_a_result_that_0_1_0_got_wrong_is_derived_again_and_says_so(stored, derived, tmp_path):
     *result, qualification, decisions = upgraded(VERSIONS / "0.1.0", tmp_path, stored).ask(f"""
@@ -70,5 +85,5 @@ def test_a_result_that_0_1_0_got_wrong_is_derived_again_and_says_so(stored, deri
         decisions = [*Decision.objects.values_list("kind", flat=True)]
         answer = [attempt.result, attempt.cause, attempt.corrected_from, attempt.qualification, decisions]
     """)
-    assert (result, decisions) == (derived, ["cleared", "referred"])
+    assert (result, decisions) == (derived, ["cleared", "referred", *["upheld"] * (UPHELD in stored)])
     assert ("until an upgrade of Sameface corrected it" in qualification) == bool(derived[-1])

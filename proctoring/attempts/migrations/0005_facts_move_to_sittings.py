@@ -16,6 +16,7 @@ def move(apps, schema_editor):
         apps.get_model("attempts", name) for name in ("Attempt", "Sitting", "Chunk", "Watch", "Evidence", "Outage")
     )
     Enrolment, Consent = (apps.get_model("enrolment", name) for name in ("Enrolment", "Consent"))
+    Decision = apps.get_model("review", "Decision")
 
     attempt = Attempt.objects.filter(pk=OuterRef("attempt"))
     Sitting.objects.update(consent=Subquery(attempt.values("consent")))
@@ -37,7 +38,9 @@ def move(apps, schema_editor):
         at = vouched.vouched_at
         confirmation = vouched.confirmations.create(by_id=vouched.vouched_by_id, at=at, how=vouched.vouched_how)
         unchecked = Q() if vouched.opened_to_all else ~Q(basis="checked", excused_at=None)
-        covered = Q(unchecked, opened_at__lte=at) | Q(basis="staff", opened_at__lte=at + SAME_ARRIVAL)
+        covered = Q(basis="staff", opened_at__lte=at + SAME_ARRIVAL)
+        if not Decision.objects.filter(case=vouched.pk, at__lt=at).exists():  # who sat was then for officers to say
+            covered |= Q(unchecked, opened_at__lte=at)
         vouched.sittings.filter(covered).update(confirmation=confirmation)
 
     # These faces were compared with nothing, and were stored as "could not see".
@@ -45,10 +48,10 @@ def move(apps, schema_editor):
     for model in (Chunk, Watch):
         model.objects.filter(uncompared).update(marks=Replace("marks", Value("u"), Value("p")))
 
-    # Of the late frames, only those that were kept for a reviewer are known by their second.
+    # Each late frame that was kept for a reviewer was the last of fifteen.
     for frame in Evidence.objects.filter(moment="late").iterator():
         if sitting := Sitting.objects.filter(attempt=frame.attempt_id, late_to__gte=frame.second).first():
-            Chunk.objects.create(sitting=sitting, start=frame.second, marks="l")
+            Chunk.objects.create(sitting=sitting, start=frame.second - 14, marks="l" * 15)
 
     Attempt.objects.filter(sittings__isnull=False).exclude(sittings__basis="checked").exclude(
         sittings__watched=True
@@ -66,6 +69,6 @@ def move(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("attempts", "0004_sittings_hold_the_facts")]
+    dependencies = [("attempts", "0004_sittings_hold_the_facts"), ("review", "0002_mailed_at")]
 
     operations = [migrations.RunPython(move)]

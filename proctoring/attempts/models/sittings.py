@@ -59,6 +59,7 @@ class Cause(models.TextChoices):
         _("The connection was lost. The browser kept pictures and sent them later, but those do not count as watched."),
     )
     ABANDONED = "abandoned", _("The student left without submitting, and the LMS ended the attempt at its deadline.")
+    UNJUDGED = "unjudged", _("Pictures that arrived late have not been judged.")
     OURS = "ours", _("Sameface failed to judge much of the attempt. This is our failure, not the student's.")
     GAPS = "gaps", _("Pictures stopped arriving too often, as on a poor connection.")
     SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")
@@ -228,6 +229,7 @@ class Sitting(models.Model):
     opened_at = models.DateTimeField(default=timezone.now)
     excused_at = models.DateTimeField(null=True, help_text="When the student went on after losing the camera.")
     late_to = models.BigIntegerField(default=0, help_text="The last second that was judged from a late frame.")
+    late_received_to = models.BigIntegerField(default=0, help_text="The last second of which a late frame arrived.")
     closed_at = models.DateTimeField(null=True)
     closure = models.CharField(max_length=20, choices=Closure, blank=True)
 

@@ -6,11 +6,11 @@ from django.utils.translation import gettext_lazy as _
 from proctoring.attempts.accommodations.needs import Directory, read_needs
 from proctoring.attempts.accommodations.scopes import Need, Scope
 from proctoring.attempts.models import Allowance
-from proctoring.web.forms import TableField
+from proctoring.web.forms import TableField, VersionedForm
 from proctoring.workflows.board import Offer
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(VersionedForm, forms.Form):
     start_only = forms.TypedChoiceField(
         label=_("When is identity checked?"),
         choices=[

@@ -9,7 +9,7 @@ const RETRY_CAMERA_SECONDS = 5;
 const PATIENCE_SECONDS = 5;
 /** The server takes no frame older than 150 s. */
 const KEPT_SECONDS = 145;
-const CAUGHT_UP_A_TICK = 10;
+const CATCH_UP_MS = 50;
 
 const ageOf = ({ at }) => Math.round((Date.now() - at) / 1000);
 
@@ -22,6 +22,7 @@ export class Watch {
   #problem = null;
   #advice = "";
   #needsLease = false;
+  #catchingUp = null;
   /** Frames that the server has not answered, oldest first. One with no `number` has yet to be sent. */
   #kept = [];
 
@@ -83,10 +84,18 @@ export class Watch {
     this.#paint();
   }
 
-  /** Oldest first, as "L", the frame's age in seconds, and the JPEG. Only while the connection has room. */
+  get #unsent() {
+    return this.#kept.filter(({ number }) => !number);
+  }
+
+  /** Oldest first, as "L", the frame's age in seconds, and the JPEG. As fast as the connection takes them. */
   #catchUp() {
-    for (const kept of this.#kept.filter(({ number }) => !number).slice(0, CAUGHT_UP_A_TICK)) {
-      if (!this.socket.idle) return;
+    clearTimeout(this.#catchingUp);
+    for (const kept of this.#unsent) {
+      if (!this.socket.idle) {
+        if (this.socket.ready) this.#catchingUp = setTimeout(() => this.#catchUp(), CATCH_UP_MS);
+        return;
+      }
       kept.number = this.socket.sendFrame(new Blob(["L", Uint8Array.of(ageOf(kept)), kept.frame]));
     }
   }
@@ -95,6 +104,7 @@ export class Watch {
     const blindSeconds = this.#blindSince ? (Date.now() - this.#blindSince) / 1000 : 0;
     const lost = this.watched && !this.camera.filming && (this.#problem !== null || blindSeconds >= PATIENCE_SECONDS);
     let status = this.watched ? "watching" : "unwatched";
+    if (this.#unsent.length >= PATIENCE_SECONDS) status = "sending";
     if (this.#unjudged >= PATIENCE_SECONDS) status = "ours";
     if (Math.max(this.#offline, this.socket.silentSeconds) >= PATIENCE_SECONDS) status = "offline";
     if (lost) status = this.excused ? "excused" : "lost";

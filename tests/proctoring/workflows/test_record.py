@@ -75,6 +75,25 @@ def test_frames_that_a_stall_held_up_are_judged(sitter, face, result):
     assert sitter.sits(90).submits().result == result
 
 
+def test_a_swap_in_a_stall_is_flagged_though_the_student_submits_at_once(sitter):
+    def submit():
+        assert outcome(sitter.submits()) == (Result.INCOMPLETE, Cause.UNJUDGED)
+
+    sitter.gets_in().sits(160).stalls([STUDENT] * 2 + [STAND_IN] * 17 + [STUDENT], meanwhile=submit)
+    assert sitter.attempt.result == Result.FLAGGED
+
+
+def test_withdrawing_before_a_stall_is_judged_does_not_end_clear(sitter):
+    sitter.gets_in().sits(100).stalls([STAND_IN] * 12, meanwhile=lambda: sitter.answers(given=False))
+    assert outcome(sitter.submits()) == (Result.INCOMPLETE, Cause.UNJUDGED)
+
+
+def test_one_swap_that_two_connections_deliver_is_one_incident(sitter):
+    sitter.gets_in().sits(3).is_offline([STAND_IN] * 10)
+    sitter.is_offline([STAND_IN] * 6)
+    assert [incident.seconds for incident in sitter.attempt.incidents.all()] == [16]
+
+
 def test_an_admission_is_for_a_browser_that_is_waiting_now(sitter):
     sitter.opens().answers(given=False).waits(120)
     seen = sitter.row
@@ -194,6 +213,7 @@ def test_a_swap_after_an_admission_is_flagged(sitter):
     assert sitter.sits(15, STAND_IN).sits(15, STUDENT).submits().result == Result.FLAGGED
     [episode] = sitter.dossier.episodes
     assert (episode.incident.kind, episode.reference.caption) == ("different_person", "First seen")
+    assert "the face first seen" in episode.remark
 
 
 def test_a_face_that_nobody_compared_is_not_said_to_be_out_of_sight(sitter):

@@ -173,3 +173,16 @@ def test_a_cell_that_its_encoding_garbles_is_refused_with_that_cause(office, stu
     table = SimpleUploadedFile("list.csv", f"student,accommodations\n{student},breaks".encode(encoding))
     assert "encoding may be the cause" in office.post("course", by_file="", table=table)
     assert not WaitingAccommodation.objects.exists()
+
+
+def test_a_stale_settings_form_overwrites_nothing():
+    exam = an_exam()
+    staff, url = (
+        signed_in(a_person(exam.course), exam.course, Role.INSTRUCTOR),
+        reverse("teaching:settings", args=[exam.pk]),
+    )
+    seen = {"start_only": False, "stored_version": staff.get(url).context["form"].stored_version}
+    staff.post(url, seen | {"allows_breaks": "on"})
+    assert "Nothing was saved" in staff.post(url, seen | {"allows_company": "on"}).text
+    exam.refresh_from_db()
+    assert (exam.allows_breaks, exam.allows_company) == (True, False)
