@@ -18,7 +18,7 @@ QUIET_SECONDS = 2
 """However many students arrive at once, a board is drawn no more often than this."""
 
 
-class BoardConsumer(CameraSocket):
+class BoardSocket(CameraSocket):
     channel_layer_alias = DEFAULT_CHANNEL_LAYER
 
     async def connect(self) -> None:

@@ -8,22 +8,23 @@ from proctoring.attempts.models import Allowance, Check
 from proctoring.attempts.wording import advice_text, prompt_text
 from proctoring.live import process
 from proctoring.live.socket import CameraSocket
+from proctoring.live.threads import in_thread
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.verdicts import Advice
 from proctoring.recognition.pipeline.capture import Capture, Purpose, Verdict, begin_capture
+from proctoring.recognition.vision.orientation import upright_frame
 from proctoring.workflows.stages import Captured
 
 
 class Capturing:
     def __init__(
-        self, socket: CameraSocket, enrolment_id: int | None, allowances: Collection[str], flash: bool
+        self, socket: CameraSocket, purpose: Purpose, enrolment_id: int | None, allowances: Collection[str], flash: bool
     ) -> None:
-        """With no enrolment to compare with, it makes one."""
         self._socket, self._enrolment_id = socket, enrolment_id
         self._capture = begin_capture(
             DEFAULT_POLICY,
-            Purpose.CHECK if enrolment_id else Purpose.ENROL,
+            purpose,
             secrets.randbits(62),
             0.0,
             turns=Allowance.NO_TURNS not in allowances,
@@ -60,7 +61,8 @@ class Capturing:
             await self._prompt(Advice(advice))
             return None
         passed = verdict == Verdict.PASSED
-        return Captured(Gallery.from_bytes(gallery) if passed else None, refusal, self._portrait or jpeg)
+        portrait = await in_thread(upright_frame, self._portrait or jpeg, self._capture.orientation)
+        return Captured(Gallery.from_bytes(gallery) if passed else None, refusal, portrait)
 
     async def _prompt(self, advice: Advice) -> None:
         capture, self._prompted_at = self._capture, time.monotonic()

@@ -41,7 +41,7 @@ class CameraSocket(AsyncWebsocketConsumer):
         self.frame_rate, self._text_rate, self._refusals = Rate(10, 10), Rate(2, 20), Rate(1, 100)
         self.received = 0
         """Binary messages so far. A status names its frame by this number."""
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
         await self.accept()
         self.spawn(self._expect_hello())
 
@@ -92,13 +92,13 @@ class CameraSocket(AsyncWebsocketConsumer):
             with suppress(OSError, RuntimeError):
                 await self.close(code.value, code.name.lower())
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
         """Runs beside the stream of messages, until the socket closes."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._after)
 
-    def _after(self, task: asyncio.Task[None]) -> None:
+    def _after(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and task.exception():
             log.error("A socket failed", exc_info=task.exception())

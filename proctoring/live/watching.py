@@ -8,10 +8,10 @@ from proctoring.attempts.rules import RULES
 from proctoring.attempts.wording import advice_text
 from proctoring.live import metrics, process
 from proctoring.live.catching_up import CatchingUp
+from proctoring.live.check_socket import CheckSocket
 from proctoring.live.frame_clock import FrameClock
 from proctoring.live.frames import Frame, Verdict
 from proctoring.live.recent_frames import RecentFrames
-from proctoring.live.socket import CameraSocket
 from proctoring.live.threads import in_thread
 from proctoring.recognition.judging.verdicts import Advice
 
@@ -24,13 +24,12 @@ NEEDLESS_ADVICE = {
 
 
 class Watching:
-    def __init__(self, socket: CameraSocket, sitting: Sitting) -> None:
+    def __init__(self, socket: CheckSocket, sitting: Sitting) -> None:
         self._socket, self.sitting = socket, sitting
         self._attempt_id = str(sitting.attempt_id)
         self._run_start = 0
         self._recent_frames = RecentFrames()
         self.closed = False
-        self.allowances: tuple[str, ...] = ()
         self.clock = FrameClock()
         self.catching_up = CatchingUp(socket, sitting)
         metrics.STUDENTS.inc()
@@ -68,5 +67,6 @@ class Watching:
             metrics.VERDICT_DELAY.observe(time.monotonic() - arrived)
             for kept in self._recent_frames.frames_to_keep(frame, verdict):
                 self._socket.spawn(in_thread(kept.store))
-            advice = "" if NEEDLESS_ADVICE.get(verdict.advice) in self.allowances else advice_text(verdict.advice)
+            allowed = self._socket.place.allowances if self._socket.place else ()
+            advice = "" if NEEDLESS_ADVICE.get(verdict.advice) in allowed else advice_text(verdict.advice)
             await self._socket.say("status", frame=number, judged=True, advice=advice)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import Arrival
@@ -25,6 +26,10 @@ class Stage(StrEnum):
     """No face check will be made, so staff confirm identity."""
     SITTING = auto()
     ENDED = auto()
+    PRESENT = auto()
+    """A phone's check-in is done."""
+    EXPIRED = auto()
+    """A phone's scan has run out."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,7 @@ class EntryState:
         return self.stage in {Stage.ENROL, Stage.CHECK} and self.tries < RULES.most_tries
 
 
-@dataclass(frozen=True)
-class Captured:
+class Captured(NamedTuple):
     gallery: Gallery | None
     """There if it passed."""
     refusal: str
@@ -84,9 +88,8 @@ def begin_try(place: EntryState) -> Check:
     return check
 
 
-def finish_try(arrival: Arrival, check: Check, gallery: Gallery | None, refusal: str, portrait: bytes | None) -> None:
-    """`gallery` is there if the try passed."""
-    place = locate(arrival)
+def finish_try(arrival: Arrival, check: Check, captured: Captured) -> None:
+    place, (gallery, refusal, portrait) = locate(arrival), captured
     # Consent may have been withdrawn, or staff may have admitted the student, while the try ran.
     if place.stage is not (Stage.ENROL if check.enrolling else Stage.CHECK):
         return
@@ -108,6 +111,22 @@ def finish_try(arrival: Arrival, check: Check, gallery: Gallery | None, refusal:
         check.save()
         if opens:
             open_sitting(place.attempt, arrival, Basis.CHECKED, watched=True, check=check)
+
+
+@dataclass(frozen=True)
+class CheckFlow:
+    """The steps of the check, for a quiz or a practice run. `CheckIn` adapts them to a room."""
+
+    arrival: Arrival
+
+    def locate(self) -> EntryState:
+        return locate(self.arrival)
+
+    def begin(self, place: EntryState) -> Check:
+        return begin_try(place)
+
+    def finish(self, check: Check, captured: Captured) -> None:
+        finish_try(self.arrival, check, captured)
 
 
 def _before_sitting(person: Person, attempt: Attempt | None) -> EntryState:

@@ -20,7 +20,7 @@ from proctoring.recognition.vision.images import as_live_frame, encode_jpeg
 from proctoring.workflows import lms_events
 from proctoring.workflows.consent import answer_notice, notice_in_force
 from proctoring.workflows.roster import note_person, note_role
-from proctoring.workflows.stages import begin_try, finish_try, locate
+from proctoring.workflows.stages import Captured, begin_try, finish_try, locate
 from sameface.demo.models import Quiz
 from sameface.demo.portraits import Camera, portraits
 from sameface.demo.samples import review, rooms, teaching
@@ -79,5 +79,5 @@ def _capture(arrival: Arrival, purpose: Purpose, camera: Camera) -> None:
         jpeg, at = encode_jpeg(camera(), 640, 80), at + 0.25
         step = capture_frame(current_engine(), DEFAULT_POLICY, enrolment, capture, jpeg, at)
         if step.verdict is not Verdict.PENDING:
-            return finish_try(arrival, check, step.gallery, step.refusal or "", jpeg)
+            return finish_try(arrival, check, Captured(step.gallery, step.refusal or "", jpeg))
         capture = step.capture

@@ -24,7 +24,7 @@ from proctoring.recognition.pipeline.photos import enrol_from_images
 from proctoring.recognition.vision.images import read_photo
 from proctoring.workflows.consent import answer_notice, notice_in_force
 from proctoring.workflows.roster import note_person
-from proctoring.workflows.stages import begin_try, finish_try, locate
+from proctoring.workflows.stages import Captured, begin_try, finish_try, locate
 from sameface.loadtest.platform import CLIENT_ID, ISSUER
 
 PLAN = Path("plan.json")
@@ -61,7 +61,7 @@ def pass_checks() -> None:
         attempt_id, subject = attempts[session["person"]]
         arrival = arrival_in(session, attempt_id)
         assert arrival
-        finish_try(arrival, begin_try(locate(arrival)), _gallery(*students[subject]["check"]), "", None)
+        finish_try(arrival, begin_try(locate(arrival)), Captured(_gallery(*students[subject]["check"]), "", None))
 
 
 @cache

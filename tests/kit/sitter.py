@@ -28,7 +28,7 @@ from proctoring.workflows import board, lms_events
 from proctoring.workflows.browsers import note_browser, note_gone, note_still_here
 from proctoring.workflows.consent import answer_notice, notice_in_force
 from proctoring.workflows.sittings import sweep_sittings
-from proctoring.workflows.stages import Stage, begin_try, finish_try, go_on, locate
+from proctoring.workflows.stages import Captured, Stage, begin_try, finish_try, go_on, locate
 from tests import needs
 from tests.kit.posing import Poser, take_of
 from tests.kit.rows import START, a_person, an_exam
@@ -139,7 +139,9 @@ class Sitter:
             read_photo(portrait),
         )
         gallery = gallery_of(face, checking=place.stage is Stage.CHECK) if passes else None
-        finish_try(self.arrival(device), begin_try(place), gallery, "" if passes else "not_recognised", portrait)
+        finish_try(
+            self.arrival(device), begin_try(place), Captured(gallery, "" if passes else "not_recognised", portrait)
+        )
         self.moved()
         return passes
 

@@ -1,4 +1,4 @@
-"""The code on the room's screen, and the pages of the phone that scans it."""
+"""The pages of a phone that has scanned a room's code."""
 
 import time
 from uuid import UUID
@@ -10,13 +10,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import session_for, socket_token
-from proctoring.attempts.models import Allowance
 from proctoring.people.visitors import visitor_in, visitor_of
 from proctoring.rooms import scans
 from proctoring.web.pages import message_page
-from proctoring.workflows.consent import notice_in_force
+from proctoring.web.student.sitting import camera_page
 
 HAND_OVER = "check-in"
 
@@ -57,8 +55,5 @@ def _check_in_page(request: HttpRequest, session: SessionBase) -> HttpResponse:
     if visitor.person is None or not scans.may_check_in(visitor, meeting):
         context = {"meeting": meeting, "way_in": scans.way_in(meeting.course), "minutes": scans.SCAN_SECONDS // 60}
         return render(request, "student/log_in.html", context)
-    notice = notice_in_force(meeting.course.platform)
-    page = {"socket": scan.socket, "token": socket_token(session, scan.socket), "notice": notice.version}
-    context = {"meeting": meeting, "person": visitor.person, "notice": notice, "page": page}
-    context["may_have_company"] = Allowance.COMPANY in allowances_for(visitor.person, None)
-    return render(request, "student/check_in.html", context)
+    page = {"socket": scan.socket, "token": socket_token(session, scan.socket), "checkingIn": True}
+    return camera_page(request, visitor.person, page, meeting=meeting)

@@ -1,4 +1,5 @@
-// The student's page. The server says which stage they are at, after every connection, so a reload resumes.
+// The student's page, for a quiz, a practice run or a phone's check-in. The server
+// says which stage they are at, after every connection, so a reload resumes.
 
 import { Camera } from "./camera.js";
 import { Capture } from "./capture.js";
@@ -10,7 +11,8 @@ const page = JSON.parse(byId("page").textContent);
 const gate = page.gate && (await import(page.gate.script)).connect(page.gate.settings, { onEnd: () => finish("ended") });
 const camera = new Camera(byId("video"));
 let place = null;
-let saidItIsMe = false;
+// A phone's page says whose check-in it is throughout.
+let saidItIsMe = page.checkingIn;
 let retry = null;
 
 const socket = new Socket(page.socket, page.token, {
@@ -44,7 +46,7 @@ function display(panel, conditions) {
 function enter() {
   const { stage, tried } = place;
   capture.stop();
-  if (stage === "ended") return finish("ended");
+  if (["ended", "present", "expired"].includes(stage)) return finish(stage);
   gate?.layout(stage === "sitting");
   if (stage === "sitting") {
     if (!watch.running) display("sitting", { watched: place.watched });
@@ -57,6 +59,7 @@ function enter() {
   if (["consent", "enrol"].includes(stage) && !saidItIsMe) return display("identity");
   if (stage === "consent") return display("consent");
   if (stage === "staff") {
+    camera.stop();
     const declined = place.way_on === "declined";
     return display("staff", { declined, "may-film": place.may_film, exempt: !declined && !place.may_film });
   }
@@ -69,7 +72,7 @@ function enter() {
     [stage]: true,
     [tried ? (tried.passed ? "enrolled" : "failed") : "fresh"]: true,
     "may-try": place.may_try,
-    "may-flash": place.may_try && place.may_flash,
+    "may-flash": place.may_try && place.may_flash && !page.checkingIn,
     "way-on": place.way_on,
   });
 }
@@ -120,5 +123,6 @@ bindActions({
   goOnWithoutCamera: () => socket.say("go_on", { without_camera: true }),
 });
 
-if (matchMedia("(prefers-reduced-motion: reduce)").matches) byId("flash").checked = false;
+// A lit hall would hide the flash.
+if (page.checkingIn || matchMedia("(prefers-reduced-motion: reduce)").matches) byId("flash").checked = false;
 gate?.layout(false);

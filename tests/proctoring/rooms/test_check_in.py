@@ -37,7 +37,12 @@ def student(meeting):
 
 @pytest.fixture
 def check_in(meeting, student):
-    return CheckIn(meeting, scans.Scan(meeting.pk, int(time.time()) + 300), Arrival(student.pk, "phone"))
+    return CheckIn(Arrival(student.pk, "phone"), meeting, scans.Scan(meeting.pk, int(time.time()) + 300))
+
+
+def begin(check_in):
+    """As the socket does."""
+    return check_in.begin(place) if (place := check_in.locate()).may_try else None
 
 
 def scan(client, meeting, age=0):
@@ -97,38 +102,38 @@ def test_a_launch_lands_on_the_check_in_and_hands_its_login_only_to_a_tab_that_s
 def test_only_a_passed_check_is_recorded_and_it_leaves_no_picture(check_in, tmp_path):
     stored = set(tmp_path.rglob("*"))
     for captured, stage in ((REFUSED, "check"), (PASSED, "present")):
-        assert check_in.begin()
-        check_in.finish(False, captured)
-        assert check_in.stand()[0] == stage
+        assert begin(check_in)
+        check_in.finish(Check(), captured)
+        assert check_in.locate().stage == stage
     assert set(tmp_path.rglob("*")) == stored
     assert not Check.objects.exists()
 
 
 def test_tries_run_out_but_our_failures_use_none(check_in):
-    check_in.begin()
-    check_in.finish(False, Captured(None, Check.OURS, None))
-    assert all(check_in.begin() for _ in range(RULES.most_tries))
-    assert check_in.begin() is None
-    assert check_in.stand()[0] == "staff"
+    begin(check_in)
+    check_in.finish(Check(), Captured(None, Check.OURS, None))
+    assert all(begin(check_in) for _ in range(RULES.most_tries))
+    assert begin(check_in) is None
+    assert check_in.locate().stage == "staff"
 
 
 @pytest.mark.parametrize("event", ["withdraws", "closed", "struck off"])
 def test_a_check_that_is_overtaken_records_nothing(check_in, student, event):
-    check_in.begin()
+    begin(check_in)
     if event == "withdraws":
         agree(student, given=False)
     elif event == "closed":
         Meeting.objects.update(check_in_until=None)
     else:
         strike_off(check_in.meeting, [student.pk], a_person(check_in.meeting.course, Role.INSTRUCTOR))
-    check_in.finish(False, PASSED)
-    assert check_in.stand()[0] in {"staff", "expired"}
+    check_in.finish(Check(), PASSED)
+    assert check_in.locate().stage in {"staff", "expired"}
 
 
 def test_no_check_begins_after_the_scan_has_expired_or_for_a_student_without_biometrics(check_in, student):
-    assert CheckIn(check_in.meeting, scans.Scan(check_in.meeting.pk, 1), check_in.arrival).begin() is None
+    assert begin(CheckIn(check_in.arrival, check_in.meeting, scans.Scan(check_in.meeting.pk, 1))) is None
     student.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
-    assert check_in.begin() is None
+    assert begin(check_in) is None
 
 
 def test_a_presence_only_platform_offers_no_check_in_and_closes_one_that_was_open(meeting, student):
@@ -148,15 +153,15 @@ def test_a_student_without_biometrics_is_not_led_to_a_face_check(check_in, stude
     holder = a_person(course, same_as=student) if on_a_linked_account else student
     holder.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
     assert signed_in(student, course, Role.STUDENT).get("/").url != reverse("student:check-in")
-    assert check_in.stand()[0] == "staff"
+    assert check_in.locate().stage == "staff"
 
 
 def test_no_face_is_enrolled_if_no_biometrics_is_given_while_the_camera_runs(check_in):
     agree(newcomer := a_person(check_in.meeting.course))
-    check_in = CheckIn(check_in.meeting, check_in.scan, Arrival(newcomer.pk, "phone"))
-    assert check_in.begin()
+    check_in = CheckIn(Arrival(newcomer.pk, "phone"), check_in.meeting, check_in.scan)
+    assert begin(check_in)
     newcomer.accommodations.create(allowance=Allowance.NO_BIOMETRICS)
-    check_in.finish(True, PASSED)
+    check_in.finish(Check(enrolling=True), PASSED)
     assert not newcomer.enrolments.exists()
 
 
@@ -167,4 +172,4 @@ def test_a_students_accommodations_reach_the_phones_check_and_its_words(check_in
     for allowance in given:
         student.accommodations.create(allowance=allowance, course=check_in.meeting.course)
     assert "nobody else in view" not in scan(phone, check_in.meeting).text
-    assert set(check_in.begin().allowances) == set(given)
+    assert set(check_in.locate().allowances) == set(given)

@@ -18,7 +18,7 @@ from proctoring.workflows import lms_events
 from proctoring.workflows.board import BoardState
 from proctoring.workflows.rulings import Ruling, state_of
 from proctoring.workflows.sittings import sweep_attempts
-from proctoring.workflows.stages import Stage, begin_try, finish_try, locate
+from proctoring.workflows.stages import Captured, Stage, begin_try, finish_try, locate
 from tests.kit.rows import an_attempt, an_exam, signed_in
 from tests.kit.sitter import STAND_IN, STUDENT, gallery_of
 from tests.stored_data.lives import FLAG, an_officer, decide
@@ -65,7 +65,7 @@ def test_a_check_against_an_enrolment_that_was_replaced_meanwhile_opens_nothing(
     sitter.opens().answers().tries(STUDENT)
     slow = begin_try(sitter.place())
     sitter.answers(given=False).answers().tries(STAND_IN)
-    finish_try(sitter.arrival("laptop"), slow, gallery_of(STUDENT), "", None)
+    finish_try(sitter.arrival("laptop"), slow, Captured(gallery_of(STUDENT), "", None))
     assert sitter.place().stage is Stage.CHECK
 
 

@@ -1,0 +1,97 @@
+"""Takes a student through consent, enrolment and the check: in practice, on a phone, and before a quiz."""
+
+import asyncio
+from typing import Any
+from uuid import UUID
+
+from proctoring.attempts.arrivals import arrival_in, session_for
+from proctoring.attempts.models import Allowance, Check
+from proctoring.live.capturing import Capturing
+from proctoring.live.socket import CameraSocket
+from proctoring.live.threads import in_thread
+from proctoring.people.visitors import visitor_in
+from proctoring.recognition.pipeline.capture import Purpose
+from proctoring.rooms.models import Meeting
+from proctoring.rooms.scans import Scan, may_check_in
+from proctoring.workflows.check_ins import CheckIn
+from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.stages import CheckFlow, EntryState, Stage
+
+
+class CheckSocket(CameraSocket):
+    flow: CheckFlow
+    place: EntryState | None = None
+    _try: tuple[Check, Capturing] | None = None
+
+    async def greet(self, token: str) -> bool:
+        if flow := await in_thread(_flow_for, token, **self.scope["url_route"]["kwargs"]):
+            self.flow, self._moving = flow, asyncio.Lock()
+            await self.move(always_say=True)
+        return flow is not None
+
+    async def on_consent(self, given: bool, notice: int) -> None:
+        if self.place and self.place.stage in {Stage.CONSENT, Stage.STAFF}:
+            await in_thread(_answer, self.place, notice, given)
+        await self.move(always_say=True)
+
+    async def on_begin(self, flash: bool) -> None:
+        if not self._try and (place := await self.move()).may_try:
+            purpose = Purpose.CHECK if place.enrolment_id else Purpose.ENROL
+            capturing = Capturing(self, purpose, place.enrolment_id, place.allowances, flash)
+            self._try = await in_thread(self.flow.begin, place), capturing
+            self.spawn(capturing.begin())
+
+    async def on_no_camera(self) -> None:
+        self._try = None
+
+    async def on_frame(self, jpeg: bytes) -> None:
+        if self._try:
+            check, capturing = self._try
+            if captured := await capturing.take(jpeg):
+                self._try = None
+                await in_thread(self.flow.finish, check, captured)
+                await self.move(always_say=True, tried=check)
+
+    async def move(self, always_say: bool = False, tried: Check | None = None) -> EntryState:
+        """Looks up where the student stands, and tells the browser if that is news."""
+        async with self._moving:
+            was = self.place
+            self.place = place = await in_thread(self.flow.locate)
+            if always_say or was is None or (was.stage, was.sitting) != (place.stage, place.sitting):
+                self._try = None
+                await self.enter(place, was)
+                if self.open:
+                    await self.say("stage", **await in_thread(self.describe, place, tried))
+            return place
+
+    async def enter(self, place: EntryState, was: EntryState | None) -> None:
+        """Called before the browser is told its stage."""
+
+    def describe(self, place: EntryState, tried: Check | None) -> dict[str, Any]:
+        return {
+            "stage": place.stage,
+            "notice": notice_in_force(place.person.platform).version if place.stage is Stage.CONSENT else None,
+            "way_on": place.way_on if place.attempt or place.stage is Stage.STAFF else None,
+            "may_try": place.may_try,
+            "may_film": place.may_film,
+            "may_flash": Allowance.NO_FLASH not in place.allowances,
+            "tried": tried and {"passed": tried.passed, "enrolling": tried.enrolling, "why": tried.refusal_sentence},
+        }
+
+
+def _flow_for(token: str, attempt_id: UUID | None = None, **scanned: Any) -> CheckFlow | None:
+    """A token is for one path, so a phone's vouches for the scan that its path names."""
+    scan = Scan(**scanned) if scanned else None
+    session = session_for(token, scan.socket if scan else attempt_id)
+    if session is None or (arrival := arrival_in(session, attempt_id)) is None:
+        return None
+    if scan is None:
+        return CheckFlow(arrival)
+    meeting = Meeting.objects.filter(pk=scan.meeting_id).first()
+    return CheckIn(arrival, meeting, scan) if meeting and may_check_in(visitor_in(session), meeting) else None
+
+
+def _answer(place: EntryState, version: int, given: bool) -> None:
+    """The answer is to the notice that the student read, even if a newer one has appeared since."""
+    if notice := place.person.platform.notices.filter(version=min(abs(version), 2**31 - 1)).first():
+        answer_notice(place.person, notice, given)
