@@ -4,19 +4,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from uuid import UUID
 
-from proctoring.attempts.models import Allowance, Attempt, Basis, Cause, Incident, Result, Sitting
+from proctoring.attempts.models import Attempt, Basis, Cause, Incident, Result, Sitting
+from proctoring.attempts.models.incident_kinds import KINDS
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import Mark, Run, Timeline, flatten, second_of
 from proctoring.enrolment.models import Enrolment
 from proctoring.recognition.judging.verdicts import IncidentKind
-
-ALLOWED_BY = {
-    IncidentKind.ABSENT.value: Allowance.BREAKS,
-    IncidentKind.EXTRA_FACE.value: Allowance.COMPANY,
-    IncidentKind.UNVERIFIED.value: Allowance.COVERED_FACE,
-}
-ABOUT_IDENTITY = {IncidentKind.DIFFERENT_PERSON, IncidentKind.SPOOF}
 
 
 def derive_result(attempt: Attempt) -> None:
@@ -39,7 +33,7 @@ def derive_result(attempt: Attempt) -> None:
     attempt.outdated = False
     enrolments = {sitting.enrolment for sitting in sittings} - {None}
     attempt.enrolment = enrolments.pop() if len(enrolments) == 1 else None
-    attempt.severity = max(map(_severity, counted), default=0)
+    attempt.severity = max((incident.severity for incident in counted), default=0)
     attempt.save(update_fields=["result", "cause", "severity", "enrolment", "outdated", "corrected_from"])
 
 
@@ -50,7 +44,7 @@ def lock(attempt_id: UUID) -> Attempt:
 
 
 def is_allowed(kind: str, allowances: Sequence[str]) -> bool:
-    return ALLOWED_BY.get(kind) in allowances
+    return KINDS[kind].allowed_by in allowances
 
 
 def _note_unmonitored(attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline) -> None:
@@ -75,7 +69,7 @@ def _standing(incident: Incident, attempt: Attempt, timeline: Timeline) -> Incid
     """The camera is on a little before the quiz and a little after, when a student may do as they please."""
     end = min(incident.end, timeline.end) if attempt.ended_at else incident.end
     inside = end - max(incident.start, timeline.start)
-    if incident.kind in ABOUT_IDENTITY:
+    if KINDS[incident.kind].about_identity:
         counts = inside > 0
     else:
         counts = attempt.started_at is not None and inside >= max(1, incident.raised - incident.start)
@@ -84,12 +78,6 @@ def _standing(incident: Incident, attempt: Attempt, timeline: Timeline) -> Incid
     lifted = attempt.opened_to_all and incident.kind == IncidentKind.UNMONITORED
     allowed = lifted or is_allowed(incident.kind, attempt.allowances)
     return Incident.Standing.ALLOWED if allowed else Incident.Standing.COUNTS
-
-
-def _severity(incident: Incident) -> int:
-    """By kind, then by length."""
-    rank = len(Incident.KINDS) - list(Incident.KINDS).index(incident.kind)
-    return rank * 100_000 + min(incident.seconds, 99_999)
 
 
 def _result(

@@ -1,11 +1,9 @@
 """What students and staff read about the camera: plain, calm, and never an accusation."""
 
-from collections.abc import Mapping
-
-from django.utils.translation import gettext, gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from proctoring.recognition.judging.challenge import Prompt, Refusal
-from proctoring.recognition.judging.verdicts import Advice, IncidentKind
+from proctoring.recognition.judging.verdicts import Advice
 
 _ADVICE = {
     Advice.NONE: "",
@@ -59,56 +57,7 @@ def refusal_text(refusal: Refusal | str) -> str:
     return str(_REFUSALS.get(Refusal(refusal)) or advice_text(refusal))
 
 
-def incident_sentence(kind: IncidentKind | str, seconds: int, figures: Mapping[str, float]) -> str:
-    """One incident, which lasted `seconds`, with the figures of its finding."""
-    if "second_look" in figures:
-        return gettext("A second look was asked for and was not passed. A poor picture can also cause this.")
-    match IncidentKind(kind):
-        case IncidentKind.DIFFERENT_PERSON:
-            text = _different_person(figures)
-        case IncidentKind.SPOOF:
-            text = _spoof(figures)
-        case IncidentKind.ABSENT:
-            text = gettext("No face was in view for %(time)s.")
-        case IncidentKind.EXTRA_FACE:
-            text = gettext("Another face was in view for %(time)s.")
-        case IncidentKind.UNVERIFIED:
-            text = gettext(
-                "For %(time)s the face could not be seen well enough to tell whose it was. "
-                "This does not mean that it was someone else."
-            )
-        case IncidentKind.UNMONITORED:
-            text = gettext("No pictures arrived for %(time)s, so nothing is known about that time.")
-    return text % {**figures, "time": _duration(seconds)}
-
-
-def _different_person(figures: Mapping[str, float]) -> str:
-    if not figures.keys() >= {"score", "expected", "looks"}:
-        return gettext("For %(time)s the face in view did not match the student's.")
-    return gettext(
-        "For %(time)s the face in view did not match the student's. Over %(looks)d pictures its similarity averaged "
-        "%(score).2f, where about %(expected).2f would be expected of the student in pictures as clear as these."
-    )
-
-
-def _spoof(figures: Mapping[str, float]) -> str:
-    if "resumed" in figures:
-        return gettext(
-            "Over %(time)s, %(looks)d pictures repeated ones from before the second look, as a recording would."
-        )
-    if "frozen" in figures:
-        return gettext("The camera sent exactly the same picture for %(time)s. A faulty camera can also do this.")
-    if "looped" in figures:
-        return gettext("Over %(time)s, %(looks)d pictures exactly repeated earlier ones, as in a video loop.")
-    if "liveness" in figures:
-        return gettext(
-            "For %(time)s the face looked like a photo or a screen. It scored %(liveness).2f over %(looks)d pictures, "
-            "where a live face scores near 1. Camera filters can also cause this."
-        )
-    return gettext("For %(time)s the picture did not look live.")
-
-
-def _duration(seconds: int) -> str:
+def duration(seconds: int) -> str:
     if seconds < 120:
         return ngettext("%d second", "%d seconds", seconds) % seconds
     minutes = round(seconds / 60)

@@ -109,7 +109,7 @@ class Dossier:
 
     @property
     def counted(self) -> list[Episode]:
-        return sorted((e for e in self.episodes if e.counts), key=lambda episode: gravity(episode.incident))
+        return sorted((e for e in self.episodes if e.counts), key=lambda episode: -episode.incident.severity)
 
     @property
     def uncounted(self) -> list[Episode]:
@@ -188,11 +188,6 @@ class Dossier:
         else:
             text = _("%(by)s vouched for the student. That covers no sitting.")
         return " ".join(filter(None, [text % known, confirmation.how and _("How they checked: %s") % confirmation.how]))
-
-
-def gravity(incident: Incident) -> tuple[int, int]:
-    """Sorts the worst first."""
-    return list(Incident.KINDS).index(incident.kind), -incident.seconds
 
 
 def dossier_of(attempt: Attempt, for_staff: bool = False, with_replies: bool = True) -> Dossier:

@@ -3,24 +3,15 @@ import uuid
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.attempts.models.incident_kinds import KINDS, incident_sentence, labels
 from proctoring.attempts.models.sittings import Attempt
-from proctoring.attempts.wording import incident_sentence
-from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.vault.fields import SealedFileField
 
 
 class Incident(models.Model):
     """Times are Unix seconds, and `end` is exclusive."""
 
-    KINDS = {
-        IncidentKind.DIFFERENT_PERSON.value: _("Different person"),
-        IncidentKind.SPOOF.value: _("Not a live face"),
-        IncidentKind.UNVERIFIED.value: _("Could not see"),
-        IncidentKind.EXTRA_FACE.value: _("Extra face"),
-        IncidentKind.UNMONITORED.value: _("Unmonitored"),
-        IncidentKind.ABSENT.value: _("Absent"),
-    }
-    """Worst first."""
+    KINDS = labels()
 
     class Standing(models.TextChoices):
         COUNTS = "counts", _("Needs a look")
@@ -28,7 +19,7 @@ class Incident(models.Model):
         OUTSIDE = "outside", _("Outside the attempt")
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="incidents", db_index=False)
-    kind = models.CharField(max_length=20, choices=KINDS)
+    kind = models.CharField(max_length=20, choices=labels)
     start = models.BigIntegerField()
     raised = models.BigIntegerField()
     end = models.BigIntegerField()
@@ -48,8 +39,13 @@ class Incident(models.Model):
         return self.end - self.start
 
     @property
+    def severity(self) -> int:
+        """Higher is worse: by kind, then by length."""
+        return KINDS[self.kind].rank * 100_000 + min(self.seconds, 99_999)
+
+    @property
     def sentence(self) -> str:
-        return incident_sentence(IncidentKind(self.kind), self.seconds, self.figures)
+        return incident_sentence(self.kind, self.seconds, self.figures)
 
 
 class Evidence(models.Model):

@@ -12,7 +12,6 @@ from proctoring.people.models import Person
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.review.access import attempts_for, exams_for, in_full
 from proctoring.review.cases import case_of
-from proctoring.review.dossier import gravity
 from proctoring.review.models import Case
 from proctoring.review.queue import Tray, count_trays, in_tray
 from proctoring.web.pages import person_of
@@ -69,4 +68,4 @@ def queue(request: HttpRequest) -> HttpResponse:
 
 def _row(attempt: Attempt, flags: dict[int, int]) -> Row:
     counted = [incident for incident in attempt.incidents.all() if incident.standing == Incident.Standing.COUNTS]
-    return Row(attempt, case_of(attempt), sorted(counted, key=gravity), flags.get(attempt.person_id, 0))
+    return Row(attempt, case_of(attempt), sorted(counted, key=lambda it: -it.severity), flags.get(attempt.person_id, 0))

@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Allowance, Attempt, Basis, Cause, Heard, Outage, Result, Sitting
+from proctoring.attempts.models.incident_kinds import KINDS
 from proctoring.attempts.outages import beat
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, moment_of
 from proctoring.people.models import Role
+from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.workflows import lms_events
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.sittings import excuse_lost_camera, is_leasable, open_sitting, sweep_sittings
@@ -146,3 +148,9 @@ def test_staff_vouch_for_what_has_happened_and_not_for_a_later_device():
     open_sitting(attempt, Arrival(attempt.person_id, "another"), Basis.NO_CAMERA, watched=False)
     assert lms_events.confirm(attempt, ended_at=moment_of(time.time())).result == Result.INCOMPLETE
     assert confirm_sittings(attempt, a_person(attempt.exam.course, Role.INSTRUCTOR), "").result == Result.CONFIRMED
+
+
+def test_every_kind_of_incident_has_its_row_and_keeps_the_rank_that_is_stored():
+    assert KINDS.keys() == set(IncidentKind)
+    stored = {"different_person": 6, "spoof": 5, "unverified": 4, "extra_face": 3, "unmonitored": 2, "absent": 1}
+    assert {kind: KINDS[kind].rank for kind in stored} == stored

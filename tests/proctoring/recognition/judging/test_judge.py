@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proctoring.attempts.wording import incident_sentence
+from proctoring.attempts.models.incident_kinds import incident_sentence
 from proctoring.recognition.judging.gallery import Gallery, References, View, to_stored
 from proctoring.recognition.judging.judge import judge
 from proctoring.recognition.judging.observation import Glimpse, Observation, Recognition

@@ -1,6 +1,7 @@
 import pytest
 
-from proctoring.attempts.wording import advice_text, incident_sentence, prompt_text, refusal_text
+from proctoring.attempts.models.incident_kinds import incident_sentence
+from proctoring.attempts.wording import advice_text, prompt_text, refusal_text
 from proctoring.recognition.judging.challenge import Prompt, Refusal
 from proctoring.recognition.judging.verdicts import Advice, IncidentKind
 
