@@ -3,7 +3,6 @@
 The ticket is the launch's claims, sealed, in a form: never in a URL or the database. A `Login` makes it serve once.
 """
 
-import base64
 import json
 import secrets
 
@@ -16,10 +15,10 @@ from lti.claims import Claims, Refused
 from lti.handshake import LOGIN_LIFE
 from lti.models import Login, Registration
 from lti.platform_storage import is_from_our_page
-from proctoring.vault.sealing import WrongKey, seal, unseal
+from proctoring.vault.tokens import open_token, seal_token
 from proctoring.web.pages import with_policy
 
-PURPOSE = b"hand-over "
+PURPOSE = "hand-over"
 
 
 def is_framed(request: HttpRequest) -> bool:
@@ -29,7 +28,7 @@ def is_framed(request: HttpRequest) -> bool:
 def hand_over(request: HttpRequest, registration: Registration, claims: Claims) -> HttpResponse:
     state = secrets.token_hex(24)
     Login.objects.create(state=state, nonce=secrets.token_hex(24), registration=registration)
-    ticket = base64.urlsafe_b64encode(seal(PURPOSE + json.dumps([state, claims.raw]).encode())).decode()
+    ticket = seal_token(PURPOSE, json.dumps([state, claims.raw]))
     page = render(request, "lti/handover.html", {"ticket": ticket})
     response: HttpResponse = with_policy(page, frame_ancestors=" ".join(["'self'", *registration.platform.origins]))
     return response
@@ -37,13 +36,10 @@ def hand_over(request: HttpRequest, registration: Registration, claims: Claims) 
 
 def take_over(request: HttpRequest) -> tuple[Registration, Claims]:
     spent = Refused(_("This link has been used already, or has expired."))
-    try:
-        plain = unseal(base64.urlsafe_b64decode(request.POST.get("ticket", "")))
-    except (WrongKey, ValueError) as error:
-        raise spent from error
-    if not (plain.startswith(PURPOSE) and is_from_our_page(request)):
+    ticket = open_token(PURPOSE, request.POST.get("ticket", ""))
+    if not (ticket and is_from_our_page(request)):
         raise spent
-    state, claims = json.loads(plain.removeprefix(PURPOSE))
+    state, claims = json.loads(ticket)
     rows = Login.objects.filter(state=state, created_at__gte=timezone.now() - LOGIN_LIFE)
     login = rows.select_related("registration__platform").first()
     if login is None or not rows.delete()[0]:

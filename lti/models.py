@@ -15,7 +15,7 @@ def origin_of(url: str) -> str:
 
 class Registration(models.Model):
     platform = models.ForeignKey(Platform, models.CASCADE, related_name="registrations")
-    product = models.CharField(max_length=50, blank=True, help_text="Selects an entry of `lti.products.PRODUCTS`.")
+    product = models.CharField(max_length=50, blank=True, help_text="Selects one of SAMEFACE_ADAPTERS.")
     issuer = models.CharField(_("issuer"), max_length=500)
     client_id = models.CharField(_("client id"), max_length=255)
     auth_url = models.CharField(_("authorisation URL"), max_length=500)

@@ -12,13 +12,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lti import claims as names
+from lti.access_codes import links
 from lti.adapters.standard import StandardAdapter, Step
-from lti.canvas import links
 from lti.canvas.class_list import USER_FIELD, canvas_id_in
 from lti.canvas.client import site_of
 from lti.canvas.models import Connection, Quiz, Site, Token
+from lti.canvas.polling import wake
 from lti.canvas.quiz_apis import APIS
-from lti.canvas.reconciling import wake
 from lti.claims import Claims, Launch, Refused
 from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
 from lti.handover import hand_over, is_framed

@@ -1,1 +1,1 @@
-"""Canvas's REST API: access codes, and reconciling its attempts with what was watched."""
+"""Canvas's REST API: its two quiz engines, when they are read, and the pages that set it up."""

@@ -4,17 +4,14 @@ from collections.abc import Set
 from datetime import datetime, timedelta
 from urllib.parse import urlencode
 
-import requests
 from django.db import transaction
 from django.utils import timezone
-from pylti1p3.exception import LtiException
 
 from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Connection, Member
 from lti.claims import CUSTOM, MEMBERSHIP, TEST_USER, Claims
-from lti.course_link.memberships import ListUnavailable, members
+from lti.course_link.memberships import ListUnavailable, members, save_persons
 from lti.models import CourseServices
-from proctoring.people.models import Person
 
 USER_FIELD = "canvas_user_id"
 LIST_LIFE = timedelta(minutes=10)
@@ -28,7 +25,6 @@ def canvas_id_in(claims: Claims, field: str) -> int | None:
 
 
 def persons_for(connection: Connection, wanted: Set[int], newest: datetime) -> dict[int, int]:
-    """Persons' ids by Canvas's. `newest` is the last time at which a wanted user is known to have been active."""
     known = dict(connection.members.values_list("canvas_id", "person"))
     listed_at = connection.listed_at
     if wanted - known.keys() and (listed_at is None or listed_at < min(newest, timezone.now() - LIST_LIFE)):
@@ -46,7 +42,7 @@ def _fetch(connection: Connection) -> dict[int, Claims]:
     services.memberships_url += f"{'&' if '?' in services.memberships_url else '?'}{query}"
     try:
         listed = {canvas_id_in(Claims(member.raw["message"][0]), USER_FIELD): member for member in members(services)}
-    except (ListUnavailable, requests.RequestException, LtiException, LookupError, TypeError) as error:
+    except (ListUnavailable, LookupError, TypeError) as error:
         raise CanvasError(Failure.CLASS_LIST) from error
     if None in listed:
         raise CanvasError(Failure.CLASS_LIST)
@@ -59,21 +55,8 @@ def _is_a_real_student(roles: object) -> bool:
 
 @transaction.atomic
 def _save(connection: Connection, listed: dict[int, Claims]) -> None:
-    platform = connection.course.platform
     subjects = {member.text("user_id")[:255]: user for user, member in listed.items()}
-    by_sis_id = platform.student_number_claim == "lis.person_sourcedid"
-    persons = (
-        Person(
-            platform=platform,
-            subject=subject,
-            name=listed[user].name[:255],
-            email=listed[user].text("email")[:255],
-            student_number=listed[user].text("lis_person_sourcedid")[:255] if by_sis_id else "",
-        )
-        for subject, user in subjects.items()
-    )
-    Person.objects.bulk_create(persons, ignore_conflicts=True)
-    saved = platform.persons.filter(subject__in=subjects).values_list("pk", "subject")
+    saved = save_persons(connection.course.platform, listed.values()).values_list("pk", "subject")
     Member.objects.bulk_create(
         (Member(connection=connection, person_id=pk, canvas_id=subjects[subject]) for pk, subject in saved),
         ignore_conflicts=True,

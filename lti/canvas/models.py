@@ -2,8 +2,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from lti.access_codes.models import CodedQuiz
 from lti.canvas.failures import Failure
-from proctoring.attempts.models import Exam
 from proctoring.people.models import Course, Person, Platform
 from proctoring.vault.fields import SealedField
 
@@ -65,36 +65,16 @@ class Kind(models.TextChoices):
     NEW = "new", _("New Quiz")
 
 
-class Quiz(models.Model):
-    """A quiz for which proctoring is on, or once was."""
-
-    exam = models.OneToOneField(Exam, models.CASCADE, related_name="canvas")
+class Quiz(CodedQuiz):
     connection = models.ForeignKey(Connection, models.CASCADE, related_name="quizzes")
     kind = models.CharField(max_length=10, choices=Kind)
     canvas_id = models.PositiveBigIntegerField()
-    published = models.BooleanField(default=False, help_text="Students are not shown an unpublished quiz.")
+    code_in_lms = SealedField(default=b"", db_column="code_in_canvas", help_text="As last read. Students get this one.")
 
-    code = SealedField(default=b"", help_text="The access code that Sameface set.")
-    earlier_code = SealedField(default=b"", help_text="Restored on switching off.")
-    code_in_canvas = SealedField(default=b"", help_text="As last read. Students get this one.")
-    code_read_at = models.DateTimeField(default=timezone.now)
-
-    on_since = models.DateTimeField(null=True)
-    off_since = models.DateTimeField(null=True)
-    lifted_from = models.DateTimeField(null=True, help_text="When a code that was then removed was last seen.")
-    lifted_until = models.DateTimeField(null=True)
-
-    due_at = models.DateTimeField(null=True, db_index=True, help_text="Of the next reconciliation, if there is one.")
     busy_until = models.DateTimeField(default=timezone.now, help_text="A worker's claim on it.")
-    reconciled_at = models.DateTimeField(null=True, help_text="Canvas's attempts are known up to this time.")
     failure = models.CharField(max_length=20, choices=Failure, blank=True)
-    strangers = models.PositiveIntegerField(default=0, help_text="Users with an attempt who are not in the class list.")
     report_id = models.PositiveBigIntegerField(null=True, help_text="The progress of an awaited New Quizzes report.")
     report_asked_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"{self.kind} quiz {self.canvas_id}"
-
-    @property
-    def current_code(self) -> str:
-        return bytes(self.code_in_canvas).decode()

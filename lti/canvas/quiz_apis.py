@@ -1,8 +1,7 @@
 """Canvas has two quiz engines. Each one's API is put into the same few words here."""
 
 import time
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Set
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode, urljoin
@@ -10,6 +9,8 @@ from urllib.parse import urlencode, urljoin
 from django.utils import timezone
 from django.utils.dateparse import parse_duration
 
+from lti.access_codes.lms import ListedAttempt, ListedQuiz, Listing, QuizSource
+from lti.canvas.class_list import persons_for
 from lti.canvas.client import Client, reading
 from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Kind, Quiz, Site
@@ -25,45 +26,7 @@ def quiz_key(kind: str, canvas_id: int) -> str:
     return f"{kind}-{canvas_id}"
 
 
-@dataclass(frozen=True)
-class CanvasQuiz:
-    kind: Kind
-    id: int
-    title: str
-    code: str
-    instructions: str
-    published: bool
-    time_limit: timedelta | None = None
-    locks_at: datetime | None = None
-
-    @property
-    def key(self) -> str:
-        return quiz_key(self.kind, self.id)
-
-
-@dataclass(frozen=True)
-class CanvasAttempt:
-    """Its times are on our clock."""
-
-    user_id: int
-    number: int
-    started_at: datetime | None
-    ended_at: datetime | None
-    timed_out: bool = False
-    submission_id: int = 0
-
-    @property
-    def lms_id(self) -> str:
-        return f"{self.submission_id}.{self.number}"
-
-
-@dataclass(frozen=True)
-class Listing:
-    attempts: list[CanvasAttempt]
-    as_of: datetime
-
-
-class QuizApi:
+class QuizApi(QuizSource):
     kind: Kind
     root: str
     scopes: tuple[str, ...]
@@ -72,35 +35,36 @@ class QuizApi:
         self.client = client
         self.path = f"{self.root}/courses/{client.connection.canvas_id}/quizzes"
 
-    def quizzes(self) -> list[CanvasQuiz]:
+    def quizzes(self) -> list[ListedQuiz]:
         with reading():
             return [self._quiz(said) for said in self.client.every(self.path)]
 
-    def quiz(self, quiz_id: int) -> CanvasQuiz:
+    def quiz(self, quiz_id: int) -> ListedQuiz:
         with reading():
             return self._quiz(self.client.ask("GET", f"{self.path}/{quiz_id}"))
 
-    def change(self, quiz_id: int, code: str, instructions: str) -> None:
-        raise NotImplementedError
-
-    def attempts(self, quiz: Quiz, found: CanvasQuiz) -> Listing | None:
+    def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing | None:
         """At least the latest of each student. None while Canvas is still preparing them."""
         raise NotImplementedError
 
-    def earlier(self, quiz: Quiz, later: CanvasAttempt) -> CanvasAttempt:
-        """The student's attempt before this one, which the listing left out."""
-        raise NotImplementedError
+    def earlier(self, quiz_id: int, later: ListedAttempt) -> ListedAttempt:
+        return _untimed_before(later)
 
-    def under_way(self, quiz_id: int) -> list[CanvasAttempt]:
-        """As far as Canvas tells."""
+    def under_way(self, quiz_id: int) -> list[ListedAttempt]:
         return []
+
+    def persons(self, wanted: Set[int], newest: datetime) -> dict[int, int]:
+        return persons_for(self.client.connection, wanted, newest)
 
     @staticmethod
     def student_path(quiz: Quiz) -> str:
         raise NotImplementedError
 
-    def _quiz(self, said: Mapping[str, Any]) -> CanvasQuiz:
+    def _quiz(self, said: Mapping[str, Any]) -> ListedQuiz:
         raise NotImplementedError
+
+    def _identity(self, said: Mapping[str, Any]) -> tuple[int, str]:
+        return int(said["id"]), quiz_key(self.kind, int(said["id"]))
 
     def _moment(self, text: str | None) -> datetime | None:
         return datetime.fromisoformat(text).astimezone() + self.client.clock_offset if text else None
@@ -120,12 +84,12 @@ class ClassicQuizzes(QuizApi):
         changes = {"access_code": code or None, "description": instructions, "notify_of_update": False}
         self.client.ask("PUT", f"{self.path}/{quiz_id}", json={"quiz": changes})
 
-    def attempts(self, quiz: Quiz, found: CanvasQuiz) -> Listing:
+    def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing:
         now = timezone.now()
         return Listing(list(self._latest(quiz.canvas_id)), now)
 
-    def earlier(self, quiz: Quiz, later: CanvasAttempt) -> CanvasAttempt:
-        path = f"{self.path}/{quiz.canvas_id}/submissions/{later.submission_id}"
+    def earlier(self, quiz_id: int, later: ListedAttempt) -> ListedAttempt:
+        path = f"{self.path}/{quiz_id}/submissions/{later.submission_id}"
         try:
             answer = self.client.ask("GET", path, params={"attempt": later.number - 1})
         except CanvasError as error:
@@ -136,7 +100,7 @@ class ClassicQuizzes(QuizApi):
             found = self._attempt(answer["quiz_submissions"][0])
         return found if found.number == later.number - 1 and found.ended_at else _untimed_before(later)
 
-    def under_way(self, quiz_id: int) -> list[CanvasAttempt]:
+    def under_way(self, quiz_id: int) -> list[ListedAttempt]:
         return [attempt for attempt in self._latest(quiz_id) if not attempt.ended_at]
 
     @staticmethod
@@ -144,22 +108,22 @@ class ClassicQuizzes(QuizApi):
         query = urlencode({"access_code": quiz.current_code})
         return f"/courses/{quiz.connection.canvas_id}/quizzes/{quiz.canvas_id}?{query}"
 
-    def _quiz(self, said: Mapping[str, Any]) -> CanvasQuiz:
+    def _quiz(self, said: Mapping[str, Any]) -> ListedQuiz:
         texts = _texts(said["title"], said["access_code"], said["description"])
-        return CanvasQuiz(self.kind, int(said["id"]), *texts, bool(said["published"]))
+        return ListedQuiz(*self._identity(said), *texts, bool(said["published"]))
 
-    def _latest(self, quiz_id: int) -> Iterator[CanvasAttempt]:
+    def _latest(self, quiz_id: int) -> Iterator[ListedAttempt]:
         with reading():
             for said in self.client.every(f"{self.path}/{quiz_id}/submissions", "quiz_submissions"):
                 if said["workflow_state"] not in {"settings_only", "preview"}:
                     yield self._attempt(said)
 
-    def _attempt(self, said: Mapping[str, Any]) -> CanvasAttempt:
+    def _attempt(self, said: Mapping[str, Any]) -> ListedAttempt:
         finished = None if said["workflow_state"] == "untaken" else said["finished_at"]
         # Canvas grades an overdue attempt as if it had been submitted at its very deadline.
         timed_out = bool(finished) and finished == said.get("end_at")
         times = self._moment(said["started_at"]), self._moment(finished)
-        return CanvasAttempt(int(said["user_id"]), int(said["attempt"]), *times, timed_out, int(said["id"]))
+        return ListedAttempt(int(said["user_id"]), int(said["attempt"]), *times, timed_out, int(said["id"]))
 
 
 class NewQuizzes(QuizApi):
@@ -177,7 +141,7 @@ class NewQuizzes(QuizApi):
         changes = {"instructions": instructions, "quiz_settings": settings}
         self.client.ask("PATCH", f"{self.path}/{quiz_id}", json={"quiz": changes})
 
-    def attempts(self, quiz: Quiz, found: CanvasQuiz) -> Listing | None:
+    def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing | None:
         """Only submitted ones, from the student analysis report. The caller saves `quiz`."""
         if quiz.report_id is None and not self._ask_for_report(quiz):
             return None
@@ -195,20 +159,16 @@ class NewQuizzes(QuizApi):
         quiz.report_id = report_id
         return None
 
-    def earlier(self, quiz: Quiz, later: CanvasAttempt) -> CanvasAttempt:
-        return _untimed_before(later)
-
     @staticmethod
     def student_path(quiz: Quiz) -> str:
         return f"/courses/{quiz.connection.canvas_id}/assignments/{quiz.canvas_id}"
 
-    def _quiz(self, said: Mapping[str, Any]) -> CanvasQuiz:
+    def _quiz(self, said: Mapping[str, Any]) -> ListedQuiz:
         settings = said["quiz_settings"] or {}
         code = settings.get("require_student_access_code") and settings["student_access_code"]
         limit = settings.get("has_time_limit") and settings["session_time_limit_in_seconds"]
-        return CanvasQuiz(
-            self.kind,
-            int(said["id"]),
+        return ListedQuiz(
+            *self._identity(said),
             *_texts(said["title"], code, said["instructions"]),
             bool(said["published"]),
             timedelta(seconds=limit) if limit else None,
@@ -235,7 +195,7 @@ class NewQuizzes(QuizApi):
         except CanvasError as error:
             raise CanvasError(Failure.REPORT) if error.status == 404 else error from None
 
-    def _read_report(self, url: str, found: CanvasQuiz) -> list[CanvasAttempt]:
+    def _read_report(self, url: str, found: ListedQuiz) -> list[ListedAttempt]:
         try:
             response = self.client.download(urljoin(self.client.site.url, url))
         except CanvasError as error:
@@ -246,13 +206,13 @@ class NewQuizzes(QuizApi):
             raise CanvasError(Failure.GARBLED)
         return [self._attempt(row, found) for row in rows if row["submitted_at"]]
 
-    def _attempt(self, said: Mapping[str, Any], found: CanvasQuiz) -> CanvasAttempt:
+    def _attempt(self, said: Mapping[str, Any], found: ListedQuiz) -> ListedAttempt:
         ended_at, elapsed = self._moment(said["submitted_at"]), parse_duration(str(said.get("elapsed_time") or "?"))
         assert ended_at
         out_of_time = elapsed and found.time_limit and abs(elapsed - found.time_limit) <= DEADLINE_SLACK
         locked = found.locks_at and abs(ended_at - found.locks_at) <= DEADLINE_SLACK
         started_at = ended_at - elapsed if elapsed is not None and elapsed >= timedelta() else None
-        return CanvasAttempt(int(said["id"]), int(said["attempt"]), started_at, ended_at, bool(out_of_time or locked))
+        return ListedAttempt(int(said["id"]), int(said["attempt"]), started_at, ended_at, bool(out_of_time or locked))
 
 
 APIS: Mapping[str, type[QuizApi]] = {Kind.CLASSIC: ClassicQuizzes, Kind.NEW: NewQuizzes}
@@ -271,7 +231,7 @@ def _texts(title: object, code: object, instructions: object) -> tuple[str, str,
     return str(title or ""), str(code or ""), str(instructions or "")
 
 
-def _untimed_before(later: CanvasAttempt) -> CanvasAttempt:
+def _untimed_before(later: ListedAttempt) -> ListedAttempt:
     """All that is known of it is that it was over by the time the next one began."""
     over_by = later.started_at or later.ended_at
-    return CanvasAttempt(later.user_id, later.number - 1, None, over_by, submission_id=later.submission_id)
+    return ListedAttempt(later.user_id, later.number - 1, None, over_by, submission_id=later.submission_id)

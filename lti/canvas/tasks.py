@@ -2,7 +2,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from lti.canvas.models import Quiz
-from lti.canvas.reconciling import reconcile
+from lti.canvas.polling import reconcile
 
 EXPIRES_SECONDS = 60
 

@@ -1,7 +1,5 @@
 """Registration URLs. Whoever holds one may register one platform, so each expires and serves once."""
 
-import hashlib
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -13,6 +11,7 @@ from lti.claims import Refused
 from lti.registration.addresses import our_url
 from lti.registration.models import Invitation
 from proctoring.people.models import Platform
+from proctoring.vault.tokens import digest_of, new_secret
 
 LIFE = timedelta(hours=24)
 """The LMS's administrator is often another person, who gets the URL by mail."""
@@ -20,16 +19,16 @@ LIFE = timedelta(hours=24)
 
 def invite(platform: Platform | None = None) -> tuple[str, datetime]:
     """The URL, and when it expires."""
-    now, secret = timezone.now(), secrets.token_urlsafe(32)
+    now, secret = timezone.now(), new_secret()
     Invitation.objects.filter(expires_at__lt=now).delete()
-    Invitation.objects.create(digest=_digest(secret), platform=platform, expires_at=now + LIFE)
+    Invitation.objects.create(digest=digest_of(secret), platform=platform, expires_at=now + LIFE)
     return our_url("registration:register", secret), now + LIFE
 
 
 @contextmanager
 def redeeming(secret: str) -> Iterator[Invitation]:
     """Uses the invitation up, unless the block fails: the administrator then mends the cause and pastes it again."""
-    same = Invitation.objects.filter(digest=_digest(secret))
+    same = Invitation.objects.filter(digest=digest_of(secret))
     if not same.filter(in_use=False, expires_at__gt=timezone.now()).update(in_use=True):
         raise Refused(_("This registration URL has been used already, or has expired. Make a new one in Sameface."))
     try:
@@ -37,7 +36,3 @@ def redeeming(secret: str) -> Iterator[Invitation]:
         same.delete()
     finally:
         same.update(in_use=False)
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

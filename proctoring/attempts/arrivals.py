@@ -1,7 +1,5 @@
 """What a launch leaves in the session for the student's page, and the token that hands it on to the socket."""
 
-import base64
-import binascii
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -11,7 +9,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
 
 from proctoring.attempts.models import Attempt
-from proctoring.vault.sealing import WrongKey, seal, unseal
+from proctoring.vault.tokens import open_token, seal_token
 
 REMEMBERED_ARRIVALS = 5
 
@@ -46,13 +44,9 @@ def arrival_in(session: SessionBase, attempt_id: UUID | None) -> Arrival | None:
 
 def socket_token(session: SessionBase, scope: object) -> str:
     """Opens one socket path, and dies with the session, as when the next student uses the laptop."""
-    return base64.urlsafe_b64encode(seal(f"socket {scope} {session.session_key}".encode())).decode()
+    return seal_token(f"socket {scope}", str(session.session_key))
 
 
 def session_for(token: str, scope: object) -> SessionBase | None:
-    try:
-        plain = unseal(base64.urlsafe_b64decode(token))
-    except (WrongKey, binascii.Error, ValueError):
-        return None
-    purpose, _, key = plain.rpartition(b" ")
-    return SessionStore(key.decode()) if purpose == f"socket {scope}".encode() else None
+    key = open_token(f"socket {scope}", token)
+    return SessionStore(key) if key else None

@@ -1,6 +1,6 @@
 """What students and staff read about the camera: plain, calm, and never an accusation."""
 
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy
 
 from proctoring.recognition.judging.challenge import Prompt, Refusal
 from proctoring.recognition.judging.verdicts import Advice
@@ -55,10 +55,3 @@ def prompt_text(prompt: Prompt | str) -> str:
 
 def refusal_text(refusal: Refusal | str) -> str:
     return str(_REFUSALS.get(Refusal(refusal)) or advice_text(refusal))
-
-
-def duration(seconds: int) -> str:
-    if seconds < 120:
-        return ngettext("%d second", "%d seconds", seconds) % seconds
-    minutes = round(seconds / 60)
-    return ngettext("%d minute", "%d minutes", minutes) % minutes

@@ -1,19 +1,15 @@
 """Mails the staff who can act when a request waits on a hold, or when evidence is about to go unreviewed."""
 
-import logging
-
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import send_mass_mail
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Course
 from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import WARNING, ExpiryWarning, Request
 from proctoring.review.access import officers_of
-
-log = logging.getLogger(__name__)
 
 
 def announce() -> None:
@@ -29,18 +25,14 @@ def announce() -> None:
     if warnings.exists():
         text = _("Some attempts have never been reviewed. Their pictures will be deleted in %(days)d days.")
         mails += _mails(_("Sameface: evidence will be deleted"), text % {"days": WARNING.days}, set(expiring))
-    try:
-        send_mass_mail(mails)
-    except OSError as error:
-        log.warning("Staff could not be mailed about held data: %s", type(error).__name__)
-    else:
+    if all(send(*mail) for mail in mails):
         Request.objects.filter(pk__in=[request.pk for request in requests]).update(announced=True)
         warnings.update(announced=True)
 
 
-def _mails(subject: str, text: str, courses: set[Course]) -> list[tuple[str, str, None, list[str]]]:
+def _mails(subject: str, text: str, courses: set[Course]) -> list[tuple[str, str, str]]:
     officers = {officer.email for course in courses for officer in officers_of(course)}
     administrators = User.objects.filter(is_active=True, is_staff=True).values_list("email", flat=True)
     where = dict.fromkeys(officers, _("Open Sameface from a course, and choose “Deletions”."))
     where |= dict.fromkeys(administrators, settings.SAMEFACE_URL + reverse("administration:requests"))
-    return [(subject, f"{text}\n\n{way}\n", None, [to]) for to, way in where.items() if "@" in to and to.isprintable()]
+    return [(to, subject, f"{text}\n\n{way}\n") for to, way in where.items() if can_mail(to)]

@@ -1,8 +1,8 @@
 """The notice's opening, which an institution may write itself, and the facts that always follow it."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
+from proctoring.attempts.times import period
 from proctoring.people.models import Platform
 from proctoring.privacy.models import PrivacySettings
 
@@ -46,9 +46,3 @@ def facts(platform: Platform) -> str:
     )
     sentences = [kept] if platform.presence_only else [template, kept]
     return f"{' '.join(sentences) % periods}\n\n{choice}"
-
-
-def period(days: int) -> str:
-    if days % 365 == 0:
-        return ngettext("%(count)d year", "%(count)d years", days // 365) % {"count": days // 365}
-    return ngettext("%(count)d day", "%(count)d days", days) % {"count": days}

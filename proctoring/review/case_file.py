@@ -14,13 +14,13 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable, Image, SimpleDocTemplate, Table
 
 from proctoring.attempts.models import Attempt
+from proctoring.attempts.times import length, moment
 from proctoring.people.models import Person
 from proctoring.recognition.pipeline.error_rates import error_rates
 from proctoring.review import chart, pictures
 from proctoring.review.cases import is_under_review
 from proctoring.review.dossier import Dossier, dossier_of
 from proctoring.review.typesetting import HEADING, REGULAR, SMALL, STRONG, TITLE, legible, load_fonts, paragraph
-from proctoring.review.wording import length, moment
 
 MARGIN = 48
 WIDTH = A4[0] - 2 * MARGIN - 12  # a frame pads each side by 6 points

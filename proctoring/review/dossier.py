@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from proctoring.attempts.models import Allowance, Attempt, Basis, Check, Confirmation, Evidence, Incident, Sitting
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, Timeline, moment_of, second_of
+from proctoring.attempts.times import moment
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.review.cases import case_of
@@ -26,7 +27,6 @@ from proctoring.review.pictures import (
     picture_of_evidence,
     references_of,
 )
-from proctoring.review.wording import moment
 
 
 @dataclass(frozen=True)

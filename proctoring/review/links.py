@@ -12,8 +12,8 @@ from proctoring.attempts.models import Attempt
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Person
-from proctoring.review.bearer import digest_of, new_secret
 from proctoring.review.models import Link
+from proctoring.vault.tokens import digest_of, new_secret
 
 LIFETIME = timedelta(days=14)
 

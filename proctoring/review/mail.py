@@ -1,18 +1,14 @@
 """Email says that there is something to read. It holds no face, no finding and, for officers, no student's name."""
 
-import logging
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.core.mail import send_mail
-from django.core.validators import validate_email
 from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Grant, Person
 from proctoring.people.visitors import Right, Visitor
 from proctoring.review.access import attempts_for
@@ -20,17 +16,7 @@ from proctoring.review.links import make_link
 from proctoring.review.models import Case, Digest, State
 from proctoring.review.queue import Assigned, Search, Tray, count_trays
 
-log = logging.getLogger(__name__)
-
 BETWEEN_DIGESTS = timedelta(hours=24)
-
-
-def can_mail(person: Person) -> bool:
-    try:
-        validate_email(person.email)
-    except ValidationError:
-        return False
-    return bool(settings.SAMEFACE_SENDS_EMAIL)
 
 
 def mail_questions() -> None:
@@ -39,7 +25,7 @@ def mail_questions() -> None:
     for case in unsent.select_related("attempt__person__platform", "attempt__exam__course"):
         attempt, this_one = case.attempt, Case.objects.filter(pk=case.pk)
         # Claimed first, so that two workers do not both send it.
-        if can_mail(attempt.person) and unsent.filter(pk=case.pk).update(mailed_at=timezone.now()):
+        if can_mail(attempt.person.email) and unsent.filter(pk=case.pk).update(mailed_at=timezone.now()):
             url, link = make_link(attempt)
             subject = _("A question about your attempt at %s") % attempt.exam
             if not _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link):
@@ -49,8 +35,9 @@ def mail_questions() -> None:
 
 def mail_digests() -> None:
     officers = Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform")
-    for officer in filter(can_mail, officers):
-        _mail_digest(officer)
+    for officer in officers:
+        if can_mail(officer.email):
+            _mail_digest(officer)
 
 
 def _mail_digest(officer: Person) -> None:
@@ -68,9 +55,4 @@ def _mail_digest(officer: Person) -> None:
 
 def _send(person: Person, subject: str, template: str, **context: Any) -> bool:
     body = render_to_string(f"review/mail/{template}.txt", {"person": person, **context})
-    try:
-        return bool(send_mail(" ".join(subject.split()), body, None, [person.email]))
-    except (OSError, ValueError) as error:
-        # The error's text may quote the address.
-        log.error("An email to person %s was not sent: %s", person.pk, type(error).__name__)
-        return False
+    return send(person.email, subject, body)

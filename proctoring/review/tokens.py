@@ -10,8 +10,8 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Course, Person
 from proctoring.people.visitors import Visitor
-from proctoring.review.bearer import digest_of, new_secret
 from proctoring.review.models import ApiToken
+from proctoring.vault.tokens import digest_of, new_secret
 
 ROLE_DAYS = 30
 """An LMS does not say when an instructor leaves, so a role from a launch is trusted for no longer. Grants are live."""

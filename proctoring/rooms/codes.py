@@ -33,23 +33,24 @@ class CodeIndex:
         """`bits` is a multiple of 64."""
         self.ids: set[int] = set()
         self._planes = _planes(bits)
-        self._ids, self._codes = np.empty(0, np.int64), np.empty((0, bits // 64), np.uint64)
+        self._ids, self._codes = np.empty(0, np.int64), np.empty((bits // 64, 0), np.uint64)
 
     def add(self, ids: Sequence[int], templates: np.ndarray) -> None:
         self._ids = np.append(self._ids, np.array(ids, np.int64))
-        self._codes = np.vstack([self._codes, self._encode(templates)])
+        self._codes = np.hstack([self._codes, self._encode(templates)])
         self.ids.update(ids)
 
     def remove(self, ids: Collection[int]) -> None:
         kept = ~np.isin(self._ids, list(ids))
-        self._ids, self._codes = self._ids[kept], self._codes[kept]
+        self._ids, self._codes = self._ids[kept], self._codes.compress(kept, axis=1)
         self.ids.difference_update(ids)
 
     def nearest(self, template: np.ndarray, count: int = SHORTLIST) -> list[int]:
         """Nearest first, and of equals the one that was added first."""
-        distances = np.bitwise_count(self._codes ^ self._encode(template[None])).sum(axis=1, dtype=np.uint16)
+        distances = np.bitwise_count(self._codes ^ self._encode(template[None])).sum(axis=0, dtype=np.uint16)
         nearest: list[int] = self._ids[np.argsort(distances, kind="stable")[:count]].tolist()
         return nearest
 
     def _encode(self, templates: np.ndarray) -> np.ndarray:
-        return np.packbits(templates @ self._planes > 0, axis=1).view(np.uint64)
+        """A column of words for each template, so that a search runs along rows."""
+        return np.packbits(templates @ self._planes > 0, axis=1).view(np.uint64).T.copy()

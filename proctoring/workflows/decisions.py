@@ -13,6 +13,6 @@ from proctoring.review.tasks import send_questions
 
 def decide(visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: str) -> Decision:
     decision = cases.add_decision(visitor, attempt_id, kind, reason, version)
-    if decision.kind == Decision.Kind.ASKED and can_mail(decision.case.attempt.person):
+    if decision.kind == Decision.Kind.ASKED and can_mail(decision.case.attempt.person.email):
         transaction.on_commit(send_questions.delay, robust=True)
     return decision

@@ -4,10 +4,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods
 
+from lti.access_codes.starting import attempt_to_start, unfinished_attempt
 from lti.adapters.canvas import CODE
-from lti.canvas import links
 from lti.canvas.models import Connection, Quiz, Site
-from lti.canvas.starting import attempt_to_start, unfinished_attempt
+from lti.canvas.quizzes import start_url
 from proctoring.attempts.arrivals import remember_arrival
 from proctoring.people.models import Person, Role
 from proctoring.people.visitors import visitor_of
@@ -21,9 +21,7 @@ def choose(request: HttpRequest, course_id: int) -> HttpResponse:
     site = Site.objects.filter(platform=student.platform_id).first()
     proctored = connection.quizzes.filter(exam__enabled=True, published=True).order_by("exam__title")
     quizzes = [
-        (quiz.exam, links.start_url(site, connection, quiz.exam.lms_id))
-        for quiz in proctored.select_related("exam")
-        if site
+        (quiz.exam, start_url(site, connection, quiz.exam.lms_id)) for quiz in proctored.select_related("exam") if site
     ]
     context = {"course": connection.course, "quizzes": quizzes, "unknown": "unknown" in request.GET}
     return render(request, "lti/canvas/choose.html", context)
@@ -36,10 +34,10 @@ def start(request: HttpRequest, exam_id: int) -> HttpResponse:
     student = _student_of(request, quiz.exam.course_id)
     if visitor_of(request).acting:
         return redirect("student:practise")  # which explains why not
-    unfinished = unfinished_attempt(quiz, student)
+    unfinished = unfinished_attempt(quiz.exam, student)
     if request.method == "GET" and unfinished and unfinished.sittings.exists():
         return render(request, "lti/canvas/returning.html", {"exam": quiz.exam})
-    attempt = attempt_to_start(quiz, student, another="another" in request.POST)
+    attempt = attempt_to_start(quiz.exam, student, another="another" in request.POST)
     remember_arrival(request.session, attempt, CODE, "", {})
     return redirect("student:sit", attempt.pk)
 

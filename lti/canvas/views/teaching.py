@@ -12,12 +12,12 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from lti.canvas import switching
+from lti.canvas import quizzes as canvas_quizzes
 from lti.canvas.client import Client, grant, site_of
 from lti.canvas.failures import MENDED_BY_AUTHORISING, CanvasError, Failure
 from lti.canvas.models import Connection, Kind, Quiz, Token
+from lti.canvas.polling import reconcile
 from lti.canvas.quiz_apis import scopes_of
-from lti.canvas.reconciling import reconcile
 from lti.registration.addresses import our_url
 from proctoring.attempts.models import Exam
 from proctoring.audit.log import record
@@ -46,7 +46,7 @@ def switch(request: HttpRequest, course_id: int, kind: str, canvas_id: int) -> H
     if kind not in Kind.values or request.POST.get("to") not in {"on", "off"} or canvas_id >= 2**63:
         raise Http404
     try:
-        exam = (switching.switch_on if on else switching.switch_off)(connection, Kind(kind), canvas_id)
+        exam = canvas_quizzes.switch(connection, Kind(kind), canvas_id, on)
     except CanvasError as error:
         messages.error(request, error.failure.label)
     else:
@@ -119,7 +119,7 @@ def _connection(request: HttpRequest, right: Right, course_id: int) -> Connectio
 
 
 def _page(request: HttpRequest, template: str, connection: Connection, exam: Exam | None = None) -> HttpResponse:
-    rows, failure = switching.survey(connection)
+    rows, failure = canvas_quizzes.survey(connection)
     failures = {failure, *(row.quiz.failure for row in rows if row.quiz and row.is_on)}
     token = Token.objects.filter(connection=connection).select_related("person").defer("access", "refresh").first()
     context = {

@@ -125,7 +125,7 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
         "version": cases.version_of(attempt),
         "actions": [(kind, labels[kind]) for kind in cases.decisions_open_to(visitor, attempt)],
         "under_review": cases.is_under_review(attempt),
-        "will_be_mailed": can_mail(attempt.person),
+        "will_be_mailed": can_mail(attempt.person.email),
         "being_sat": is_being_sat(attempt),
         "assignment": AssignmentForm(
             None, _assignable(attempt), initial={"officer": assignee, "in_place_of": assignee}

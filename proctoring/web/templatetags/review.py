@@ -1,10 +1,11 @@
 from django import template
 
-from proctoring.review import chart, wording
+from proctoring.attempts import times
+from proctoring.review import chart
 
 register = template.Library()
-register.filter("moment", wording.moment)
-register.filter("length_of_time", wording.length)
+register.filter("moment", times.moment)
+register.filter("length_of_time", times.length)
 
 
 @register.filter

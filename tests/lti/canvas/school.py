@@ -11,7 +11,7 @@ from django.test import Client
 
 from lti.canvas.forms import ApiKeyForm, LtiKeyForm
 from lti.canvas.models import Quiz
-from lti.canvas.reconciling import reconcile
+from lti.canvas.polling import reconcile
 from proctoring.people.models import Course, Person
 from tests.lti.canvas.fake.lti import launch_fields, login_fields
 

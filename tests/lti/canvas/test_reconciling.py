@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from lti.access_codes.switching import Trouble
 from lti.adapters.canvas import CanvasAdapter
 from lti.canvas import tasks
 from lti.canvas.failures import Failure
 from lti.canvas.models import Quiz, Token
-from lti.canvas.switching import Trouble
 from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Heard, Result
 from proctoring.attempts.timeline import second_of
 from proctoring.workflows.sittings import sweep_sittings
@@ -316,7 +316,7 @@ def test_requests_for_2000_students_grow_with_pages(school, proctor, kind, first
     quiz, requests, reported = proctor(kind), school.canvas.requests, []
     for _ in range(2000):
         quiz.add_attempt(school.canvas.enrol(quiz.course), at(10), at(30))
-    monkeypatch.setattr("lti.canvas.reconciling._report_student", lambda quiz, person, new: reported.extend(new))
+    monkeypatch.setattr("lti.access_codes.reconciling._report_student", lambda quiz, person, new: reported.extend(new))
     for expected in (first, again):
         requests.clear()
         reported.clear()

@@ -5,9 +5,9 @@ from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lti.canvas import links
+from lti.access_codes import links
+from lti.access_codes.switching import Trouble
 from lti.canvas.failures import Failure
-from lti.canvas.switching import Trouble
 from proctoring.attempts.models import Attempt, Basis
 from tests.lti.canvas.fake.http import Reply
 from tests.lti.canvas.school import Teacher, row_of

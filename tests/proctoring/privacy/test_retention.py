@@ -41,7 +41,8 @@ def test_a_cases_pictures_last_90_days_from_its_closing(ada, officer):
 
 
 @pytest.mark.parametrize("fields", [{"incidents": FLAG}, {"ended_at": None}])
-def test_an_attempt_that_nobody_opens_lasts_a_year_with_a_warning_first(ada, officer, mailoutbox, fields):
+def test_an_attempt_that_nobody_opens_lasts_a_year_with_a_warning_first(ada, officer, mailoutbox, fields, settings):
+    settings.SAMEFACE_SENDS_EMAIL = True
     attempt = ada.sits(**fields)
     assert (pictures_on(334, attempt), len(mailoutbox)) == (2, 0)
     assert [pictures_on(day, attempt) for day in (335.1, 364, 365.2)] == [2, 2, 0]
@@ -112,10 +113,11 @@ def test_each_platform_has_its_own_periods(ada):
     assert (pictures_on(8, here), pictures_on(8, abroad)) == (0, 2)
 
 
-def test_staff_are_mailed_once_about_a_held_request_even_if_mail_fails_at_first(ada, officer, mailoutbox):
+def test_staff_are_mailed_once_about_a_held_request_even_if_mail_fails_at_first(ada, officer, mailoutbox, settings):
+    settings.SAMEFACE_SENDS_EMAIL = True
     ada.sits(FLAG)
     erasure.ask(ada.person, Request.Kind.ERASURE, ada.person)
-    with mock.patch("proctoring.privacy.announcing.send_mass_mail", side_effect=OSError):
+    with mock.patch("proctoring.people.mail.send_mail", side_effect=OSError):
         run_on(0)
     run_on(0)
     run_on(0)

@@ -27,7 +27,7 @@ def platform(world):
 def exam(world):
     Site.objects.create(platform=world.platform, url="https://canvas.example.org", client_id="1", secret=b"hush")
     connection = Connection.objects.create(course=world.course, canvas_id=1)
-    fields = {"code_in_canvas": b"SFCODE", "published": True, "reconciled_at": timezone.now()}
+    fields = {"code_in_lms": b"SFCODE", "published": True, "reconciled_at": timezone.now()}
     Quiz.objects.create(exam=world.exam, connection=connection, kind="classic", canvas_id=1, **fields)
     return [world.exam.pk]
 

@@ -1,24 +1,21 @@
 """The link in a quiz's instructions. It survives a course copy, which is how a copy is noticed."""
 
 import re
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from lti.canvas.models import Connection, Site
 from lti.handshake import launch_url
 
 PARAMETER = "sameface_quiz"
-# Canvas's sanitiser and editor rewrite a link's attributes, so only its address is relied on.
+# An LMS's sanitiser and editor rewrite a link's attributes, so only its address is relied on.
 _ANCHOR = rf"<a\s[^<>]*?{PARAMETER}(?:=|%3D)([a-z]+-\d+)[^<>]*>(?:(?!</?a[\s>]).)*</a>"
 _LINK = re.compile(rf"<p(?:\s[^<>]*)?>\s*{_ANCHOR}\s*</p>|{_ANCHOR}", re.DOTALL | re.IGNORECASE)
 
 
-def start_url(site: Site, connection: Connection, key: str) -> str:
-    """Canvas launches Sameface from here, with no page of its own round it."""
-    query = urlencode({"display": "borderless", "url": f"{launch_url()}?{PARAMETER}={key}"})
-    return f"{site.url}/courses/{connection.canvas_id}/external_tools/retrieve?{query}"
+def launch_url_of(key: str) -> str:
+    return f"{launch_url()}?{PARAMETER}={key}"
 
 
 def key_in_launch(target_link_uri: str) -> str:

@@ -1,105 +1,54 @@
-"""Reports every attempt that Canvas knows, watched or not. `attempts.results` then finds what was unmonitored."""
+"""Reports every attempt that the LMS knows, watched or not. `attempts.results` then finds what was unmonitored."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Q
 from django.utils import timezone
 
-from lti.canvas.class_list import persons_for
-from lti.canvas.client import Client
-from lti.canvas.failures import CanvasError, Failure
-from lti.canvas.models import Quiz
-from lti.canvas.quiz_apis import APIS, CanvasAttempt, Listing, QuizApi
-from lti.canvas.switching import note_code
+from lti.access_codes.lms import ListedAttempt, Listing, QuizSource
+from lti.access_codes.models import CodedQuiz
 from proctoring.attempts.models import Attempt, Heard, Sitting
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import second_of
 from proctoring.people.models import Person
 from proctoring.workflows import lms_events
 
-log = logging.getLogger(__name__)
-
-BUSY, IDLE, DORMANT = timedelta(seconds=5), timedelta(minutes=5), timedelta(hours=3)
-"""Between runs: while a camera is on, otherwise, and once nobody has made an attempt for `DORMANT_AFTER`."""
-DORMANT_AFTER = timedelta(days=14)
-AFTER_FAILURE = timedelta(seconds=30)
-REST_PER_SECOND_WORKED = 3
-"""A large class is read less often, and leaves Canvas and the worker mostly free."""
-CLAIM = timedelta(minutes=10)
 LATE_NEWS = timedelta(days=1)
 """An attempt that ended this long before the last run is left alone, so that one which was erased stays erased."""
 SAME_MOMENT = timedelta(seconds=30)
 
 
-def reconcile(quiz_id: int) -> None:
-    """Does nothing while another worker has the quiz. A failure is kept for the instructor, and confirms nothing."""
-    began, row = timezone.now(), Quiz.objects.filter(pk=quiz_id)
-    if not row.filter(busy_until__lte=began).update(busy_until=began + CLAIM):
-        return
-    quiz = row.select_related("exam", "connection__course__platform").get()
-    due_at, quiz.failure = quiz.due_at, Failure.GARBLED
-    try:
-        _read_canvas(quiz)
-        quiz.failure = ""
-    except CanvasError as error:
-        quiz.failure = error.failure
-        log.warning("Canvas quiz %s was not reconciled: %s (status %s)", quiz.pk, error, error.status)
-    finally:
-        quiz.busy_until = timezone.now()
-        quiz.save(update_fields=["busy_until", "failure", "reconciled_at", "strangers", "report_id", "report_asked_at"])
-        # Unless a student or a switch has brought the next run forward meanwhile.
-        row.filter(due_at=due_at).update(due_at=_next_run(quiz, quiz.busy_until - began))
-
-
-def wake(quiz: Quiz) -> None:
-    """A quiz that nobody was sitting is read often from now on."""
-    now = timezone.now()
-    Quiz.objects.filter(pk=quiz.pk, due_at__gt=now + AFTER_FAILURE).update(due_at=now)
-
-
-def _read_canvas(quiz: Quiz) -> None:
-    asked_at = timezone.now()
-    with Client(quiz.connection) as client:
-        api = APIS[quiz.kind](client)
-        found = api.quiz(quiz.canvas_id)
-        note_code(quiz, found, asked_at)
-        client.require_whole_course()
-        if listing := api.attempts(quiz, found):
-            _report_listing(api, quiz, listing)
-            quiz.reconciled_at = listing.as_of
-
-
-def _report_listing(api: QuizApi, quiz: Quiz, listing: Listing) -> None:
-    by_user: defaultdict[int, list[CanvasAttempt]] = defaultdict(list)
+def report_listing(source: QuizSource, quiz: CodedQuiz, quiz_id: int, listing: Listing) -> None:
+    """Reports what is new in the listing. The caller saves `quiz`."""
+    by_user: defaultdict[int, list[ListedAttempt]] = defaultdict(list)
     for listed in listing.attempts:
         by_user[listed.user_id].append(listed)
     ours: defaultdict[int, list[Attempt]] = defaultdict(list)
     for attempt in quiz.exam.attempts.only("exam", "person", "lms_id", "number", "started_at", "ended_at"):
         ours[attempt.person_id].append(attempt)
     active = {listed.user_id: at for listed in listing.attempts if (at := _since_switched_on(quiz, listed))}
-    persons = persons_for(quiz.connection, active.keys(), max(active.values(), default=listing.as_of))
+    persons = source.persons(active.keys(), max(active.values(), default=listing.as_of))
     quiz.strangers = len(active.keys() - persons.keys())
 
     for user in by_user.keys() & persons.keys():
-        unreported = list(_unreported(api, quiz, by_user[user], ours[persons[user]]))
+        unreported = list(_unreported(source, quiz, quiz_id, by_user[user], ours[persons[user]]))
         if unreported:
             _report_student(quiz, persons[user], unreported)
 
 
-def _since_switched_on(quiz: Quiz, listed: CanvasAttempt) -> datetime | None:
+def _since_switched_on(quiz: CodedQuiz, listed: ListedAttempt) -> datetime | None:
     """When the attempt began, as nearly as is known, unless that was before proctoring."""
     at = listed.started_at or listed.ended_at
     return at if at and quiz.on_since and second_of(at) >= second_of(quiz.on_since) else None
 
 
 def _unreported(
-    api: QuizApi, quiz: Quiz, theirs: Sequence[CanvasAttempt], ours: Sequence[Attempt]
-) -> Iterator[CanvasAttempt]:
-    """One student's, newest first. Canvas is asked again only for an attempt that came and went between two runs."""
+    source: QuizSource, quiz: CodedQuiz, quiz_id: int, theirs: Sequence[ListedAttempt], ours: Sequence[Attempt]
+) -> Iterator[ListedAttempt]:
+    """One student's, newest first. The LMS is asked again only for an attempt that came and went between two runs."""
     ended = {attempt.lms_id: attempt.ended_at for attempt in ours if attempt.lms_id and attempt.ended_at}
     under_way = {attempt.number for attempt in ours if attempt.started_at and not attempt.ended_at}
     by_number = {listed.number: listed for listed in theirs}
@@ -109,7 +58,7 @@ def _unreported(
         began = _since_switched_on(quiz, listed)
         is_new = listed.lms_id not in ended and number not in under_way
         if not is_new:
-            # An instructor can reopen a New Quizzes attempt, which then ends again.
+            # An instructor can reopen an attempt, which then ends again.
             known_end = ended.get(listed.lms_id)
             if listed.ended_at and (known_end is None or listed.ended_at > known_end + SAME_MOMENT):
                 yield listed
@@ -122,19 +71,19 @@ def _unreported(
             is_new = began is not None and began > last_run
         number -= 1
         if is_new and number and number not in by_number and f"{listed.submission_id}.{number}" not in ended:
-            by_number[number] = api.earlier(quiz, listed)
+            by_number[number] = source.earlier(quiz_id, listed)
 
 
 @transaction.atomic
-def _report_student(quiz: Quiz, person_id: int, unreported: Sequence[CanvasAttempt]) -> None:
+def _report_student(quiz: CodedQuiz, person_id: int, unreported: Sequence[ListedAttempt]) -> None:
     """All or nothing, since a reported attempt hides those before it. Those with known times pick their match first."""
     person = Person.objects.select_for_update(no_key=True).get(pk=person_id)
     for listed in sorted(unreported, key=lambda listed: (listed.started_at is None, listed.number)):
-        _number_as_canvas_does(quiz, person, listed)
+        _number_as_the_lms_does(quiz, person, listed)
         if listed.ended_at:
             attempt = lms_events.reported_attempt(quiz.exam, person, listed.number, listed.lms_id)
         else:
-            # Without Canvas's id, silence is not yet a gap: the student may have submitted and closed the window.
+            # Without the LMS's id, silence is not yet a gap: the student may have submitted and closed the window.
             attempt = lms_events.attempt_to_sit(quiz.exam, person, listed.number)
         lms_events.confirm(
             attempt,
@@ -145,8 +94,8 @@ def _report_student(quiz: Quiz, person_id: int, unreported: Sequence[CanvasAttem
         )
 
 
-def _number_as_canvas_does(quiz: Quiz, person: Person, listed: CanvasAttempt) -> None:
-    """A launch does not say which attempt comes next, so ours are matched by time and then take Canvas's number."""
+def _number_as_the_lms_does(quiz: CodedQuiz, person: Person, listed: ListedAttempt) -> None:
+    """A launch does not say which attempt comes next, so ours are matched by time and then take the LMS's number."""
     own = quiz.exam.attempts.filter(person=person)
     if own.filter(lms_id=listed.lms_id).exists():
         return
@@ -165,7 +114,7 @@ def _number_as_canvas_does(quiz: Quiz, person: Person, listed: CanvasAttempt) ->
         own.filter(pk=match.pk).update(number=listed.number)
 
 
-def _was_abandoned(attempt: Attempt, listed: CanvasAttempt) -> bool:
+def _was_abandoned(attempt: Attempt, listed: ListedAttempt) -> bool:
     """Time also runs out on students who are still at their desks."""
     if not (listed.timed_out and listed.ended_at) or attempt.sittings.filter(watched=False).exists():
         return False
@@ -173,20 +122,8 @@ def _was_abandoned(attempt: Attempt, listed: CanvasAttempt) -> bool:
     return not Heard.objects.filter(sitting__attempt=attempt, end__gte=lately).exists()
 
 
-def _was_lifted(quiz: Quiz, listed: CanvasAttempt) -> bool:
+def _was_lifted(quiz: CodedQuiz, listed: ListedAttempt) -> bool:
     at = listed.started_at
     if at is None or quiz.lifted_from is None:
         return False
     return second_of(quiz.lifted_from) <= second_of(at) <= second_of(quiz.lifted_until or at)
-
-
-def _next_run(quiz: Quiz, worked: timedelta) -> datetime | None:
-    now, attempts = timezone.now(), quiz.exam.attempts
-    if quiz.off_since and now > quiz.off_since + LATE_NEWS:
-        return None
-    if quiz.report_id or Sitting.objects.filter(attempt__exam=quiz.exam, closed_at=None, watched=True).exists():
-        pause = AFTER_FAILURE if quiz.failure else BUSY
-    else:
-        last_news = max(filter(None, [attempts.aggregate(at=Max("created_at"))["at"], quiz.on_since]), default=now)
-        pause = IDLE if now < last_news + DORMANT_AFTER else DORMANT
-    return now + max(pause, worked * REST_PER_SECOND_WORKED)

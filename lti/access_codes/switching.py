@@ -1,0 +1,123 @@
+"""Switches proctoring on and off by a quiz's access code, and notices when a quiz is no longer as Sameface left it."""
+
+import re
+from datetime import datetime, timedelta
+
+from django.db import models, transaction
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext_lazy as _
+
+from lti.access_codes import links
+from lti.access_codes.lms import ListedQuiz, QuizSource
+from lti.access_codes.models import CodedQuiz
+from proctoring.attempts.models import Exam, Sitting
+from proctoring.attempts.rules import RULES
+from proctoring.workflows.lms_events import switch_exam
+
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+"""Without those that look alike, since a code may have to be read out."""
+OUR_CODE = re.compile(rf"SF[{CODE_LETTERS}]{{12}}")
+
+
+class Trouble(models.TextChoices):
+    COPIED = (
+        "copied",
+        _("This quiz is not proctored, but has Sameface's code or link, as a copy does. Students cannot get in."),
+    )
+    CHANGED = "changed", _("The access code was changed by hand. Sameface gives students the changed code.")
+    LIFTED = "lifted", _("The access code was removed, so students can start without Sameface.")
+    UNLINKED = "unlinked", _("The link to Sameface is missing from the quiz's instructions.")
+
+
+class QuizInUse(Exception):
+    """Students are sitting the quiz, so its code stays."""
+
+
+class ChangeIgnored(Exception):
+    """The LMS took a change, and did not keep it."""
+
+
+def switch_on(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz, start_url: str) -> Exam:
+    """Sets a code and a link. Also the repair of every `Trouble`: a code that is as Sameface set it stays."""
+    if not (quiz.exam.enabled and found.code.encode() == quiz.code):
+        _require_nobody_sitting(source, quiz, found)
+        if not quiz.exam.enabled:
+            quiz.earlier_code = _code_before_sameface(quiz, found)
+        quiz.code = f"SF{get_random_string(12, CODE_LETTERS)}".encode()
+        # Saved first, so that the earlier code outlives a change whose answer is lost.
+        quiz.save(update_fields=["code", "earlier_code"])
+    _change(source, quiz, found, bytes(quiz.code).decode(), links.with_link(found.instructions, start_url))
+    if quiz.exam.enabled:
+        return quiz.exam
+    with transaction.atomic():
+        now = timezone.now()
+        quiz.rows(pk=quiz.pk).update(on_since=now, off_since=None, due_at=now, reconciled_at=now)
+        return switch_exam(quiz.exam.course, found.key, found.title, True, links.linked_key(found.instructions))
+
+
+def switch_off(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz | None) -> Exam:
+    """Also cleans a copy. A code that somebody has set by hand since stays. `found` is None for a deleted quiz."""
+    if found:
+        code = _code_before_sameface(quiz, found).decode()
+        if code != found.code:
+            _require_nobody_sitting(source, quiz, found)
+        _change(source, quiz, found, code, links.without_link(found.instructions))
+    if not quiz.exam.enabled:
+        return quiz.exam
+    with transaction.atomic():
+        quiz.rows(pk=quiz.pk).update(off_since=timezone.now(), due_at=timezone.now())
+        return switch_exam(quiz.exam.course, quiz.exam.lms_id, quiz.exam.title, False)
+
+
+def note_code(quiz: CodedQuiz, found: ListedQuiz, asked_at: datetime) -> None:
+    """Students get whatever code the LMS has, so that a change by hand locks nobody out."""
+    seen: dict[str, object] = {"code_in_lms": found.code.encode(), "code_read_at": asked_at}
+    seen["published"] = found.published
+    if quiz.current_code and not found.code and quiz.exam.enabled:
+        seen |= {"lifted_from": quiz.code_read_at, "lifted_until": None}
+    elif found.code and quiz.lifted_from and not quiz.lifted_until:
+        seen |= {"lifted_until": timezone.now()}
+    # A slow reader must not undo what a later one saw.
+    if quiz.rows(pk=quiz.pk, code_read_at__lte=asked_at).update(**seen):
+        vars(quiz).update(seen)
+    if found.title[:255] not in {"", quiz.exam.title}:
+        Exam.objects.filter(pk=quiz.exam_id).update(title=found.title[:255])
+
+
+def trouble_of(quiz: CodedQuiz | None, found: ListedQuiz) -> Trouble | None:
+    linked = links.linked_key(found.instructions)
+    if quiz is None or not quiz.exam.enabled:
+        return Trouble.COPIED if linked or OUR_CODE.fullmatch(found.code) else None
+    if found.code.encode() != quiz.code:
+        return Trouble.CHANGED if found.code else Trouble.LIFTED
+    return None if linked == found.key else Trouble.UNLINKED
+
+
+def _code_before_sameface(quiz: CodedQuiz, found: ListedQuiz) -> bytes:
+    """A copy's is its original's, as the course copy would have carried it without Sameface."""
+    if not OUR_CODE.fullmatch(found.code):
+        return found.code.encode()
+    keys = [found.key, links.linked_key(found.instructions)]
+    for original in quiz.rows(exam__course__platform=quiz.exam.course.platform_id, exam__lms_id__in=keys):
+        if found.code.encode() == original.code:
+            return bytes(original.earlier_code)
+    return b""
+
+
+def _require_nobody_sitting(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz) -> None:
+    """An LMS may never end an untimed attempt that was walked away from, so old ones do not count."""
+    since = timezone.now() - timedelta(seconds=RULES.sitting_limit_seconds)
+    if Sitting.objects.filter(attempt__exam=quiz.exam, closed_at=None).exists() or any(
+        attempt.started_at and attempt.started_at > since for attempt in source.under_way(found.id)
+    ):
+        raise QuizInUse
+
+
+def _change(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz, code: str, instructions: str) -> None:
+    """Makes a change and reads it back, since an LMS may answer 200 to one that it ignores."""
+    source.change(found.id, code, instructions)
+    kept = source.quiz(found.id)
+    note_code(quiz, kept, timezone.now())
+    if (kept.code, links.linked_key(kept.instructions)) != (code, links.linked_key(instructions)):
+        raise ChangeIgnored
