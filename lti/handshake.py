@@ -19,6 +19,7 @@ from pylti1p3.message_validators.abstract import MessageValidatorAbstract
 from pylti1p3.registration import Registration as LibraryRegistration
 from pylti1p3.tool_config import ToolConfAbstract
 
+from lti.addresses import our_url
 from lti.claims import ATTEMPT_NUMBER, MESSAGE_TYPE, Claims, Refused
 from lti.keys import tool_signer
 from lti.models import Login, Registration
@@ -27,10 +28,6 @@ from lti.verifying import audience_of, unverified, verify
 
 LOGIN_LIFE = timedelta(minutes=10)
 PROCTORING_MESSAGES = {"LtiStartProctoring", "LtiEndAssessment"}
-
-
-def launch_url() -> str:
-    return settings.SAMEFACE_URL + reverse("lti:launch")
 
 
 def begin_login(request: HttpRequest) -> HttpResponse:
@@ -46,10 +43,9 @@ def begin_login(request: HttpRequest) -> HttpResponse:
     Login.objects.filter(created_at__lt=timezone.now() - LOGIN_LIFE).delete()
     login = Login(registration=registration)
     pending = _PendingLogin(request, login)
+    oidc = _Login(request, _OneRegistration(registration, auth_url), pending, pending)
     try:
-        response: HttpResponse = _Login(request, _OneRegistration(registration, auth_url), pending, pending).redirect(
-            launch_url()
-        )
+        response: HttpResponse = oidc.redirect(our_url("lti:launch"))
     except OIDCException as error:
         raise Refused(_("The login is incomplete: %(cause)s.") % {"cause": error}) from error
     if "?" in auth_url:

@@ -2,8 +2,6 @@ from django.apps import apps
 from django.urls import URLPattern, URLResolver, include, path
 
 handler400 = "sameface.errors.bad_request"
-handler403 = "sameface.errors.forbidden"
-handler404 = "sameface.errors.not_found"
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("proctoring.web.urls")),

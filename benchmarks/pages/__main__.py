@@ -10,7 +10,7 @@ from pathlib import Path
 import django
 
 from sameface.throwaway.databases import databases
-from sameface.throwaway.site import Site
+from sameface.throwaway.site import ThrowawaySite
 
 
 def main() -> int:
@@ -23,7 +23,7 @@ def main() -> int:
     with (
         tempfile.TemporaryDirectory() as folder,
         databases() as running,
-        Site(Path(folder), running.env | {"SAMEFACE_MODELS": models}) as site,
+        ThrowawaySite(Path(folder), running.env | {"SAMEFACE_MODELS": models}) as site,
     ):
         site.run("migrate")
         os.environ.update(site.env, DJANGO_SETTINGS_MODULE="sameface.settings")

@@ -16,7 +16,7 @@ from django.conf import settings
 
 from proctoring.recognition.vision.weights import SFACE, YUNET
 from sameface.loadtest.footage import Take, play, takes_in
-from sameface.throwaway.site import Site
+from sameface.throwaway.site import ThrowawaySite
 
 FRAMES_A_TAKE = 150
 
@@ -66,7 +66,7 @@ def _face_recognition() -> Callable[[np.ndarray], object]:
 def _replay_ms(takes: Sequence[Take], footage: Sequence[Sequence[bytes]]) -> float:
     """The whole command, with its start-up and its enrolments."""
     with tempfile.TemporaryDirectory() as folder:
-        site, lines = Site(Path(folder), {"SAMEFACE_MODELS": str(settings.SAMEFACE_MODELS)}), []
+        site, lines = ThrowawaySite(Path(folder), {"SAMEFACE_MODELS": str(settings.SAMEFACE_MODELS)}), []
         for number, (take, frames) in enumerate(zip(takes, footage, strict=True)):
             names = [f"{number}-{second}.jpg" for second in range(len(frames))]
             for name, frame in zip(names, frames, strict=True):

@@ -12,13 +12,13 @@ import psutil
 import requests
 from websockets.sync.client import connect
 
-from sameface.throwaway.site import Site
+from sameface.throwaway.site import ThrowawaySite
 from tests.kit.posing import Poser
 
 PAUSE_SECONDS = 0.2  # as the page leaves between a prompt and its frame
 
 
-def in_site(site: Site, function: str, *arguments: object) -> dict:
+def in_site(site: ThrowawaySite, function: str, *arguments: object) -> dict:
     """Calls a function of `seeding`, which needs the site's settings."""
     call = f"import json; from benchmarks.rooms.seeding import *; print(json.dumps({function}(*{arguments!r})))"
     return json.loads(site.run("shell", "-v0", "-c", call).splitlines()[-1])
@@ -36,7 +36,7 @@ def _browser(session: str) -> requests.Session:
     return browser
 
 
-def check_ins(site: Site, pid: int, faces: Path) -> None:
+def check_ins(site: ThrowawaySite, pid: int, faces: Path) -> None:
     """Everybody enrols from one series of photos at the first meeting, and is checked on the other at each."""
     people = sorted(faces.glob("pointing04/*/"))
     seeded, checks = in_site(site, "add_meetings", len(people), 2), []
@@ -81,7 +81,7 @@ def _capture(socket, camera: Poser, pid: int) -> _Try:
     return _Try(message["stage"], _cpu(pid) - last, time.perf_counter() - sent, _cpu(pid) - start)
 
 
-def large_platform(site: Site, pid: int, templates: np.ndarray, photo: bytes) -> None:
+def large_platform(site: ThrowawaySite, pid: int, templates: np.ndarray, photo: bytes) -> None:
     np.save(saved := site.folder / "templates.npy", templates)
     seeded = in_site(site, "add_platform", str(saved), 1000)
     print(f"A platform of {len(templates)} sealed enrolments, with 1000 students in one course. CPU for:")

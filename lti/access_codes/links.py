@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from lti.handshake import launch_url
+from lti.addresses import our_url
 
 PARAMETER = "sameface_quiz"
 # An LMS's sanitiser and editor rewrite a link's attributes, so only its address is relied on.
@@ -15,7 +15,7 @@ _LINK = re.compile(rf"<p(?:\s[^<>]*)?>\s*{_ANCHOR}\s*</p>|{_ANCHOR}", re.DOTALL 
 
 
 def launch_url_of(key: str) -> str:
-    return f"{launch_url()}?{PARAMETER}={key}"
+    return f"{our_url('lti:launch')}?{PARAMETER}={key}"
 
 
 def key_in_launch(target_link_uri: str) -> str:

@@ -13,7 +13,8 @@ from django.utils.translation import gettext as _
 
 from lti import claims as names
 from lti.access_codes import links
-from lti.adapters.standard import StandardAdapter, Step
+from lti.adapters.standard import SetupStep, StandardAdapter
+from lti.addresses import our_url
 from lti.canvas.class_list import USER_FIELD, canvas_id_in
 from lti.canvas.client import site_of
 from lti.canvas.models import Connection, Quiz, Site, Token
@@ -23,7 +24,6 @@ from lti.claims import Claims, Launch, Refused
 from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
 from lti.handover import hand_over, is_framed
 from lti.models import Registration, origin_of
-from lti.registration.addresses import our_url
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
@@ -100,14 +100,14 @@ class CanvasAdapter(StandardAdapter):
     def origins(self, registration: Registration, configuration_url: str) -> set[str]:
         return {origin_of(configuration_url)} if configuration_url else set()
 
-    def steps(self, registration: Registration) -> Iterator[Step]:
+    def steps(self, registration: Registration) -> Iterator[SetupStep]:
         platform = registration.platform
-        yield Step(
+        yield SetupStep(
             _("Sameface has a Canvas API key"),
             Site.objects.filter(platform=platform).exists(),
             _("Enter it under Canvas, in the menu above."),
         )
-        yield Step(
+        yield SetupStep(
             _("A teacher has authorised Sameface"),
             Token.objects.filter(connection__course__platform=platform).exists(),
             _("Install the app by its client id. A teacher then opens Sameface from the course's navigation."),

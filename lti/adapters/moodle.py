@@ -9,10 +9,10 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from lti import outbound
-from lti.adapters.standard import StandardAdapter, Step
+from lti.adapters.standard import SetupStep, StandardAdapter
+from lti.addresses import our_url
 from lti.claims import CUSTOM, Claims
 from lti.models import Registration
-from lti.registration.addresses import our_url
 
 PLUGIN = "/mod/quiz/accessrule/sameface"
 CLOCK_TOLERANCE_SECONDS = 20
@@ -38,14 +38,14 @@ class MoodleAdapter(StandardAdapter):
     def complete(self, registration: Registration) -> None:
         registration.gate_auth_url = f"{registration.issuer}{PLUGIN}/auth.php"
 
-    def steps(self, registration: Registration) -> Iterator[Step]:
+    def steps(self, registration: Registration) -> Iterator[SetupStep]:
         status = _plugin_status(registration)
-        yield Step(
+        yield SetupStep(
             _("The quiz access plugin is installed"),
             "active" in status,
             _("In Moodle, install quizaccess_sameface.zip under Site administration › Plugins › Install plugins."),
         )
-        yield Step(
+        yield SetupStep(
             _("The tool is active in Moodle"),
             status.get("active") is True,
             _(
@@ -54,7 +54,7 @@ class MoodleAdapter(StandardAdapter):
             )
             % {"url": our_url("lti:reports")},
         )
-        yield Step(
+        yield SetupStep(
             _("Moodle's server can reach Sameface"),
             status.get("reachable") is True,
             _(
@@ -63,12 +63,12 @@ class MoodleAdapter(StandardAdapter):
             )
             % {"url": settings.SAMEFACE_URL},
         )
-        yield Step(
+        yield SetupStep(
             _("The two servers' clocks agree"),
             isinstance(status.get("time"), int) and abs(status["time"] - time.time()) <= CLOCK_TOLERANCE_SECONDS,
             _("Keep both on network time. If they differ by much, leases are out of date when they arrive."),
         )
-        yield Step(
+        yield SetupStep(
             _("Moodle's cron is running"),
             status.get("cron") is True,
             _("Run Moodle's cron every minute. It delivers the reports that Sameface missed while it was down."),

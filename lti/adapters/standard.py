@@ -11,11 +11,11 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from lti.addresses import our_url
 from lti.claims import CUSTOM, ROLES, TEST_USER, Claims, Launch, course_role
 from lti.course_link import memberships
 from lti.models import Registration, origin_of
 from lti.proctoring_services import sign_lease, sign_start
-from lti.registration.addresses import our_url
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
@@ -27,7 +27,7 @@ from proctoring.workflows.lms_events import confirm, note_exam
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     title: str
     done: bool
     advice: str
@@ -65,7 +65,7 @@ class StandardAdapter:
         """The origins that may frame Sameface. The URL is empty on the manual form."""
         return {origin_of(registration.issuer), origin_of(registration.auth_url)}
 
-    def steps(self, registration: Registration) -> Iterator[Step]:
+    def steps(self, registration: Registration) -> Iterator[SetupStep]:
         """The product's own steps of the set-up. The status page stops at the first that is not done."""
         yield from ()
 

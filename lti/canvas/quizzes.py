@@ -18,7 +18,7 @@ from proctoring.attempts.models import Exam
 
 
 @dataclass(frozen=True)
-class Row:
+class QuizRow:
     """One line of the instructor's page."""
 
     kind: Kind
@@ -36,7 +36,7 @@ class Row:
         return quiz_key(self.kind, self.canvas_id)
 
 
-def survey(connection: Connection) -> tuple[list[Row], Failure | None]:
+def survey(connection: Connection) -> tuple[list[QuizRow], Failure | None]:
     """The course's quizzes. While Canvas fails, the proctored ones are still listed, with their codes."""
     known = {quiz.exam.lms_id: quiz for quiz in connection.quizzes.select_related("exam")}
     rows, failure, asked_at = [], None, timezone.now()
@@ -47,13 +47,13 @@ def survey(connection: Connection) -> tuple[list[Row], Failure | None]:
                     quiz = known.pop(found.key, None)
                     if quiz and quiz.exam.enabled:
                         note_code(quiz, found, asked_at)
-                    rows.append(Row(api.kind, found.id, found.title, quiz, trouble_of(quiz, found)))
+                    rows.append(QuizRow(api.kind, found.id, found.title, quiz, trouble_of(quiz, found)))
     except CanvasError as error:
         failure = error.failure
     for quiz in known.values():
         if quiz.exam.enabled:
             quiz.failure = quiz.failure if failure else Failure.DELETED
-            rows.append(Row(Kind(quiz.kind), quiz.canvas_id, quiz.exam.title, quiz))
+            rows.append(QuizRow(Kind(quiz.kind), quiz.canvas_id, quiz.exam.title, quiz))
     return sorted(rows, key=lambda row: (not row.trouble, not row.is_on, row.title.casefold())), failure
 
 

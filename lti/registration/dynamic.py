@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 
 from lti import outbound
 from lti.adapters.standard import StandardAdapter, adapter_of
+from lti.addresses import our_url
 from lti.claims import Claims, Refused
 from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
 from lti.models import Registration
-from lti.registration.addresses import our_url
 from lti.registration.invitations import redeeming
 from lti.registration.records import save_registration
 from proctoring.web.forms import validate_address

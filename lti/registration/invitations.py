@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from lti.addresses import our_url
 from lti.claims import Refused
-from lti.registration.addresses import our_url
 from lti.registration.models import Invitation
 from proctoring.people.models import Platform
 from proctoring.vault.tokens import digest_of, new_secret

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import requests
 from django.utils.translation import gettext as _
 
-from lti.adapters.standard import Step, adapter_of
+from lti.adapters.standard import SetupStep, adapter_of
 from lti.models import Registration
 from lti.outbound import NotAllowed
 from lti.verifying import KeysUnavailable, fetch_key_set
@@ -13,7 +13,7 @@ from proctoring.attempts.models import Exam
 from proctoring.people.models import Platform
 
 
-def steps_of(platform: Platform) -> list[Step]:
+def steps_of(platform: Platform) -> list[SetupStep]:
     """Up to the first that is missing: those after it depend on it, and would only repeat its failure."""
     steps = []
     for step in _all_steps(platform):
@@ -23,32 +23,32 @@ def steps_of(platform: Platform) -> list[Step]:
     return steps
 
 
-def _all_steps(platform: Platform) -> Iterator[Step]:
+def _all_steps(platform: Platform) -> Iterator[SetupStep]:
     registration = platform.registrations.order_by("pk").last()
-    yield Step(_("The platform is registered"), bool(registration), _("Register it again, below."))
+    yield SetupStep(_("The platform is registered"), bool(registration), _("Register it again, below."))
     if registration is None:
         return
     yield _fetch_keys(registration)
     yield from adapter_of(registration).steps(registration)
-    yield Step(
+    yield SetupStep(
         _("A quiz is proctored"),
         Exam.objects.filter(course__platform=platform, enabled=True).exists(),
         _("Switch Sameface on in a quiz's settings."),
     )
-    yield Step(
+    yield SetupStep(
         _("A launch has arrived"),
         registration.last_launch_at is not None,
         _("Open Sameface from that quiz. If the launch is refused, its page names the cause."),
     )
 
 
-def _fetch_keys(registration: Registration) -> Step:
+def _fetch_keys(registration: Registration) -> SetupStep:
     title = _("Sameface can fetch its keys")
     try:
         fetch_key_set(registration)
     except KeysUnavailable as failure:
-        return Step(title, False, _advice_on(failure.__cause__, registration.key_set_url))
-    return Step(title, True, "")
+        return SetupStep(title, False, _advice_on(failure.__cause__, registration.key_set_url))
+    return SetupStep(title, True, "")
 
 
 def _advice_on(cause: BaseException | None, url: str) -> str:

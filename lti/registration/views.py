@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from lti.addresses import our_url
 from lti.claims import Refused
 from lti.models import Registration
 from lti.registration import dynamic, invitations
-from lti.registration.addresses import our_url
 from lti.registration.forms import ChangeForm, ManualForm
 from lti.registration.removal import delete_platform, records_on
 from lti.registration.status import steps_of

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from sameface.demo import tool
-from sameface.demo.models import Quiz, Submission
+from sameface.demo.models import PracticeQuiz, QuizAttempt
 from sameface.demo.views import login_url
 from sameface.demo.visits import Visit, logged_in, page
 
@@ -23,7 +23,7 @@ QUESTIONS = [
 
 @logged_in("student")
 def quiz(request: HttpRequest, visit: Visit, quiz_id: int) -> HttpResponse:
-    quiz = get_object_or_404(Quiz, pk=quiz_id)
+    quiz = get_object_or_404(PracticeQuiz, pk=quiz_id)
     own = quiz.submissions.filter(subject=visit.user.subject)
     submission = own.filter(submitted_at=None).first() or own.create(
         quiz=quiz, subject=visit.user.subject, number=own.count() + 1
@@ -86,7 +86,7 @@ def question(request: HttpRequest, visit: Visit, submission_id: int, number: int
     return page(request, "question", context | {"quiz": submission.quiz, "chosen": submission.answers.get(str(number))})
 
 
-def _save_answer(request: HttpRequest, submission: Submission, number: int) -> HttpResponse:
+def _save_answer(request: HttpRequest, submission: QuizAttempt, number: int) -> HttpResponse:
     """Whatever the gate says, an answer is kept."""
     if "answer" in request.POST:
         submission.answers[str(number)] = request.POST["answer"][:100]
@@ -99,5 +99,5 @@ def _save_answer(request: HttpRequest, submission: Submission, number: int) -> H
     return redirect("practice:question", submission.pk, max(1, min(following, len(QUESTIONS))))
 
 
-def _own(visit: Visit, submission_id: int) -> Submission:
-    return get_object_or_404(Submission.objects.select_related("quiz"), pk=submission_id, subject=visit.user.subject)
+def _own(visit: Visit, submission_id: int) -> QuizAttempt:
+    return get_object_or_404(QuizAttempt.objects.select_related("quiz"), pk=submission_id, subject=visit.user.subject)

@@ -21,7 +21,7 @@ from proctoring.workflows import lms_events
 from proctoring.workflows.consent import answer_notice, notice_in_force
 from proctoring.workflows.roster import note_person, note_role
 from proctoring.workflows.stages import Captured, begin_try, finish_try, locate
-from sameface.demo.models import Quiz
+from sameface.demo.models import PracticeQuiz
 from sameface.demo.portraits import Camera, portraits
 from sameface.demo.samples import review, rooms, teaching
 
@@ -29,8 +29,8 @@ from sameface.demo.samples import review, rooms, teaching
 @transaction.atomic
 def stage_samples(course: Course) -> None:
     rooms.switch_on(course)  # first, because it changes the notice that the staged students agree to
-    quiz = Quiz.objects.create(title="Sample quiz", proctored=True)
-    Quiz.objects.create(title="Weekly quiz")
+    quiz = PracticeQuiz.objects.create(title="Sample quiz", proctored=True)
+    PracticeQuiz.objects.create(title="Weekly quiz")
     exam = lms_events.switch_exam(course, quiz.link["id"], quiz.title, enabled=True)
     first, second = portraits()
     attempts = {

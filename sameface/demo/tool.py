@@ -13,7 +13,7 @@ from lti import claims as names
 from lti.claims import Claims
 from lti.signing import Signer
 from sameface.demo.identity import CLIENT_ID, COURSE, DEPLOYMENT_ID, User
-from sameface.demo.models import PlatformKey, Quiz, Submission, UnsentReport
+from sameface.demo.models import PlatformKey, PracticeQuiz, QuizAttempt, UnsentReport
 
 TIMEOUT_SECONDS = 5
 
@@ -32,10 +32,10 @@ def launch_token(user: User, session: str, hint: str, nonce: str) -> str:
     kind, _, pk = hint.partition(":")
     message: dict[str, Any] = {names.MESSAGE_TYPE: "LtiResourceLinkRequest", names.RESOURCE_LINK: {"id": "sameface"}}
     if kind == "results":
-        quiz = Quiz.objects.get(pk=pk)
+        quiz = PracticeQuiz.objects.get(pk=pk)
         message[names.CUSTOM] = {"sameface_exam": quiz.link["id"], "sameface_exam_title": quiz.title}
     elif kind in {"start", "end"}:
-        submission = Submission.objects.get(pk=pk, subject=user.subject, submitted_at__isnull=kind == "start")
+        submission = QuizAttempt.objects.get(pk=pk, subject=user.subject, submitted_at__isnull=kind == "start")
         message = _about(submission) | {
             names.MESSAGE_TYPE: "LtiStartProctoring" if kind == "start" else "LtiEndAssessment",
             names.START_URL: f"{issuer()}/submissions/{submission.pk}/start/",
@@ -54,7 +54,7 @@ def launch_token(user: User, session: str, hint: str, nonce: str) -> str:
     return _sign({"nonce": nonce, names.VERSION: "1.3.0", **person, **message})
 
 
-def accept_start(submission: Submission, session: str, token: str) -> bool:
+def accept_start(submission: QuizAttempt, session: str, token: str) -> bool:
     claims = _from_tool(token, "LtiStartAssessment", submission)
     if claims is None or claims.text(names.SESSION_DATA) != _session_data(submission, session):
         return False
@@ -65,7 +65,7 @@ def accept_start(submission: Submission, session: str, token: str) -> bool:
     return True
 
 
-def accept_lease(submission: Submission, session: str, token: str) -> bool:
+def accept_lease(submission: QuizAttempt, session: str, token: str) -> bool:
     claims = _from_tool(token, "SamefaceLease", submission)
     if claims is None or claims.text("session") != session:
         return False
@@ -74,7 +74,7 @@ def accept_lease(submission: Submission, session: str, token: str) -> bool:
     return True
 
 
-def is_open(submission: Submission, session: str) -> bool:
+def is_open(submission: QuizAttempt, session: str) -> bool:
     """On a stale lease, Sameface is asked. A refusal covers the quiz, and no answer lets a started attempt go on."""
     if not submission.quiz.proctored:
         return True
@@ -88,7 +88,7 @@ def is_open(submission: Submission, session: str) -> bool:
     return accept_lease(submission, session, answer.get("lease") or "")
 
 
-def report_end(submission: Submission) -> None:
+def report_end(submission: QuizAttempt) -> None:
     report("ended", _about(submission), at=submission.submitted_at, started_at=submission.started_at)
 
 
@@ -104,7 +104,7 @@ def send_reports() -> None:
         unsent.delete()
 
 
-def _about(submission: Submission) -> dict[str, Any]:
+def _about(submission: QuizAttempt) -> dict[str, Any]:
     return {
         "sub": submission.subject,
         "attempt_id": str(submission.pk),
@@ -113,7 +113,7 @@ def _about(submission: Submission) -> dict[str, Any]:
     }
 
 
-def _session_data(submission: Submission, session: str) -> str:
+def _session_data(submission: QuizAttempt, session: str) -> str:
     return salted_hmac("practice start", f"{submission.pk} {session}", algorithm="sha256").hexdigest()
 
 
@@ -138,7 +138,7 @@ def _tool_keys() -> jwt.PyJWKClient:
     return jwt.PyJWKClient(f"{settings.SAMEFACE_URL}/lti/keys/", timeout=TIMEOUT_SECONDS)
 
 
-def _from_tool(token: str, message_type: str, submission: Submission) -> Claims | None:
+def _from_tool(token: str, message_type: str, submission: QuizAttempt) -> Claims | None:
     try:
         key = _tool_keys().get_signing_key_from_jwt(token)
         claims = Claims(jwt.decode(token, key, ["RS256"], {"require": ["exp"]}, audience=issuer(), issuer=CLIENT_ID))

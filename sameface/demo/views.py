@@ -14,7 +14,7 @@ from lti.claims import RESOURCE_LINK
 from lti.signing import key_set
 from sameface.demo import tool
 from sameface.demo.identity import CLIENT_ID, COURSE, User
-from sameface.demo.models import Quiz
+from sameface.demo.models import PracticeQuiz
 from sameface.demo.visits import Visit, log_in, logged_in, on_loopback, page
 
 
@@ -43,20 +43,20 @@ def welcome(request: HttpRequest) -> HttpResponse:
 @logged_in()
 def course(request: HttpRequest, visit: Visit) -> HttpResponse:
     tool.send_reports()
-    return page(request, "course", {"visit": visit, "course": COURSE, "quizzes": Quiz.objects.all()})
+    return page(request, "course", {"visit": visit, "course": COURSE, "quizzes": PracticeQuiz.objects.all()})
 
 
 @require_POST
 @logged_in("instructor")
 def add_quiz(request: HttpRequest, visit: Visit) -> HttpResponse:
-    Quiz.objects.create(title=request.POST.get("title", "").strip()[:100] or _("Untitled quiz"))
+    PracticeQuiz.objects.create(title=request.POST.get("title", "").strip()[:100] or _("Untitled quiz"))
     return redirect("practice:course")
 
 
 @require_POST
 @logged_in("instructor")
 def switch(request: HttpRequest, visit: Visit, quiz_id: int) -> HttpResponse:
-    quiz = get_object_or_404(Quiz, pk=quiz_id)
+    quiz = get_object_or_404(PracticeQuiz, pk=quiz_id)
     quiz.proctored = request.POST.get("proctored") == "true"
     quiz.save()
     tool.report("switched", {RESOURCE_LINK: quiz.link}, enabled=quiz.proctored)
@@ -65,7 +65,7 @@ def switch(request: HttpRequest, visit: Visit, quiz_id: int) -> HttpResponse:
 
 @logged_in()
 def sameface(request: HttpRequest, visit: Visit, quiz_id: int | None = None) -> HttpResponse:
-    hint = f"results:{get_object_or_404(Quiz, pk=quiz_id).pk}" if quiz_id else "course"
+    hint = f"results:{get_object_or_404(PracticeQuiz, pk=quiz_id).pk}" if quiz_id else "course"
     return page(request, "framed", {"visit": visit, "course": COURSE, "login_url": login_url(visit, hint)})
 
 

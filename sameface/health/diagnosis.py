@@ -34,7 +34,7 @@ CLOCK_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     part: str
     detail: str
     remedy: str = ""
@@ -50,7 +50,7 @@ class Unwell(Exception):
     """Its arguments are what was found, and the remedy."""
 
 
-def examine_the_service() -> Iterator[Finding]:
+def examine_the_service() -> Iterator[Diagnosis]:
     yield (database := _try(_("Database"), _database, _("Check SAMEFACE_DATABASE_URL, and that PostgreSQL runs.")))
     if not database.remedy:
         yield _try(_("Encryption keys"), _keys, _("Put the keys that sealed this data back in SAMEFACE_KEYS."))
@@ -65,7 +65,7 @@ def examine_the_service() -> Iterator[Finding]:
             yield from _workers()
 
 
-def examine_the_outside() -> Iterator[Finding]:
+def examine_the_outside() -> Iterator[Diagnosis]:
     """Slow when something does not answer, so no page waits for it."""
     if not settings.SAMEFACE_EMBEDDED:
         remedy = _("Check that a web process and the proxy run, and the name and certificate of SAMEFACE_URL.")
@@ -76,13 +76,13 @@ def examine_the_outside() -> Iterator[Finding]:
             yield _try(_("Platform %(name)s") % {"name": registration.platform}, partial(_lms, registration), remedy)
 
 
-def _try(part: str, trial: Callable[[], str], remedy: str) -> Finding:
+def _try(part: str, trial: Callable[[], str], remedy: str) -> Diagnosis:
     try:
-        return Finding(part, trial())
+        return Diagnosis(part, trial())
     except Unwell as fault:
-        return Finding(part, *fault.args)
+        return Diagnosis(part, *fault.args)
     except Exception as error:
-        return Finding(part, scrub(" ".join(str(error).split())) or type(error).__name__, remedy)
+        return Diagnosis(part, scrub(" ".join(str(error).split())) or type(error).__name__, remedy)
 
 
 def _database() -> str:
@@ -146,7 +146,7 @@ def _clock() -> str:
     return _("It agrees with that of Redis.")
 
 
-def _workers() -> Iterator[Finding]:
+def _workers() -> Iterator[Diagnosis]:
     """All queues are asked before any is awaited, so that three silent ones take no longer than one."""
     replies = {queue: f"sameface:echo:{secrets.token_hex(8)}" for queue in QUEUES}
     for queue, reply in replies.items():

@@ -18,19 +18,19 @@ from sameface.loadtest.footage import Take, play
 from sameface.loadtest.platform import LoadPlatform
 from sameface.loadtest.student import Student
 from sameface.throwaway.databases import Databases, databases
-from sameface.throwaway.processes import Process
-from sameface.throwaway.site import Site
+from sameface.throwaway.processes import ServerProcess
+from sameface.throwaway.site import ThrowawaySite
 
 CHECK_PICTURES = 4
 
 
 @dataclass
 class Hall:
-    site: Site
+    site: ThrowawaySite
     databases: Databases
-    web: Process
-    workers: list[Process]
-    beat: Process
+    web: ServerProcess
+    workers: list[ServerProcess]
+    beat: ServerProcess
     platform: LoadPlatform
     takes: dict[str, Take]
     """By subject."""
@@ -82,7 +82,7 @@ def hall(takes: Sequence[Take], students: int, workers: int = 1) -> Iterator[Hal
     with (
         tempfile.TemporaryDirectory(prefix="sameface-load-") as folder,
         databases() as running,
-        Site(Path(folder), running.env | engine) as site,
+        ThrowawaySite(Path(folder), running.env | engine) as site,
     ):
         platform = LoadPlatform(site.url)
         pictures = {s: {"enrolment": take.enrolment, "check": take.frames[:CHECK_PICTURES]} for s, take in own.items()}
@@ -110,7 +110,7 @@ async def sitting(students: Sequence[Student]) -> AsyncIterator[None]:
             task.cancel()
 
 
-def _seed(site: Site, step: str) -> None:
+def _seed(site: ThrowawaySite, step: str) -> None:
     site.run("shell", "--no-imports", "-c", f"from sameface.loadtest import seeding; seeding.{step}()")
 
 

@@ -124,7 +124,6 @@ SESSION_COOKIE_NAME = "sameface_session"
 SESSION_COOKIE_AGE = 13 * 3600  # outlasts the longest sitting
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 CSRF_COOKIE_NAME = "sameface_csrf"
-CSRF_FAILURE_VIEW = "sameface.errors.csrf_failure"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 # Pages sit in an LMS's frames, so their cookies must travel across sites. `framing` also partitions them.
 SESSION_COOKIE_SAMESITE = CSRF_COOKIE_SAMESITE = "None"

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sameface.throwaway.processes import Process, free_port, says
+from sameface.throwaway.processes import ServerProcess, free_port, says
 
 
 class NotInstalled(Exception):
@@ -20,8 +20,8 @@ class NotInstalled(Exception):
 
 @dataclass(frozen=True)
 class Databases:
-    postgres: Process
-    redis: Process
+    postgres: ServerProcess
+    redis: ServerProcess
     database_url: str
     redis_url: str
     folder: Path
@@ -53,14 +53,14 @@ def databases() -> Iterator[Databases]:
         setup = ["-U", "sameface", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run([initdb, "-D", "data", *setup], cwd=folder, user=user, check=True, capture_output=True)
         running = Databases(
-            Process(
+            ServerProcess(
                 [postgres, "-D", "data", "-h", "127.0.0.1", "-p", ports[0], "-k", ""],
                 folder / "postgres.log",
                 says("ready to accept connections"),
                 user=user,
                 stop_signal=signal.SIGINT,
             ),
-            Process(
+            ServerProcess(
                 [redis, "--bind", "127.0.0.1", "--port", ports[1], "--requirepass", password, "--save", ""],
                 folder / "redis.log",
                 says("Ready to accept connections"),

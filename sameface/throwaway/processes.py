@@ -19,12 +19,12 @@ def free_port() -> int:
 
 
 @dataclass
-class Process:
+class ServerProcess:
     """A program that can be stopped, killed and started again. Its output goes to `log`."""
 
     command: Sequence[str | Path]
     log: Path
-    is_ready: Callable[["Process"], bool]
+    is_ready: Callable[["ServerProcess"], bool]
     env: Mapping[str, str] | None = None
     user: str | None = None
     stop_signal: int = signal.SIGTERM
@@ -73,7 +73,7 @@ class Process:
             self._child = None
 
 
-def says(text: str) -> Callable[[Process], bool]:
+def says(text: str) -> Callable[[ServerProcess], bool]:
     return lambda process: text in process.output
 
 

@@ -8,18 +8,18 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from proctoring.vault.keys import new_key
-from sameface.throwaway.processes import Process, free_port, listens, says
+from sameface.throwaway.processes import ServerProcess, free_port, listens, says
 
 SAMEFACE = [sys.executable, "-m", "sameface"]
 
 
-class Site:
+class ThrowawaySite:
     """Embedded, unless `env` names a database. As a context manager, it stops every process that it made."""
 
     def __init__(self, folder: Path, env: Mapping[str, str]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.port = folder, free_port()
-        self.processes: list[Process] = []
+        self.processes: list[ServerProcess] = []
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SAMEFACE_", "DJANGO_"))}
         self.env = inherited | {
             "PYTHONPATH": str(Path(__file__).resolve().parents[2]),
@@ -35,7 +35,7 @@ class Site:
     def url(self) -> str:
         return self.env["SAMEFACE_URL"]
 
-    def __enter__(self) -> "Site":
+    def __enter__(self) -> "ThrowawaySite":
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -49,19 +49,21 @@ class Site:
             raise RuntimeError(f"sameface {arguments[0]} failed:\n{done.stderr[-3000:]}")
         return done.stdout
 
-    def web(self, *arguments: str, port: int | None = None) -> Process:
+    def web(self, *arguments: str, port: int | None = None) -> ServerProcess:
         """Not yet started. The command is `serve` unless `arguments` name another."""
         port = port or self.port
         return self._add("web", [*SAMEFACE, *(arguments or ["serve"]), "--port", str(port)], listens(port))
 
-    def worker(self, *arguments: str) -> Process:
+    def worker(self, *arguments: str) -> ServerProcess:
         return self._add("worker", [*SAMEFACE, "work", *arguments], says(" ready."))
 
-    def beat(self) -> Process:
+    def beat(self) -> ServerProcess:
         return self._add(
             "beat", [*SAMEFACE, "beat"], lambda process: any(set(self.folder.glob("beat*")) - {process.log})
         )
 
-    def _add(self, name: str, command: list[str], is_ready: Callable[[Process], bool]) -> Process:
-        self.processes.append(Process(command, self.folder / f"{name}-{len(self.processes)}.log", is_ready, self.env))
+    def _add(self, name: str, command: list[str], is_ready: Callable[[ServerProcess], bool]) -> ServerProcess:
+        self.processes.append(
+            ServerProcess(command, self.folder / f"{name}-{len(self.processes)}.log", is_ready, self.env)
+        )
         return self.processes[-1]

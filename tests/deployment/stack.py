@@ -16,8 +16,8 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from sameface.throwaway.databases import databases
-from sameface.throwaway.processes import Process, free_port, listens, says
-from sameface.throwaway.site import SAMEFACE, Site
+from sameface.throwaway.processes import ServerProcess, free_port, listens, says
+from sameface.throwaway.site import SAMEFACE, ThrowawaySite
 from tests import needs
 from tests.kit.servers import Server
 
@@ -51,7 +51,7 @@ class S3:
         options |= {"master.peers": "none", "s3.localSocket": "s3.sock", "filer.localSocket": "filer.sock"}
         options |= {"master.volumeSizeLimitMB": 16, "volume.minFreeSpace": "16MiB", "volume.max": 32}
         command = [needs.program("weed"), "server", "-s3", *(f"-{name}={value}" for name, value in options.items())]
-        self.process = Process(command, folder / "s3.log", self._has_bucket, stop_signal=signal.SIGKILL)
+        self.process = ServerProcess(command, folder / "s3.log", self._has_bucket, stop_signal=signal.SIGKILL)
         endpoint = f"http://127.0.0.1:{port}"
         self.env = {
             "SAMEFACE_S3_BUCKET": BUCKET,
@@ -100,7 +100,7 @@ class Stack(Server):
         pulse = self.folder / f"{name}{copy}.pulse"
         is_ready = listens(self.ports[name]) if name in self.ports else lambda process: pulse.exists()
         env = self.env | {"SAMEFACE_PULSE_FILE": str(pulse)}
-        self.running[name + copy] = Process(
+        self.running[name + copy] = ServerProcess(
             command, self.folder / f"{name}{copy}.log", is_ready, env, stop_signal=signal.SIGKILL
         )
 
@@ -111,7 +111,7 @@ class Stack(Server):
         for name, port in self.ports.items():
             env["PROXY_UPSTREAMS"] = env["PROXY_UPSTREAMS"].replace(f"{name}:8000", f"127.0.0.1:{port}")
         command = [needs.program("caddy"), "run", "--config", DOCKER / "Caddyfile"]
-        self.running["proxy"] = Process(command, self.folder / "proxy.log", says("certificate obtained"), env)
+        self.running["proxy"] = ServerProcess(command, self.folder / "proxy.log", says("certificate obtained"), env)
         self.env["REQUESTS_CA_BUNDLE"] = str(home / "caddy/pki/authorities/local/root.crt")
 
     def _on_loopback(self, name, words):
@@ -138,7 +138,7 @@ def running_stack(folder):
 
         trusting = {name: stack.env[name] for name in ("SAMEFACE_URL", "REQUESTS_CA_BUNDLE")}
         trusting["SSL_CERT_FILE"] = trusting["REQUESTS_CA_BUNDLE"]
-        lms = exits.enter_context(Site(folder / "lms", models | trusting))
+        lms = exits.enter_context(ThrowawaySite(folder / "lms", models | trusting))
         stack.lms_url = lms.env["SAMEFACE_PRACTICE_URL"] = f"http://127.0.0.1:{lms.port}"
         lms.web("demo", "--no-samples").start(wait=False)
 

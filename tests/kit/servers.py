@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from sameface.throwaway.databases import NotInstalled, databases, find_program
-from sameface.throwaway.site import Site
+from sameface.throwaway.site import ThrowawaySite
 from tests import needs
 
 
@@ -19,7 +19,7 @@ def needs_databases():
         needs.missing("PostgreSQL and Redis")
 
 
-class Server(Site):
+class Server(ThrowawaySite):
     """Sameface at `url`, and the practice LMS at `lms_url`, which is another site to a browser."""
 
     lms_url = None
@@ -50,7 +50,7 @@ def production_server(folder, **env):
     with (
         databases() as running,
         Server(folder / "tool", running.env | models | env) as server,
-        Site(folder / "lms", models | {"SAMEFACE_URL": server.url}) as lms,
+        ThrowawaySite(folder / "lms", models | {"SAMEFACE_URL": server.url}) as lms,
     ):
         server.databases = running
         server.lms_url = lms.env["SAMEFACE_PRACTICE_URL"] = f"http://127.0.0.1:{lms.port}"

@@ -5,7 +5,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from sameface.throwaway.processes import Process, free_port, listens
+from sameface.throwaway.processes import ServerProcess, free_port, listens
 from tests import needs
 from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import enrol_and_check, press
@@ -24,7 +24,7 @@ def python():
 def open_edx(python, embedded, tmp_path):
     port = free_port()
     command = [str(python), str(Path(__file__).with_name("host.py")), str(port), embedded.url, str(tmp_path)]
-    process = Process(command, tmp_path / "openedx.log", listens(port), {})
+    process = ServerProcess(command, tmp_path / "openedx.log", listens(port), {})
     process.start()
     yield f"http://127.0.0.1:{port}"
     process.stop()

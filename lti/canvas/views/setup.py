@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from lti.adapters.canvas import CODE, key_configuration
+from lti.addresses import our_url
 from lti.canvas.forms import ApiKeyForm, LtiKeyForm
 from lti.canvas.models import Site
 from lti.canvas.quiz_apis import NewQuizzes, scopes_of
 from lti.claims import Refused
-from lti.registration.addresses import our_url
 from proctoring.people.models import Platform
 from proctoring.web.pages import administrator_required
 

@@ -12,13 +12,13 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from lti.addresses import our_url
 from lti.canvas import quizzes as canvas_quizzes
 from lti.canvas.client import Client, grant, site_of
 from lti.canvas.failures import MENDED_BY_AUTHORISING, CanvasError, Failure
 from lti.canvas.models import Connection, Kind, Quiz, Token
 from lti.canvas.polling import reconcile
 from lti.canvas.quiz_apis import scopes_of
-from lti.registration.addresses import our_url
 from proctoring.attempts.models import Exam
 from proctoring.audit.log import record
 from proctoring.audit.models import Action

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 
 from proctoring.attempts.arrivals import remember_arrival, socket_token
 from sameface.demo.identity import CLIENT_ID, User
-from sameface.demo.models import Quiz
+from sameface.demo.models import PracticeQuiz
 from sameface.demo.visits import COOKIE, log_in
 from tests.proctoring.web.access.table import ACTING, EVERYONE, LAUNCHED, SEE_RESULTS, STUDENT, Row, Socket
 
@@ -25,11 +25,11 @@ def hello(session, scope):
 
 
 def quiz(world):
-    return [Quiz.objects.create(title="Quiz").pk]
+    return [PracticeQuiz.objects.create(title="Quiz").pk]
 
 
 def submission(world):
-    return [Quiz.objects.create(title="Quiz").submissions.create(subject="student-1", number=1).pk]
+    return [PracticeQuiz.objects.create(title="Quiz").submissions.create(subject="student-1", number=1).pk]
 
 
 def practice(name, user, args=lambda world: [], method="get", status=None, **fields):
