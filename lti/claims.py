@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.utils.translation import gettext as _
 
@@ -61,6 +62,12 @@ class Claims:
         if not 0 < len(value) <= longest:
             raise Refused(_("The claim %(claim)s is missing or too long.") % {"claim": " ".join(path)})
         return value
+
+    def address(self, *path: str) -> str:
+        url = self.required(*path, longest=4000)
+        if urlsplit(url).scheme not in {"http", "https"}:
+            raise Refused(_("The claim %(claim)s is not a web address.") % {"claim": " ".join(path)})
+        return url
 
     def number(self, name: str, most: int = 2**31 - 1) -> int:
         digits = re.fullmatch(r"([0-9]+)(\.[0-9]+)?", self.required(name))

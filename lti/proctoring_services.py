@@ -37,7 +37,7 @@ def start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
         "deployment": claims.text(names.DEPLOYMENT),
         "number": claims.raw[names.ATTEMPT_NUMBER],
         "session_data": claims.required(names.SESSION_DATA, longest=4000),
-        "start_url": _web_address(claims.required(names.START_URL, longest=2000)),
+        "start_url": claims.address(names.START_URL),
         "shell_origin": _shell_origin(launch.registration, claims) if shell else "",
     }
     lms_session = claims.required(names.SHELL, "session") if shell else ""
@@ -81,12 +81,6 @@ def sign_start(attempt: Attempt, launch: Mapping[str, Any]) -> str:
         names.PROCTORING + "end_assessment_return": True,
     }
     return tool_signer().sign(_about(launch["client_id"], launch["issuer"], attempt) | start, START_SECONDS)
-
-
-def _web_address(url: str) -> str:
-    if urlsplit(url).scheme not in {"http", "https"}:
-        raise Refused(_("The address at which to start the quiz is not a web address."))
-    return url
 
 
 def _shell_origin(registration: Registration, claims: Claims) -> str:

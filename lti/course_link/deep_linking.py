@@ -1,7 +1,6 @@
 """LTI Deep Linking 2.0. There is one thing to choose, so the answer goes back without a question."""
 
 import secrets
-from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -17,9 +16,7 @@ SETTINGS = DEEP_LINKING + "deep_linking_settings"
 
 def offer_link(request: HttpRequest, launch: Launch) -> HttpResponse:
     claims = launch.claims
-    return_url = claims.required(SETTINGS, "deep_link_return_url", longest=4000)
-    if urlsplit(return_url).scheme not in {"http", "https"}:
-        raise Refused(_("The address to return to is not a web address."))
+    return_url = claims.address(SETTINGS, "deep_link_return_url")
     if "ltiResourceLink" not in str(claims.raw[SETTINGS].get("accept_types")):
         raise Refused(_("Sameface can only be added as a link, which this place does not take."))
     # Without a URL the link belongs to the tool that was chosen, and not to whichever matches the address.

@@ -14,6 +14,7 @@ from proctoring.recognition.pipeline.identify import Crowd, Named, TooManyFaces
 from proctoring.recognition.vision.engines import ENGINES, Engine, load_engine
 from proctoring.recognition.vision.images import BadImage
 from proctoring.recognition.vision.weights import WeightsMissing
+from proctoring.rooms.drawing import LabelledCopy
 from proctoring.rooms.folders import Footage, Newcomer, NoNewcomer, add_to_gallery, read_gallery
 
 
@@ -63,8 +64,6 @@ class Command(BaseCommand):
         with ExitStack() as stack:
             copy, faces = None, []
             if labelled:
-                from proctoring.rooms.drawing import LabelledCopy  # slow to import
-
                 copy = stack.enter_context(closing(LabelledCopy(labelled, footage)))
             for shot in footage.shots(every, between=bool(copy)):
                 if shot.due:

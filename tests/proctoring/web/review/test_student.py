@@ -136,12 +136,13 @@ def test_a_digest_goes_at_most_daily_and_only_with_new_work(office, outbox, comm
     assert "To review: 1 new, 1 in all" in outbox[0].body
     assert "Ada" not in outbox[0].body
     with committed():
-        an_attempt(office.exam, **SWAP)
+        later = an_attempt(office.exam, **SWAP)
     send_digests()
     assert len(outbox) == 1
 
     a_day = timedelta(hours=25)
     Attempt.objects.update(ended_at=timezone.now() - 2 * a_day)
+    Case.objects.exclude(attempt=later).update(changed_at=timezone.now() - 2 * a_day)
     Digest.objects.update(sent_at=timezone.now() - a_day)
     send_digests()
     assert "To review: 1 new, 2 in all" in outbox[1].body
