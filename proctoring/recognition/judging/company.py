@@ -6,13 +6,12 @@ from proctoring.recognition.judging.evidence import Evidence
 from proctoring.recognition.judging.observation import Glimpse, Observation
 from proctoring.recognition.judging.policy import Policy, Presence
 from proctoring.recognition.judging.state import Companion, Rule, State
+from proctoring.recognition.vision.depth import patch_flatness
 from proctoring.recognition.vision.faces import Box
-from proctoring.recognition.vision.quality import resemblance
 
 SKETCH_SIZE = (16, 12)
 MOST_COMPANIONS = 3
 MEMORY_SECONDS = 60
-JITTER_SHIFT = 0.07
 
 
 def judge_company(policy: Policy, state: State, seen: Observation, evidence: Evidence) -> None:
@@ -45,11 +44,6 @@ def is_companion(policy: Policy, state: State, box: Box) -> bool:
     return smaller or any(box.shift_from(each.box) <= reach for each in state.companions)
 
 
-def steadied(state: State, box: Box) -> Box:
-    """The box that another face had before, if this one differs by no more than the detector's own jitter."""
-    return next((each.box for each in state.companions if each.box.shift_from(box) < JITTER_SHIFT), box)
-
-
 def _near(rules: Presence, state: State, seen: Observation) -> list[Glimpse]:
     least_size = state.box.size * rules.extra_face_size_share if state.box else 0
     return [
@@ -65,7 +59,7 @@ def _known_as(rules: Presence, known: list[Companion], now: Glimpse) -> Companio
 
 
 def _looks_the_same(rules: Presence, before: Companion, now: Glimpse) -> bool:
-    return bool(before.thumbnail) and resemblance(before.thumbnail, now.thumbnail) >= rules.still_resemblance
+    return bool(before.patch) and patch_flatness(before.patch, now.thumbnail) >= rules.poster_flatness
 
 
 def _seen_again(rules: Presence, before: Companion, now: Glimpse, seen: Observation) -> Companion:
@@ -78,7 +72,7 @@ def _seen_again(rules: Presence, before: Companion, now: Glimpse, seen: Observat
         return after._replace(differing=True)
     again = before.changed and seen.second - before.changed <= MEMORY_SECONDS
     counts_until = seen.second + MEMORY_SECONDS if again else before.counts_until
-    return after._replace(thumbnail=now.thumbnail, changed=seen.second, counts_until=counts_until)
+    return after._replace(patch=now.thumbnail, changed=seen.second, counts_until=counts_until)
 
 
 def _has_arrived(rules: Presence, state: State, seen: Observation, box: Box) -> bool:

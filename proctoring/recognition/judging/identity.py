@@ -6,10 +6,10 @@ what the student would be expected to score, given how clear this face is and ho
 
 from dataclasses import dataclass
 
-from proctoring.recognition.judging.gallery import References, from_stored, to_stored
+from proctoring.recognition.judging.gallery import Gallery, References, from_stored, to_stored
 from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Identity, Policy
-from proctoring.recognition.judging.sight import fault, is_plain
+from proctoring.recognition.judging.sight import faces_camera, fault, is_plain
 from proctoring.recognition.judging.state import Rule, State
 from proctoring.recognition.judging.verdicts import Outcome
 
@@ -21,7 +21,9 @@ class Comparison:
     anchored: float  # the score without the sitting's own faces
     familiar: float  # the score against today's faces alone
     expected: float
+    usual: float
     weight: float  # as evidence of someone else: at most 1, and negative for a match
+    probable: bool  # above the bar for so poor a picture, whether or not that is enough to confirm anyone
 
 
 def compare(policy: Policy, references: References, state: State, seen: Recognition) -> Comparison:
@@ -41,7 +43,10 @@ def compare(policy: Policy, references: References, state: State, seen: Recognit
     bar = min(expected * rules.bar_share - rules.bar_allowance, rules.highest_bar)
     bar = max(bar, rules.plain_bar) if plain else bar
     needed = max(bar + rules.doubt_band, rules.least_match_score)
-    doubt = state.episodes.get(Rule.STRANGER)
+    probable, doubt = score >= needed, state.episodes.get(Rule.STRANGER)
+    usual = state.usual_score or _assumed_score(policy, references)
+    if faces_camera(policy.sight, seen):
+        needed = max(needed, min(usual * rules.usual_share, rules.highest_usual_need))
     outcome, weight = Outcome.UNCLEAR, 0.0
     if doubt and needed <= score < needed + rules.comeback_margin:
         weight = -rules.near_match_weight if doubt.raised is None else 0
@@ -52,7 +57,7 @@ def compare(policy: Policy, references: References, state: State, seen: Recognit
         weight = trust * min(0.5 + (bar - score) / rules.full_evidence_margin / 2, 1)
         if trust == 1 and not _is_obscured(rules, seen):
             outcome = Outcome.MISMATCH
-    return Comparison(outcome, score, anchored, familiar, expected, weight)
+    return Comparison(outcome, score, anchored, familiar, expected, usual, weight, probable and not doubt)
 
 
 def _is_obscured(rules: Identity, seen: Recognition) -> bool:
@@ -71,15 +76,27 @@ def _assumed_level(policy: Policy, references: References) -> float:
     level = (rules.same_day_level if check else rules.other_day_level) * min(nearest.clarity / rules.best_clarity, 1)
     if not (enrolment and check):
         return level
-    # The check has shown how well the student matches their enrolment today.
+    score = _score_at_check(policy, enrolment, check)
+    return (level + min(score * 100 / max(check.views[0].clarity_percent, 1), rules.highest_level)) / 2
+
+
+def _assumed_score(policy: Policy, references: References) -> float:
+    if not (references.enrolment and references.check):
+        return 0
+    return (_score_at_check(policy, references.enrolment, references.check) + policy.identity.same_day_score) / 2
+
+
+def _score_at_check(policy: Policy, enrolment: Gallery, check: Gallery) -> float:
+    """How well the student matches their enrolment today."""
     front = check.views[0]
-    score = policy.score(check.engine, enrolment.cosine(check.templates[0], front.yaw, front.pitch))
-    return (level + min(score * 100 / max(front.clarity_percent, 1), rules.highest_level)) / 2
+    return policy.score(check.engine, enrolment.cosine(check.templates[0], front.yaw, front.pitch))
 
 
 def learn(policy: Policy, state: State, seen: Recognition, match: Comparison) -> None:
     """Note how well this sitter scores, and keep a face of theirs that shows something new."""
     rules = policy.identity
+    if faces_camera(policy.sight, seen):
+        state.usual_score = match.usual + (match.score - match.usual) * (rules.usual_rate if match.usual else 1)
     if seen.clarity < rules.learning_clarity or match.score < match.expected * rules.learning_share:
         return
     level = min(match.score / seen.clarity, rules.highest_level)

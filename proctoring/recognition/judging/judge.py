@@ -57,6 +57,7 @@ def judge(policy: Policy, references: References, state: State, seen: Observatio
         outcomes[second], remedy = Outcome.UNCLEAR, Advice.NONE
 
     _judge_presence(policy, references, outcomes[second], evidence)
+    _judge_confirmation(policy, seen, outcomes[second], evidence)
     ask_if_allowed(policy.second_looks, state, second)
     state.last_look = second
     state.searched = None if outcomes[second] is Outcome.MATCH else second if seen.searched else state.searched
@@ -81,10 +82,8 @@ def _judge_identity(
     else:
         outcomes = tracking.wait(state, second)
 
-    if result.outcome is Outcome.MATCH or evidence.raised(Rule.STRANGER):
-        evidence.oppose(Rule.UNCONFIRMED, policy.second_looks.match_seconds)
-    elif faces_camera(policy.sight, seen):
-        evidence.lasts(Rule.UNCONFIRMED, policy.second_looks.unconfirmed_seconds)
+    if result.probable:
+        evidence.dismiss(Rule.HIDDEN)
 
     settled = result.outcome is Outcome.MATCH and not evidence.weight(Rule.STRANGER)
     if settled:
@@ -109,10 +108,22 @@ def _judge_presence(policy: Policy, references: References, outcome: Outcome, ev
         evidence.lasts(Rule.HIDDEN, rules.unverified_seconds)
 
 
+def _judge_confirmation(policy: Policy, seen: Observation, outcome: Outcome, evidence: Evidence) -> None:
+    """A face that looks at the camera and is neither confirmed nor refused is a doubt. One that is writing is not."""
+    rules = policy.second_looks
+    if outcome is Outcome.MATCH or evidence.raised(Rule.STRANGER):
+        evidence.oppose(Rule.UNCONFIRMED, rules.match_seconds * evidence.seconds)
+    elif seen.recognition and faces_camera(policy.sight, seen.recognition):
+        evidence.lasts(Rule.UNCONFIRMED, rules.unconfirmed_seconds)
+    else:
+        evidence.oppose(Rule.UNCONFIRMED, evidence.seconds)
+
+
 def _advice(policy: Policy, remedy: Advice, evidence: Evidence) -> Advice:
     """Say nothing about a glance away. Speak up in time for the student to prevent an incident."""
     waited = max(evidence.weight(Rule.HIDDEN), evidence.weight(Rule.EMPTY))
-    if waited >= policy.presence.advice_seconds or evidence.raised(Rule.STRANGER):
+    unconfirmed = evidence.weight(Rule.UNCONFIRMED) >= policy.second_looks.unconfirmed_seconds / 2
+    if waited >= policy.presence.advice_seconds or unconfirmed or evidence.raised(Rule.STRANGER):
         return remedy
     if evidence.weight(Rule.COMPANY) >= policy.presence.extra_face_seconds / 2:
         return Advice.SEVERAL_FACES

@@ -7,9 +7,10 @@ from proctoring.recognition.judging.state import Rule, State
 from proctoring.recognition.vision.signature import SIGNATURE_BYTES, difference
 
 FINGERPRINT_BYTES = 4
-# Frame n is kept in the first tier whose stride does not divide n, so a few slots reach back nearly an hour.
-TIER_STRIDES = (2, 4, 32, 256)
-TIER_BYTES = 12 * SIGNATURE_BYTES
+# Frame n is kept in the first tier whose stride does not divide n, so 64 slots reach back over 20 minutes.
+TIER_STRIDES = (3, 24, 240)
+TIER_STARTS = (0, 6, 46, 59, 64)
+REPEATED_SLOTS = 12
 
 
 def print_test_due(rules: Liveness, state: State, second: int) -> bool:
@@ -45,29 +46,30 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
 
 def _judge_repeats(rules: Liveness, state: State, signature: bytes, evidence: Evidence) -> None:
     """A living sitter sways and breathes, and having moved, never comes back to the very same place."""
-    moved = difference(signature, state.signature) >= rules.moved_difference
-    nearest = difference(signature, state.signatures)
+    moved, nearest = difference(signature, state.signature), difference(signature, state.signatures)
     state.signature = signature
+    # A loop is seldom caught at the very same frame, so the further the sitter has just moved, the more leeway.
+    same = max(rules.same_difference, moved * rules.return_share)
     if nearest >= rules.same_difference:
         _remember(state, signature)
         evidence.oppose(Rule.MOTIONLESS, rules.movement_seconds)
-        evidence.oppose(Rule.REPEATING, 1 / rules.patience_seconds)
+    if nearest >= same:
+        evidence.oppose(Rule.REPEATING, 1 / rules.near_repeat_seconds)
+    elif moved < 2 * rules.same_difference:
+        evidence.lasts(Rule.MOTIONLESS, rules.motionless_seconds)
     else:
-        if difference(signature, state.repeated) >= rules.same_difference:
-            state.repeated = (state.repeated + signature)[-TIER_BYTES:]
-        if not moved:
-            evidence.lasts(Rule.MOTIONLESS, rules.motionless_seconds)
-        else:
-            evidence.support(Rule.REPEATING, 1, rules.near_repeats)
-            if nearest == 0:
-                evidence.support(Rule.LOOP, 1, rules.loop_repeats, looped=1)
+        evidence.support(Rule.REPEATING, 1, rules.near_repeats)
+        if nearest == 0:
+            evidence.support(Rule.LOOP, 1, rules.loop_repeats, looped=1)
+    if nearest < same and difference(signature, state.repeated) >= rules.same_difference:
+        state.repeated = (state.repeated + signature)[-REPEATED_SLOTS * SIGNATURE_BYTES :]
     if difference(signature, state.recording) < rules.same_difference:
         evidence.support(Rule.RESUMED, 1, rules.loop_repeats, resumed=1)
 
 
 def _remember(state: State, signature: bytes) -> None:
     state.frames += 1
-    first = TIER_BYTES * sum(state.frames % stride == 0 for stride in TIER_STRIDES)
-    kept = state.signatures or signature * (TIER_BYTES // SIGNATURE_BYTES * (len(TIER_STRIDES) + 1))
-    end = first + TIER_BYTES
+    tier = sum(state.frames % stride == 0 for stride in TIER_STRIDES)
+    first, end = (slot * SIGNATURE_BYTES for slot in TIER_STARTS[tier : tier + 2])
+    kept = state.signatures or signature * TIER_STARTS[-1]
     state.signatures = kept[:first] + kept[first + SIGNATURE_BYTES : end] + signature + kept[end:]

@@ -33,6 +33,7 @@ class Sight:
     least_confidence: float = 0.86  # the detector's, which falls when a face is hidden or smeared
     most_yaw_degrees: float = 58
     least_clarity: float = 0.5
+    facing_degrees: float = 45  # of pitch or yaw; past this the head is bowed over the desk, or turned away
     # A plain face needs less clarity, so that a pair of glasses is no shelter.
     plain_confidence: float = 0.915
     plain_light: int = 70
@@ -65,6 +66,12 @@ class Identity:
     plain_bar: float = 0.27  # the least for a plain face, on which the student does not score so low
     doubt_band: float = 0.04  # above the bar and below a match
     least_match_score: float = 0.37  # about one stranger in a thousand reaches it
+    # A poor picture lowers the bar, but it must not confirm a stranger. So a face that looks at the camera also needs
+    # a share of what this sitter usually scores.
+    usual_share: float = 0.66
+    highest_usual_need: float = 0.5  # above what look-alikes reach in a poor picture
+    same_day_score: float = 0.85  # against the check; assumed until the usual score is learnt
+    usual_rate: float = 0.1
     comeback_margin: float = 0.08  # what a match needs in addition, while there is evidence of someone else
     clear_clarity: float = 0.68  # a face less clear is never called a mismatch, and its evidence weighs less
     # The sequential test. A look gives at most 1, so no incident rests on fewer than three.
@@ -103,7 +110,7 @@ class Presence:
     extra_face_seconds: int = 10  # someone passing behind is gone sooner
     extra_face_size_share: float = 0.3  # smaller faces are too far away to read the screen
     extra_face_confidence: float = 0.8
-    still_resemblance: float = 0.8  # a poster never looks less like itself than this
+    poster_flatness: float = 0.92  # a poster scores over 0.95 against itself, even when the camera shakes
     same_place_shift: float = 0.6
     arrival_contrast: float = 0.15  # the change in a patch of the room that shows that a face is new there
     same_event_seconds: int = 20  # an incident that resumes within this time is the same one
@@ -116,13 +123,15 @@ class Liveness:
     print_looks: int = 8
     least_clarity: float = 0.6
     least_light: int = 70  # the network was not trained on dark, noisy frames
+    least_sharpness: float = 0.5  # it takes a smeared lens for a print
     least_margin: float = 0.65  # it judges a face by its surroundings, so they must be in the frame
     frozen_seconds: int = 15  # a camera that stalls for a moment recovers sooner
     loop_repeats: int = 8  # a live camera never repeats an earlier frame exactly
     # Between signatures. Noise alone gives under 0.016, and the stillest sitter seldom comes within 0.04.
     same_difference: float = 0.02
-    moved_difference: float = 0.04
-    near_repeats: int = 4
+    return_share: float = 0.25  # of the last movement
+    near_repeats: float = 2.5  # so three, close together
+    near_repeat_seconds: int = 300  # after which one is forgotten
     motionless_seconds: int = 45
     movement_seconds: int = 5  # what one new picture takes away from those
     patience_seconds: int = 120  # a suspicion that nothing renews for this long is dropped

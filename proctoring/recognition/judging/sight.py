@@ -36,13 +36,14 @@ def fault(sight: Sight, seen: Recognition) -> Advice:
 
 def faces_camera(sight: Sight, seen: Recognition) -> bool:
     """Whether the head is neither bowed over the desk nor turned away."""
-    return seen.face.pitch > -BOWED_DEGREES and abs(seen.face.yaw) <= BOWED_DEGREES
+    return max(-seen.face.pitch, abs(seen.face.yaw)) < sight.facing_degrees
 
 
 def fit_for_print_test(policy: Policy, seen: Recognition) -> bool:
     rules, quality = policy.liveness, seen.quality
     clear = quality.light >= rules.least_light and seen.clarity >= rules.least_clarity
-    return clear and quality.margin >= rules.least_margin and not fault(policy.sight, seen)
+    whole = quality.margin >= rules.least_margin and quality.sharpness >= rules.least_sharpness
+    return clear and whole and not fault(policy.sight, seen)
 
 
 def capture_advice(policy: Policy, face: Face, quality: Quality, enrolling: bool, covered: bool) -> Advice:

@@ -44,9 +44,9 @@ class Companion(NamedTuple):
 
     box: Box
     last_seen: int
-    thumbnail: bytes = b""  # as it was when it last changed
+    patch: bytes = b""  # as it was when it last changed
     counts_until: int = 0  # it has arrived or moved, so until then it is not taken for a picture on the wall
-    differing: bool = False  # at the last look, from the thumbnail
+    differing: bool = False  # at the last look, from the patch
     changed: int = 0
 
 
@@ -66,6 +66,7 @@ class State:
     tracked: tuple[int, ...] = ()  # seconds called unclear that the next match may confirm
     level: float = 0  # how well this sitter scores for the clarity of their face, once learnt
     best_level: float = 0
+    usual_score: float = 0  # of late, when facing the camera
     own_faces: tuple[bytes, ...] = ()
     # The room
     sketch: bytes = b""

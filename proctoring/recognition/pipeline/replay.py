@@ -125,6 +125,7 @@ def sit(
             opening.append(seen.recognition.view())
             if len(opening) == CHECK_FRAMES:
                 references = References(enrolment, Gallery(engine.name, tuple(opening)))
+                state.usual_score = 0  # scores without a check are on another footing
     outcomes |= finish(policy, state).outcomes
     return Replayed(list(outcomes.values()), list(findings.values()), state.doubt, recognitions)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from proctoring.recognition.judging.company import MOST_COMPANIONS, SKETCH_SIZE, is_companion, steadied
+from proctoring.recognition.judging.company import MOST_COMPANIONS, SKETCH_SIZE, is_companion
 from proctoring.recognition.judging.gallery import References, require_engine
 from proctoring.recognition.judging.identity import compare
 from proctoring.recognition.judging.judge import Step, judge
@@ -18,12 +18,12 @@ from proctoring.recognition.judging.state import Rule, State
 from proctoring.recognition.judging.tracking import can_carry
 from proctoring.recognition.judging.verdicts import Outcome
 from proctoring.recognition.pipeline.looking import better_orientation, glimpse, recognise
+from proctoring.recognition.vision.depth import patch
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.images import CAPTURE_SIZE, LIVE_SIZE, decode_frame, reduced
 from proctoring.recognition.vision.light import is_black
 from proctoring.recognition.vision.orientation import Orientation, upright
-from proctoring.recognition.vision.quality import patch
 from proctoring.recognition.vision.signature import signature
 
 __all__ = ["References", "Step", "finish", "judge_frame"]
@@ -96,13 +96,14 @@ class _QuizFrame:
         if recognition and print_test_due(policy.liveness, state, self.second):
             liveness = self.test_for_print(recognised_in, recognition)
 
+        others = (face for face in faces if face is not sitter)
         return Observation(
             self.second,
             fingerprint=self.fingerprint,
             sketch=_sketch(image),
             frame_size=(image.shape[1], image.shape[0]),
             sitter=glimpsed,
-            others=tuple(_other(state, image, face) for face in faces if face is not sitter),
+            others=tuple(Glimpse(face.box, patch(image, face.box), face.confidence) for face in others),
             recognition=recognition,
             liveness=liveness,
             signature=signature(image, sitter.box) if sitter else b"",
@@ -164,11 +165,6 @@ def _rivals(policy: Policy, state: State, faces: list[Face]) -> list[Face]:
     least_size = min(faces[0].box.size, last.size) * policy.tracking.rival_size_share
     large = [face for face in faces if face.box.size >= least_size]
     return sorted(large, key=lambda face: (is_companion(policy, state, face.box), face.box.shift_from(last)))
-
-
-def _other(state: State, image: np.ndarray, face: Face) -> Glimpse:
-    box = steadied(state, face.box)
-    return Glimpse(box, patch(image, box), face.confidence)
 
 
 def _sketch(image: np.ndarray) -> bytes:

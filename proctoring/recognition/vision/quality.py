@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from proctoring.recognition.vision.faces import Box, Face, warp, window_on
+from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.images import LIVE_SIZE, reduction
 from proctoring.recognition.vision.light import highlight
 
 THUMBNAIL_SIDE = 14
-PATCH_FACE_SIZE = 12
 FEATURES = np.s_[4:14, 3:11]  # a thumbnail's eyes, nose and mouth, without hair or background
 
 
@@ -43,12 +42,6 @@ def thumbnail(image: np.ndarray, face: Face) -> bytes:
     """The aligned face in a few grey pixels: too coarse to know anyone by, and enough to notice a change."""
     grey = cv2.cvtColor(face.chip(image, THUMBNAIL_SIDE), cv2.COLOR_BGR2GRAY)
     return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX).tobytes()
-
-
-def patch(image: np.ndarray, box: Box) -> bytes:
-    """A thumbnail of whatever is in a box. It needs no landmarks, which flicker on a small face."""
-    view = warp(image, window_on(box, 0, PATCH_FACE_SIZE, THUMBNAIL_SIDE), THUMBNAIL_SIDE)
-    return cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).tobytes()
 
 
 def resemblance(first: bytes, second: bytes, part: tuple[slice, slice] = np.s_[:, :]) -> float:
