@@ -28,8 +28,8 @@ class Remembering(Engine):
     def detect(self, image: np.ndarray) -> list[Face]:
         return self._ask("detect", image)
 
-    def scan(self, frame: np.ndarray) -> list[Face]:
-        return self._ask("scan", frame)
+    def scan(self, frame: np.ndarray, far: bool = True) -> list[Face]:
+        return self._ask("scan", frame) if far else self._engine.scan(frame, far)
 
     def refine(self, image: np.ndarray, face: Face) -> Face:
         return self._ask("refine", image, face)

@@ -60,7 +60,7 @@ def judge(policy: Policy, references: References, state: State, seen: Observatio
     _judge_confirmation(policy, seen, outcomes[second], evidence)
     ask_if_allowed(policy.second_looks, state, second)
     state.last_look = second
-    state.searched = None if outcomes[second] is Outcome.MATCH else second if seen.searched else state.searched
+    state.searched = second if seen.searched else state.searched
     small = state.box is not None and state.box.size < policy.sight.small_size
     findings, advice = tuple(evidence.findings.values()), _advice(policy, remedy, evidence)
     return Step(state, outcomes, findings, evidence.ongoing(), advice, full_size=small and bool(references.galleries))

@@ -1,6 +1,7 @@
 """All that judging remembers from one frame of a sitting to the next."""
 
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -54,7 +55,7 @@ class Companion(NamedTuple):
 class State:
     last_look: int | None = None
     orientation: Orientation = Orientation.UPRIGHT  # of the camera; every box is in the upright picture
-    searched: int | None = None  # when other orientations were last tried, since the last match
+    searched: int | None = None  # when other orientations were last tried
     # The sitter's face, when last seen
     seen: int | None = None
     box: Box | None = None
@@ -88,7 +89,9 @@ class State:
     incidents: dict[IncidentKind, Episode] = field(default_factory=dict)
 
     def copy(self) -> Self:
-        return replace(self, episodes=dict(self.episodes), incidents=dict(self.incidents))
+        state = copy(self)
+        state.episodes, state.incidents = dict(self.episodes), dict(self.incidents)
+        return state
 
     def has_raised(self, rule: Rule) -> bool:
         return rule in self.episodes and self.episodes[rule].raised is not None

@@ -28,7 +28,7 @@ def better_orientation(
         (orientation, face)
         for orientation in Orientation
         if orientation != tried
-        for face in engine.scan(upright(image, orientation))[:1]
+        for face in engine.scan(upright(image, orientation), far=False)[:1]
         if face.confidence > confidence
     ]
     return max(found, key=lambda each: each[1].confidence, default=None)

@@ -70,10 +70,11 @@ def _one_person(policy: Policy, gallery: Gallery) -> bool:
 def matches_photo(engine: Engine, policy: Policy, gallery: Gallery, image: np.ndarray) -> bool:
     """Whether the largest face in an official photo is the gallery's, whichever way up the photo is."""
     require_engine(engine.name, gallery)
-    image = upright(image, photo_orientation(engine, policy, image))
+    # All four are tried, since a face may be too small a part of a scanned page to show which way is up.
     return any(
-        policy.score(engine.name, gallery.cosine(engine.embed(image, face), face.yaw)) >= policy.challenge.photo_score
-        for face in engine.detect(image)[:1]
+        policy.score(engine.name, gallery.cosine(engine.embed(view, face), face.yaw)) >= policy.challenge.photo_score
+        for view in (upright(image, orientation) for orientation in Orientation)
+        for face in engine.detect(view)[:1]
     )
 
 

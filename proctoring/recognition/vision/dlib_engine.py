@@ -35,9 +35,10 @@ class DlibEngine(Engine):
         view = fit_inside(image, LONGEST_SIDE, LONGEST_SIDE)
         return self._find(image, view, doublings=int(max(view.shape) <= LONGEST_SIDE / 2), lenience=0)
 
-    def scan(self, frame: np.ndarray) -> list[Face]:
+    def scan(self, frame: np.ndarray, far: bool = True) -> list[Face]:
         view = reduced(frame, LIVE_SIZE)
-        return self._find(frame, view, 0, SCAN_LENIENCE) or self._find(frame, view, 1, SCAN_LENIENCE)
+        near = self._find(frame, view, 0, SCAN_LENIENCE)
+        return self._find(frame, view, 1, SCAN_LENIENCE) if far and not near else near
 
     def _find(self, image: np.ndarray, view: np.ndarray, doublings: int, lenience: float) -> list[Face]:
         scale = image.shape[1] / view.shape[1]

@@ -18,8 +18,11 @@ class Engine(Protocol):
     def detect(self, image: np.ndarray) -> list[Face]:
         """Every face in a picture of any size, largest first."""
 
-    def scan(self, frame: np.ndarray) -> list[Face]:
-        """The faces near a webcam, largest first. Cheaper than `detect`, and its landmarks are rougher."""
+    def scan(self, frame: np.ndarray, far: bool = True) -> list[Face]:
+        """The faces near a webcam, largest first. Cheaper than `detect`, and its landmarks are rougher.
+
+        If it finds none, `far` has it look for smaller ones, at four times the cost.
+        """
 
     def refine(self, image: np.ndarray, face: Face) -> Face:
         """The same face, with landmarks that are good enough to recognise it by, however far the head leans."""

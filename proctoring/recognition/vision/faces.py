@@ -51,7 +51,7 @@ class Face:
             self,
             box=Box(x, y, self.box.width * scale, self.box.height * scale),
             points=self.points @ matrix[:, :2].T + matrix[:, 2],
-            alignment=self.alignment @ np.vstack([cv2.invertAffineTransform(matrix), (0, 0, 1)]),
+            alignment=self.alignment @ np.array([*cv2.invertAffineTransform(matrix).tolist(), (0, 0, 1)]),
         )
 
     def chip(self, image: np.ndarray, side: int = CHIP_SIDE) -> np.ndarray:
@@ -78,10 +78,10 @@ def warp(image: np.ndarray, matrix: np.ndarray, side: int) -> np.ndarray:
 
 def similarity_transform(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The rotation, scale and shift, as a 2×3 matrix, that brings `source` closest to `target`."""
-    z, w = source @ (1, 1j), target @ (1, 1j)
-    z_mean, w_mean = z.sum() / len(z), w.sum() / len(w)
-    z = z - z_mean
-    turn = np.vdot(z, w - w_mean) / max(np.vdot(z, z).real, 1e-6)
+    zs, ws = ([complex(x, y) for x, y in points.tolist()] for points in (source, target))
+    z_mean, w_mean = sum(zs) / len(zs), sum(ws) / len(ws)
+    turn = sum((z - z_mean).conjugate() * (w - w_mean) for z, w in zip(zs, ws, strict=True))
+    turn /= max(sum(abs(z - z_mean) ** 2 for z in zs), 1e-6)
     shift = w_mean - turn * z_mean
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 

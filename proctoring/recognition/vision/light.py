@@ -25,7 +25,8 @@ def _gain(image: np.ndarray) -> float:
 
 def brightened(image: np.ndarray) -> np.ndarray:
     """The image with enough gain to light it well."""
-    return cv2.convertScaleAbs(image, alpha=_gain(image))
+    gain = _gain(image)
+    return cv2.convertScaleAbs(image, alpha=gain) if gain > 1 else image
 
 
 def relit(view: np.ndarray) -> np.ndarray:

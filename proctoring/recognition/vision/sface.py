@@ -9,9 +9,9 @@ import numpy as np
 from proctoring.recognition.vision.faces import CHIP_SIDE
 from proctoring.recognition.vision.runtime import compile_network, core, openvino, ops
 
-# Each layer is batch-normalised, so one range fits the inputs of them all.
-ACTIVATION_STEP = 1 / 16
-ACTIVATION_ZERO = 64
+# Each layer is batch-normalised, so one range fits the inputs of all but the last.
+CONVOLUTION_RANGE = (-4, 11.9375)
+LAST_LAYER_RANGE = (-1, 127 / 128)
 # Weights use seven bits, because with eight the sums overflow on a processor without VNNI.
 WEIGHT_STEPS = 63
 CUE_LAYER = -3  # the activation whose channel means best predicted how well a face would be recognised
@@ -27,7 +27,9 @@ class SFace:
         for layer in layers:
             pointwise = layer.get_type_name() == "Convolution" and layer.get_input_shape(1)[2] == 1
             if quantised and pointwise:
-                _quantise(layer)
+                _quantise(layer, CONVOLUTION_RANGE)
+            elif quantised and layer.get_type_name() == "MatMul":
+                _quantise(layer, LAST_LAYER_RANGE)
         cues = ops.reduce_mean([layer for layer in layers if layer.get_type_name() == "PRelu"][CUE_LAYER], [2, 3])
         outputs = [model.get_results()[0].input_value(0), cues.output(0)]
         self._network = compile_network(openvino.Model(outputs, model.get_parameters()), CHIP_SIDE, CHIP_SIDE)
@@ -38,11 +40,11 @@ class SFace:
         return embedding[0], cues[0]
 
 
-def _quantise(layer: Any) -> None:
+def _quantise(layer: Any, input_range: tuple[float, float]) -> None:
     weights = layer.input_value(1).node.data
     step = np.abs(weights).max(axis=tuple(range(1, weights.ndim)), keepdims=True) / WEIGHT_STEPS
     _mark_range(layer.input(1), ops.constant(np.rint(weights / step) * step), -127 * step, 127 * step, 255)
-    low, high = (np.float32((level - ACTIVATION_ZERO) * ACTIVATION_STEP) for level in (0, 255))
+    low, high = map(np.float32, input_range)
     _mark_range(layer.input(0), layer.input_value(0), low, high, 256)
 
 

@@ -71,10 +71,10 @@ class SFaceEngine(Engine):
                 if _owns(lefts, left, face.box.x * scale) and _owns(tops, top, face.box.y * scale):
                     yield face
 
-    def scan(self, frame: np.ndarray) -> list[Face]:
+    def scan(self, frame: np.ndarray, far: bool = True) -> list[Face]:
         shape = frame.shape[1] / frame.shape[0]
         width, height = min(SCAN_SIZES, key=lambda size: abs(size[0] / size[1] - shape))
-        for size in ((width, height), (2 * width, 2 * height)):
+        for size in ((width, height), (2 * width, 2 * height))[: 1 + far]:
             view = brightened(fit_inside(frame, *size))
             if faces := self._detector.find(view, size, view.shape[1] / frame.shape[1]):
                 return largest_first(faces)

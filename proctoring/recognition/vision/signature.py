@@ -8,8 +8,9 @@ import numpy as np
 from proctoring.recognition.vision.faces import Box
 
 SIDE = 16
+CELL_SIDES = (2, 3, 4, 6, 8, 12)  # in pixels; few, so that the detector's jitter seldom changes the choice
 # The coarsest waves of the patch, in which a small movement stands out most from the noise
-WAVES = (0, 1, 1, 0, 2, 1, 2, 2, 0, 3), (1, 0, 1, 2, 0, 2, 1, 2, 3, 0)
+WAVES = np.array([0, 1, 1, 0, 2, 1, 2, 2, 0, 3]), np.array([1, 0, 1, 2, 0, 2, 1, 2, 3, 0])
 SIGNATURE_BYTES = len(WAVES[0])
 STEP = 0.002
 
@@ -20,9 +21,10 @@ def signature(image: np.ndarray, box: Box) -> bytes:
     The part is snapped to a grid and does not follow the face, so the least movement changes the signature. Only the
     low byte of each coefficient is kept: that measures a small difference, and says nothing of how the face looks.
     """
-    side = max(round(2 ** (round(2 * math.log2(box.size)) / 2)), SIDE)
-    centre = [round(4 * value / side) * side / 4 for value in (box.x, box.y)]
-    grey = cv2.cvtColor(cv2.getRectSubPix(image, (side, side), centre), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    side = SIDE * min(CELL_SIDES, key=lambda cell: abs(math.log(cell * SIDE / box.size)))
+    left, top = (max(round(4 * centre / side) - 2, 0) * side // 4 for centre in (box.x, box.y))
+    left, top = max(min(left, image.shape[1] - side), 0), max(min(top, image.shape[0] - side), 0)
+    grey = cv2.cvtColor(image[top : top + side, left : left + side], cv2.COLOR_BGR2GRAY).astype(np.float32)
     patch = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     contrast = max(cv2.meanStdDev(patch)[1].item(), 1)
     return np.rint(cv2.dct(patch)[WAVES] / (contrast * STEP)).astype(np.int32).astype(np.uint8).tobytes()
@@ -30,6 +32,8 @@ def signature(image: np.ndarray, box: Box) -> bytes:
 
 def difference(one: bytes, others: bytes) -> float:
     """From one signature to the nearest of several joined ones. Unrelated pictures give about 0.15."""
+    if not others:
+        return math.inf
     apart = np.frombuffer(others, np.int8).reshape(-1, SIGNATURE_BYTES) - np.frombuffer(one, np.int8)
     squares = np.einsum("ij,ij->i", apart, apart, dtype=np.int32)
-    return math.sqrt(squares.min() / SIGNATURE_BYTES) * STEP if others else math.inf
+    return math.sqrt(squares.min() / SIGNATURE_BYTES) * STEP

@@ -40,25 +40,34 @@ class YuNet:
         image = cv2.copyMakeBorder(view, 0, height - view.shape[0], 0, width - view.shape[1], cv2.BORDER_CONSTANT)
         network, cells = self._for_shape(height, width)
         scores, boxes, points = network(image)
-        hits = np.flatnonzero(scores.ravel() > LEAST_CONFIDENCE**2)
-        if not hits.size:
-            return []
-        corner, step = cells[hits, :2] / scale + origin, cells[hits, 2:] / scale
-        centres, sizes = corner + boxes[0, hits, :2] * step, np.exp(boxes[0, hits, 2:]) * step
-        marks = corner[:, None] + points[0, hits].reshape(-1, 5, 2) * step[:, None]
-        confidences = np.sqrt(scores.ravel()[hits])
-        kept = cv2.dnn.NMSBoxes(np.hstack([centres - sizes / 2, sizes]).tolist(), confidences.tolist(), 0, MOST_OVERLAP)
-        return [_face(Box(*centres[i].tolist(), *sizes[i].tolist()), marks[i], float(confidences[i])) for i in kept]
+        hits = np.flatnonzero(scores > LEAST_CONFIDENCE**2)
+        # There are few hits, so plain numbers are faster here than arrays.
+        confidences, corners, outlines = np.sqrt(scores.take(hits)).tolist(), cells[hits].tolist(), []
+        for (left, top, step), (x, y, wide, high) in zip(corners, boxes[0, hits].tolist(), strict=True):
+            wide, high = math.exp(wide) * step, math.exp(high) * step
+            outlines.append((left + x * step - wide / 2, top + y * step - high / 2, wide, high))
+        faces = []
+        for kept in cv2.dnn.NMSBoxes(outlines, confidences, 0, MOST_OVERLAP):
+            (left, top, step), (x, y, wide, high) = corners[kept], (value / scale for value in outlines[kept])
+            offsets = points[0, hits[kept]].tolist()
+            marks = [
+                complex(*origin) + complex(left + across * step, top + down * step) / scale
+                for across, down in zip(offsets[::2], offsets[1::2], strict=True)
+            ]
+            box = Box(origin[0] + x + wide / 2, origin[1] + y + high / 2, wide, high)
+            faces.append(_face(box, marks, confidences[kept]))
+        return faces
 
 
-def _face(box: Box, points: np.ndarray, confidence: float) -> Face:
+def _face(box: Box, marks: list[complex], confidence: float) -> Face:
     # The nose is placed on axes drawn through the eyes and the mouth. Those move with a flat picture when it is
     # tilted, so only depth moves the nose along them.
-    left_eye, right_eye, nose, left_lip, right_lip = (points @ (1, 1j)).tolist()
+    left_eye, right_eye, nose, left_lip, right_lip = marks
     eyes = (left_eye + right_eye) / 2
     across, down, offset = right_eye - left_eye, (left_lip + right_lip) / 2 - eyes, nose - eyes
     area = max((across.conjugate() * down).imag, 1e-6)
     yaw = math.degrees(math.atan2((offset.conjugate() * down).imag / area, NOSE_DEPTH))
     # Fitted on Pointing'04: the landmarks sink in the box as the head bows.
-    pitch = (0.066 - (points[:, 1].sum() / 5 - box.y) / box.height) * 1500
-    return Face(box, points, similarity_transform(points, LAYOUT), confidence, yaw, min(max(float(pitch), -90), 90))
+    pitch = (0.066 - (sum(marks).imag / 5 - box.y) / box.height) * 1500
+    points = np.array([(mark.real, mark.imag) for mark in marks])
+    return Face(box, points, similarity_transform(points, LAYOUT), confidence, yaw, min(max(pitch, -90), 90))
