@@ -1,1 +1,1 @@
-"""The published error rates: `make accuracy` measures them and writes docs/accuracy.md."""
+"""The published error rates: `make accuracy` measures them and writes docs/evidence/accuracy.md."""

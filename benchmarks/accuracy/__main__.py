@@ -1,21 +1,21 @@
-"""Measure both engines, and rebuild docs/accuracy.md, its plot and the figures that case files quote."""
+"""Measure both engines, and rebuild docs/evidence/accuracy.md, its plot and the figures that case files quote."""
 
 import argparse
 import hashlib
 import json
 import os
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.accuracy import challenges, exams, hours, pairs, report
+from benchmarks.accuracy import challenges, exams, homes, hours, pairs, report, splicing, troubles
 from benchmarks.accuracy.remembering import Remembering
 from proctoring.recognition.vision.engines import ENGINES, load_engine
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
+SETS = ("nuaa", "pointing04", "london", "mfr2", "lfw_grey", "orl", "video")
 
 
 def edition(*folders: str) -> str:
@@ -36,16 +36,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("--faces", type=Path, default=os.environ.get("SAMEFACE_TEST_FACES", SHARED / "faces"))
     parser.add_argument("--models", type=Path, default=os.environ.get("SAMEFACE_MODELS", SHARED / "models"))
-    parser.add_argument("--yardstick", type=Path, default=SHARED / "yardstick", help="the folder with build.py")
     parser.add_argument("--work", type=Path, default=ROOT / ".var/accuracy", help="where finished parts are kept")
     options = parser.parse_args()
-    for folder in (options.faces, options.yardstick):
-        if not folder.is_dir():
-            parser.error(f"{folder} is missing. The face sets and the yardstick are not distributed with Sameface.")
+    if missing := [name for name in SETS if not (options.faces / name).is_dir()]:
+        parser.error(f"{options.faces} lacks {', '.join(missing)}. docs/evidence/accuracy.md gives the layout.")
 
-    built = options.work / "exams"
+    built, in_homes = options.work / "exams", options.work / "homes"
     if not (built / "truth.json").exists():
-        subprocess.run([sys.executable, options.yardstick / "build.py", options.faces, built], check=True)
+        splicing.build(options.faces, built)
+    if not (in_homes / "truth.json").exists():
+        troubles.build(options.faces, in_homes, load_engine("sface", options.models))
     seeing = edition("proctoring/recognition/vision")
     parts = options.work / edition(
         "proctoring/recognition/vision",
@@ -67,12 +67,13 @@ def main() -> None:
             "challenge": partial(challenges.measure, engine, options.faces),
         }
         if name == "sface":
+            measures["homes"] = partial(homes.measure, engine, in_homes)
             measures["hours"] = partial(hours.measure, engine, options.faces)
         results[name] = {}
         for part, measure in measures.items():
             results[name][part] = kept(parts / f"{name}-{part}.json", measure)
             remembering.save()
-    report.write(results, ROOT / "docs")
+    report.write(results, ROOT / "docs/evidence")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from proctoring.recognition.vision.engines import Engine
-from tests.kit.actors import follower, perform, photo, relay
+from tests.kit.actors import follower, one_sided, perform, photo, relay
 
 
 def measure(engine: Engine, faces: Path) -> dict:
@@ -20,7 +20,8 @@ def measure(engine: Engine, faces: Path) -> dict:
             "Turns 45° as asked": follower(person, 2),
             "A still": photo(person),
             "A still, warped in perspective": photo(person, 40),
-            "Turns in the wrong order": follower(person, 2, -45),
+            "Turns as asked, on a camera that mirrors": follower(person, 2, -45),
+            "Turns the same way every time": one_sided(person),
             "Another person takes over halfway": relay(follower(person, 2), follower(other, 2)),
             "Another person throughout": follower(other, 2),
         }.items():

@@ -1,4 +1,4 @@
-"""The yardstick's short exams, in which the truth of every second is known."""
+"""The short exams, in which the truth of every second is known."""
 
 import json
 import random
@@ -37,15 +37,13 @@ def measure(engine: Engine, exams: Path) -> dict:
 
     truths = json.loads((exams / "truth.json").read_text(encoding="utf-8"))
     trials: dict[str, list[bool]] = defaultdict(list)
-    delays, lines = [], []
+    delays = []
     for attempt in map(json.loads, (exams / "attempts.jsonl").read_text(encoding="utf-8").splitlines()):
         truth, gallery = truths[attempt["id"]], enrolment(*attempt["enrolment"])
         sitting = gallery and sit(
             engine, DEFAULT_POLICY, gallery, map(frame, attempt["frames"]), random.Random(attempt["id"])
         )
         outcomes, findings = (sitting.outcomes, sitting.findings) if sitting else ([], [])
-        incidents = [{"kind": each.kind, "raised_at": each.raised} for each in findings]
-        lines.append({"id": attempt["id"], "enrolled": bool(gallery), "outcomes": outcomes, "incidents": incidents})
 
         band, labels = BANDS.get(truth["family"], truth["family"]), truth["seconds"]
         matched = [outcome == "match" for outcome in outcomes] or [False] * len(labels)
@@ -53,6 +51,9 @@ def measure(engine: Engine, exams: Path) -> dict:
         if truth["story"] == "honest":
             results["honest"] = [any(_is_false(each.kind, truth["family"]) for each in findings)]
             results["confirmed"] = matched
+            trials["honest|any kind"].append(bool(findings))
+            trials["honest|doubted"].append(bool(sitting and sitting.doubt))
+            trials["honest|too short"].append(len(labels) < DEFAULT_POLICY.presence.absent_seconds)
             if truth["group"]:
                 results["called spoof"] = [any(each.kind == "spoof" for each in findings)]
         else:
@@ -65,7 +66,6 @@ def measure(engine: Engine, exams: Path) -> dict:
         for name, hits in results.items():
             for part in filter(None, (band, truth["group"])):
                 trials[f"{name}|{part}"] += hits
-    (exams / f"{engine.name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
     return {"counts": {key: [sum(hits), len(hits)] for key, hits in trials.items() if hits}, "delays": delays}
 
 

@@ -19,17 +19,17 @@ class Remembering(Engine):
     def save(self) -> None:
         self._file.write_bytes(pickle.dumps(self._answers))
 
-    def _ask(self, question: str, image: np.ndarray, *face: Face) -> Any:
-        key = question, zlib.crc32(np.ascontiguousarray(image[::7])), face[0].box if face else None
+    def _ask(self, question: str, image: np.ndarray, *face: Face, **options: bool) -> Any:
+        key = question, zlib.crc32(np.ascontiguousarray(image[::7])), face[0].box if face else None, *options.values()
         if key not in self._answers:
-            self._answers[key] = getattr(self._engine, question)(image, *face)
+            self._answers[key] = getattr(self._engine, question)(image, *face, **options)
         return self._answers[key]
 
     def detect(self, image: np.ndarray) -> list[Face]:
         return self._ask("detect", image)
 
     def scan(self, frame: np.ndarray, far: bool = True) -> list[Face]:
-        return self._ask("scan", frame) if far else self._engine.scan(frame, far)
+        return self._ask("scan", frame, far=far)
 
     def refine(self, image: np.ndarray, face: Face) -> Face:
         return self._ask("refine", image, face)

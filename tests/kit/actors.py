@@ -33,6 +33,11 @@ def follower(person: Path, series: int, degrees: int = 45) -> Actor:
     return lambda capture: _still(person, series, *poses.get(capture.prompt, (0, 0)))
 
 
+def one_sided(person: Path) -> Actor:
+    """Turns to the right, whichever way is asked for."""
+    return lambda capture: _still(person, 2, 0, 0 if capture.prompt is Prompt.CENTRE else 45)
+
+
 def photo(person: Path, degrees: float = 0) -> Actor:
     """A photo, turned by this much towards each prompt."""
 

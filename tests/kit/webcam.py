@@ -30,7 +30,8 @@ def place(still: np.ndarray, dice: Dice, zoom: float = 1, roll: float = 3) -> np
 def expose(frame: np.ndarray, dice: Dice, gain: float = 1) -> np.ndarray:
     """Light and sensor noise. A camera in the dark is noisier."""
     top, left = dice.integers(64, size=2)
-    grain = _grain()[top : top + frame.shape[0], left : left + frame.shape[1]]
+    sheet = _grain() if frame.shape[0] <= frame.shape[1] else _grain().swapaxes(0, 1)
+    grain = sheet[top : top + frame.shape[0], left : left + frame.shape[1]]
     return cv2.addWeighted(frame, gain, grain, 2 if gain > 0.5 else 4, 0, dtype=cv2.CV_8U)
 
 
@@ -38,6 +39,13 @@ def expose(frame: np.ndarray, dice: Dice, gain: float = 1) -> np.ndarray:
 def _grain() -> np.ndarray:
     shape = CAPTURE_SIZE[1] + 64, CAPTURE_SIZE[0] + 64, 1
     return np.random.default_rng(0).standard_normal(shape, dtype=np.float32).repeat(3, axis=2)
+
+
+def with_poster(frame: np.ndarray, portrait: np.ndarray) -> np.ndarray:
+    """Hang a Pointing'04 still on the wall, with a face of about half the sitter's size."""
+    frame = frame.copy()
+    frame[20:280, :170] = cv2.resize(portrait[:, 98:286], (170, 260))
+    return frame
 
 
 # Left, top, right and bottom, on the aligned face

@@ -59,6 +59,17 @@ def test_bad_lines_and_images_are_reported_with_their_place_and_the_rest_still_r
     assert (unenrolled["enrolled"], unenrolled["outcomes"], bool(unenrolled["reason"])) == (False, [], True)
 
 
+def test_a_black_frame_is_a_gap_and_a_still_with_noise_is_listed_for_a_second_look(attempts, tmp_path, capsys):
+    still, dice = cv2.imread(str(tmp_path / "a1.jpg")), np.random.default_rng(0)
+    for number, frame in enumerate([np.zeros_like(still)] + [still] * 50):
+        cv2.imwrite(str(tmp_path / f"{number}.jpg"), expose(frame, dice))
+    call_command("replay", attempts(HONEST | {"frames": [f"{n}.jpg" for n in range(51)]}), "--engine", "dlib")
+    result = json.loads(capsys.readouterr().out)
+    assert (result["outcomes"][:2], result["incidents"]) == (["gap", "match"], [])
+    [asked], [doubt] = result["second_looks"], result["doubts"]
+    assert (doubt["kind"], asked - doubt["since"]) == ("motionless", 44)
+
+
 def test_missing_weights_name_the_command_that_fetches_them(attempts):
     with pytest.raises(CommandError, match="sameface models"):
         call_command("replay", attempts(HONEST), "--engine", "sface")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from proctoring.recognition.judging.evidence import Evidence
+from proctoring.recognition.judging.evidence import EvidenceTally
 from proctoring.recognition.judging.observation import Glimpse, Observation
-from proctoring.recognition.judging.policy import Policy, Presence
+from proctoring.recognition.judging.policy import Policy, PresenceLimits
 from proctoring.recognition.judging.state import Companion, Rule, State
 from proctoring.recognition.vision.depth import patch_flatness
 from proctoring.recognition.vision.faces import Box
@@ -14,7 +14,7 @@ MOST_COMPANIONS = 3
 MEMORY_SECONDS = 60
 
 
-def judge_company(policy: Policy, state: State, seen: Observation, evidence: Evidence) -> None:
+def judge_company(policy: Policy, state: State, seen: Observation, evidence: EvidenceTally) -> None:
     rules = policy.presence
     known = [each for each in state.companions if seen.second - each.last_seen <= MEMORY_SECONDS]
     present = []
@@ -44,25 +44,25 @@ def is_companion(policy: Policy, state: State, box: Box) -> bool:
     return smaller or any(box.shift_from(each.box) <= reach for each in state.companions)
 
 
-def _near(rules: Presence, state: State, seen: Observation) -> list[Glimpse]:
+def _near(rules: PresenceLimits, state: State, seen: Observation) -> list[Glimpse]:
     least_size = state.box.size * rules.extra_face_size_share if state.box else 0
     return [
         each for each in seen.others if each.box.size >= least_size and each.confidence >= rules.extra_face_confidence
     ]
 
 
-def _known_as(rules: Presence, known: list[Companion], now: Glimpse) -> Companion | None:
+def _known_as(rules: PresenceLimits, known: list[Companion], now: Glimpse) -> Companion | None:
     """The nearest face of those seen before, if it is close by, or looks the same and the camera may have moved."""
     nearest_first = sorted(known, key=lambda each: each.box.shift_from(now.box))
     close = (each for each in nearest_first if each.box.shift_from(now.box) < 2 * rules.same_place_shift)
     return next(close, None) or next((each for each in nearest_first if _looks_the_same(rules, each, now)), None)
 
 
-def _looks_the_same(rules: Presence, before: Companion, now: Glimpse) -> bool:
+def _looks_the_same(rules: PresenceLimits, before: Companion, now: Glimpse) -> bool:
     return bool(before.patch) and patch_flatness(before.patch, now.thumbnail) >= rules.poster_flatness
 
 
-def _seen_again(rules: Presence, before: Companion, now: Glimpse, seen: Observation) -> Companion:
+def _seen_again(rules: PresenceLimits, before: Companion, now: Glimpse, seen: Observation) -> Companion:
     """A person changes, stays changed, and soon changes again. A flicker does not stay, and a lamp changes once."""
     after = before._replace(box=now.box, last_seen=seen.second, differing=False)
     partly_hidden = seen.sitter is not None and now.box.shift_from(seen.sitter.box) < 1
@@ -75,7 +75,7 @@ def _seen_again(rules: Presence, before: Companion, now: Glimpse, seen: Observat
     return after._replace(patch=now.thumbnail, changed=seen.second, counts_until=counts_until)
 
 
-def _has_arrived(rules: Presence, state: State, seen: Observation, box: Box) -> bool:
+def _has_arrived(rules: PresenceLimits, state: State, seen: Observation, box: Box) -> bool:
     """Whether this patch of the room was in view a moment ago, and looked different, while the rest did not."""
     if not state.sketch or _was_behind(box, state.sketch_sitter, seen.sitter):
         return False

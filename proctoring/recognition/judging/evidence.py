@@ -2,7 +2,7 @@
 
 from proctoring.recognition.judging.doubts import hold_doubt
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.state import Episode, Rule, State
+from proctoring.recognition.judging.state import EvidenceRun, Rule, State
 from proctoring.recognition.judging.verdicts import DoubtKind, Finding, IncidentKind
 
 KINDS = {
@@ -22,7 +22,7 @@ DOUBTS = {
 }
 
 
-class Evidence:
+class EvidenceTally:
     """Weighs one second's signs for and against each rule, in the state that it is given."""
 
     def __init__(self, policy: Policy, state: State, second: int) -> None:
@@ -50,10 +50,10 @@ class Evidence:
     def support(self, rule: Rule, weight: float, needed: float, **figures: float) -> None:
         """Add evidence. The incident reports the mean of each figure over its looks."""
         now = self._second
-        before = self._state.episodes.get(rule) or Episode(now, now)
+        before = self._state.episodes.get(rule) or EvidenceRun(now, now)
         weight = min(before.weight + weight, needed)
         totals = {name: before.totals.get(name, 0) + value for name, value in figures.items()}
-        episode = Episode(before.start, now, before.raised, weight, before.looks + 1, totals)
+        episode = EvidenceRun(before.start, now, before.raised, weight, before.looks + 1, totals)
         if episode.raised is None and weight >= needed:
             if rule in DOUBTS:
                 hold_doubt(self._state, DOUBTS[rule], episode.start)
@@ -66,7 +66,7 @@ class Evidence:
             means = {name: round(total / episode.looks, 3) for name, total in totals.items()}
             self.findings[kind] = Finding(kind, episode.start, episode.raised, now, means | {"looks": episode.looks})
 
-    def _raise(self, kind: IncidentKind, episode: Episode) -> Episode:
+    def _raise(self, kind: IncidentKind, episode: EvidenceRun) -> EvidenceRun:
         earlier = self._state.incidents.get(kind)
         if earlier and episode.start - earlier.end <= self._policy.presence.same_event_seconds:
             return episode._replace(start=earlier.start, raised=earlier.raised)

@@ -15,7 +15,7 @@ from proctoring.recognition.judging.verdicts import Outcome
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FaceComparison:
     outcome: Outcome
     score: float
     anchored: float  # the score without the sitting's own faces
@@ -26,7 +26,7 @@ class Comparison:
     probable: bool  # above the bar for so poor a picture, whether or not that is enough to confirm anyone
 
 
-def compare(policy: Policy, references: References, state: State, seen: Recognition) -> Comparison:
+def compare(policy: Policy, references: References, state: State, seen: Recognition) -> FaceComparison:
     rules = policy.identity
     scores = [seen.score(policy, gallery) for gallery in references.galleries]
     familiar = scores[-1]
@@ -48,7 +48,7 @@ def compare(policy: Policy, references: References, state: State, seen: Recognit
     if faces_camera(policy.sight, seen):
         needed = max(needed, min(usual * rules.usual_share, rules.highest_usual_need))
     outcome, weight = Outcome.UNCLEAR, 0.0
-    if doubt and needed <= score < needed + rules.comeback_margin:
+    if doubt and probable and score < needed + rules.comeback_margin:
         weight = -rules.near_match_weight if doubt.raised is None else 0
     elif score >= needed:
         outcome, weight = Outcome.MATCH, -rules.match_weight * min((score - bar) / rules.full_match_margin, 1)
@@ -57,7 +57,7 @@ def compare(policy: Policy, references: References, state: State, seen: Recognit
         weight = trust * min(0.5 + (bar - score) / rules.full_evidence_margin / 2, 1)
         if trust == 1 and not _is_obscured(rules, seen):
             outcome = Outcome.MISMATCH
-    return Comparison(outcome, score, anchored, familiar, expected, usual, weight, probable and not doubt)
+    return FaceComparison(outcome, score, anchored, familiar, expected, usual, weight, probable)
 
 
 def _is_obscured(rules: Identity, seen: Recognition) -> bool:
@@ -92,7 +92,7 @@ def _score_at_check(policy: Policy, enrolment: Gallery, check: Gallery) -> float
     return policy.score(check.engine, enrolment.cosine(check.templates[0], front.yaw, front.pitch))
 
 
-def learn(policy: Policy, state: State, seen: Recognition, match: Comparison) -> None:
+def learn(policy: Policy, state: State, seen: Recognition, match: FaceComparison) -> None:
     """Note how well this sitter scores, and keep a face of theirs that shows something new."""
     rules = policy.identity
     if faces_camera(policy.sight, seen):

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from proctoring.recognition.judging import tracking
 from proctoring.recognition.judging.company import judge_company
 from proctoring.recognition.judging.doubts import ask_if_allowed
-from proctoring.recognition.judging.evidence import Evidence
+from proctoring.recognition.judging.evidence import EvidenceTally
 from proctoring.recognition.judging.gallery import References
 from proctoring.recognition.judging.identity import compare, learn
 from proctoring.recognition.judging.liveness import judge_liveness, suspects_print
 from proctoring.recognition.judging.observation import Observation, Recognition
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.sight import faces_camera, fault
+from proctoring.recognition.judging.sight import faces_camera, fault, weakest_point
 from proctoring.recognition.judging.state import Rule, State
 from proctoring.recognition.judging.verdicts import Advice, Doubt, Finding, IncidentKind, Outcome
 from proctoring.recognition.vision.orientation import Orientation
@@ -38,7 +38,7 @@ class Step:
 
 def judge(policy: Policy, references: References, state: State, seen: Observation) -> Step:
     state, second = state.turned(seen.orientation), seen.second
-    evidence = Evidence(policy, state, second)
+    evidence = EvidenceTally(policy, state, second)
     if seen.black:
         return Step(state, {}, ongoing=evidence.ongoing(), advice=Advice.NO_PICTURE)
     outcomes = tracking.follow(policy.tracking, state, seen.sitter, second)
@@ -67,7 +67,7 @@ def judge(policy: Policy, references: References, state: State, seen: Observatio
 
 
 def _judge_identity(
-    policy: Policy, references: References, state: State, seen: Recognition, second: int, evidence: Evidence
+    policy: Policy, references: References, state: State, seen: Recognition, second: int, evidence: EvidenceTally
 ) -> tuple[dict[int, Outcome], Advice]:
     rules, result = policy.identity, compare(policy, references, state, seen)
     if result.weight < 0:
@@ -82,17 +82,20 @@ def _judge_identity(
     else:
         outcomes = tracking.wait(state, second)
 
-    if result.probable:
+    # A face that is probably the student's is asked for a second look, and is no incident.
+    if result.probable and not evidence.weight(Rule.STRANGER):
         evidence.dismiss(Rule.HIDDEN)
 
     settled = result.outcome is Outcome.MATCH and not evidence.weight(Rule.STRANGER)
     if settled:
         learn(policy, state, seen, result)
     state.may_carry = settled and result.score >= result.expected * rules.weak_share and not suspects_print(state)
-    return outcomes | {second: result.outcome}, fault(policy.sight, seen) or Advice.FACE_CAMERA
+    poor = result.outcome is Outcome.UNCLEAR and faces_camera(policy.sight, seen)
+    remedy = fault(policy.sight, seen) or (weakest_point(policy, seen.quality) if poor else Advice.FACE_CAMERA)
+    return outcomes | {second: result.outcome}, remedy
 
 
-def _judge_presence(policy: Policy, references: References, outcome: Outcome, evidence: Evidence) -> None:
+def _judge_presence(policy: Policy, references: References, outcome: Outcome, evidence: EvidenceTally) -> None:
     rules = policy.presence
     if outcome is Outcome.NO_FACE:
         evidence.lasts(Rule.EMPTY, rules.absent_seconds)
@@ -108,7 +111,7 @@ def _judge_presence(policy: Policy, references: References, outcome: Outcome, ev
         evidence.lasts(Rule.HIDDEN, rules.unverified_seconds)
 
 
-def _judge_confirmation(policy: Policy, seen: Observation, outcome: Outcome, evidence: Evidence) -> None:
+def _judge_confirmation(policy: Policy, seen: Observation, outcome: Outcome, evidence: EvidenceTally) -> None:
     """A face that looks at the camera and is neither confirmed nor refused is a doubt. One that is writing is not."""
     rules = policy.second_looks
     if outcome is Outcome.MATCH or evidence.raised(Rule.STRANGER):
@@ -119,11 +122,10 @@ def _judge_confirmation(policy: Policy, seen: Observation, outcome: Outcome, evi
         evidence.oppose(Rule.UNCONFIRMED, evidence.seconds)
 
 
-def _advice(policy: Policy, remedy: Advice, evidence: Evidence) -> Advice:
+def _advice(policy: Policy, remedy: Advice, evidence: EvidenceTally) -> Advice:
     """Say nothing about a glance away. Speak up in time for the student to prevent an incident."""
-    waited = max(evidence.weight(Rule.HIDDEN), evidence.weight(Rule.EMPTY))
-    unconfirmed = evidence.weight(Rule.UNCONFIRMED) >= policy.second_looks.unconfirmed_seconds / 2
-    if waited >= policy.presence.advice_seconds or unconfirmed or evidence.raised(Rule.STRANGER):
+    waited = max(map(evidence.weight, (Rule.HIDDEN, Rule.EMPTY, Rule.UNCONFIRMED)))
+    if waited >= policy.presence.advice_seconds or evidence.raised(Rule.STRANGER):
         return remedy
     if evidence.weight(Rule.COMPANY) >= policy.presence.extra_face_seconds / 2:
         return Advice.SEVERAL_FACES

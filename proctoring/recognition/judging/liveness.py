@@ -1,6 +1,6 @@
 """Signs that the camera shows a picture or a recording, and not the student."""
 
-from proctoring.recognition.judging.evidence import Evidence
+from proctoring.recognition.judging.evidence import EvidenceTally
 from proctoring.recognition.judging.observation import Observation
 from proctoring.recognition.judging.policy import Liveness
 from proctoring.recognition.judging.state import Rule, State
@@ -22,7 +22,7 @@ def suspects_print(state: State) -> bool:
     return episode is not None and episode.raised is None
 
 
-def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: Evidence) -> None:
+def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: EvidenceTally) -> None:
     if seen.liveness is not None:
         state.tested_live = seen.second
         if seen.liveness < rules.print_score:
@@ -44,25 +44,25 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
         _judge_repeats(rules, state, seen.signature, evidence)
 
 
-def _judge_repeats(rules: Liveness, state: State, signature: bytes, evidence: Evidence) -> None:
+def _judge_repeats(rules: Liveness, state: State, signature: bytes, evidence: EvidenceTally) -> None:
     """A living sitter sways and breathes, and having moved, never comes back to the very same place."""
     moved, nearest = difference(signature, state.signature), difference(signature, state.signatures)
     state.signature = signature
-    # A loop is seldom caught at the very same frame, so the further the sitter has just moved, the more leeway.
-    same = max(rules.same_difference, moved * rules.return_share)
     if nearest >= rules.same_difference:
         _remember(state, signature)
-        evidence.oppose(Rule.MOTIONLESS, rules.movement_seconds)
-    if nearest >= same:
-        evidence.oppose(Rule.REPEATING, 1 / rules.near_repeat_seconds)
-    elif moved < 2 * rules.same_difference:
+    if nearest < rules.still_difference:
         evidence.lasts(Rule.MOTIONLESS, rules.motionless_seconds)
+        if difference(signature, state.repeated) >= rules.same_difference:
+            state.repeated = (state.repeated + signature)[-REPEATED_SLOTS * SIGNATURE_BYTES :]
     else:
+        evidence.oppose(Rule.MOTIONLESS, rules.movement_seconds)
+    # A loop is seldom caught at the very same frame, so the further the sitter has just moved, the more leeway.
+    if moved >= rules.still_difference and nearest < max(rules.same_difference, moved * rules.return_share):
         evidence.support(Rule.REPEATING, 1, rules.near_repeats)
         if nearest == 0:
             evidence.support(Rule.LOOP, 1, rules.loop_repeats, looped=1)
-    if nearest < same and difference(signature, state.repeated) >= rules.same_difference:
-        state.repeated = (state.repeated + signature)[-REPEATED_SLOTS * SIGNATURE_BYTES :]
+    else:
+        evidence.oppose(Rule.REPEATING, 1 / rules.near_repeat_seconds)
     if difference(signature, state.recording) < rules.same_difference:
         evidence.support(Rule.RESUMED, 1, rules.loop_repeats, resumed=1)
 

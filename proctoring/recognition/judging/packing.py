@@ -28,7 +28,7 @@ POSITIONS = {
     ),
     "Box": "x y width height",
     "Companion": "box - last_seen counts_until",
-    "Episode": "start end raised weight looks totals",
+    "EvidenceRun": "start end raised weight looks totals",
 }
 
 

@@ -39,6 +39,7 @@ class Sight:
     plain_light: int = 70
     least_plain_clarity: float = 0.35
     upright_confidence: float = 0.9  # the detector is seldom so sure of a face that is upside down
+    upright_lead: float = 0.08  # what a less plain face needs over the picture as it came
     small_size: float = 56  # a smaller face is fetched at the camera's full size
 
 
@@ -102,7 +103,7 @@ class Tracking:
 
 
 @dataclass(frozen=True)
-class Presence:
+class PresenceLimits:
     absent_seconds: int = 30  # picking up a pen, or stretching, takes less
     unverified_seconds: int = 90
     advice_seconds: int = 15
@@ -127,8 +128,9 @@ class Liveness:
     least_margin: float = 0.65  # it judges a face by its surroundings, so they must be in the frame
     frozen_seconds: int = 15  # a camera that stalls for a moment recovers sooner
     loop_repeats: int = 8  # a live camera never repeats an earlier frame exactly
-    # Between signatures. Noise alone gives under 0.016, and the stillest sitter seldom comes within 0.04.
+    # Between signatures. Noise alone gives about 0.01, and the stillest sitter seldom comes within 0.04.
     same_difference: float = 0.02
+    still_difference: float = 0.04
     return_share: float = 0.25  # of the last movement
     near_repeats: float = 2.5  # so three, close together
     near_repeat_seconds: int = 300  # after which one is forgotten
@@ -182,7 +184,7 @@ class Policy:
     sight: Sight = Sight()
     identity: Identity = Identity()
     tracking: Tracking = Tracking()
-    presence: Presence = Presence()
+    presence: PresenceLimits = PresenceLimits()
     liveness: Liveness = Liveness()
     second_looks: SecondLooks = SecondLooks()
     challenge: Challenge = Challenge()

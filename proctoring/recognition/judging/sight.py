@@ -1,7 +1,7 @@
 """Quality before identity: how well a face is seen, and what would help."""
 
 from proctoring.recognition.judging.observation import Recognition
-from proctoring.recognition.judging.policy import Policy, Sight
+from proctoring.recognition.judging.policy import Liveness, Policy, Sight
 from proctoring.recognition.judging.verdicts import Advice
 from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.quality import Quality
@@ -42,8 +42,24 @@ def faces_camera(sight: Sight, seen: Recognition) -> bool:
 def fit_for_print_test(policy: Policy, seen: Recognition) -> bool:
     rules, quality = policy.liveness, seen.quality
     clear = quality.light >= rules.least_light and seen.clarity >= rules.least_clarity
-    whole = quality.margin >= rules.least_margin and quality.sharpness >= rules.least_sharpness
-    return clear and whole and not fault(policy.sight, seen)
+    return clear and is_whole(rules, quality) and not fault(policy.sight, seen)
+
+
+def is_whole(rules: Liveness, quality: Quality) -> bool:
+    """Whether the print test can see a face's surroundings and its fine detail."""
+    return quality.margin >= rules.least_margin and quality.sharpness >= rules.least_sharpness
+
+
+def weakest_point(policy: Policy, quality: Quality) -> Advice:
+    """What would most help a face that has no fault, and is still not confirmed."""
+    for advice, applies in (
+        (Advice.TOO_DARK, quality.light < policy.sight.plain_light),
+        (Advice.TOO_FAR, quality.size < policy.sight.small_size),
+        (Advice.BLURRED, quality.sharpness < policy.liveness.least_sharpness),
+    ):
+        if applies:
+            return advice
+    return Advice.UNCOVER_FACE
 
 
 def capture_advice(policy: Policy, face: Face, quality: Quality, enrolling: bool, covered: bool) -> Advice:

@@ -29,7 +29,7 @@ class Rule(StrEnum):
     MOTIONLESS = "motionless"
 
 
-class Episode(NamedTuple):
+class EvidenceRun(NamedTuple):
     """Evidence under one rule, which may not be enough yet."""
 
     start: int
@@ -85,8 +85,8 @@ class State:
     doubt: Doubt | None = None
     asked: tuple[int, ...] = ()  # when the last few were asked for
     # Evidence
-    episodes: dict[Rule, Episode] = field(default_factory=dict)
-    incidents: dict[IncidentKind, Episode] = field(default_factory=dict)
+    episodes: dict[Rule, EvidenceRun] = field(default_factory=dict)
+    incidents: dict[IncidentKind, EvidenceRun] = field(default_factory=dict)
 
     def copy(self) -> Self:
         state = copy(self)

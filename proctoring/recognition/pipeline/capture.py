@@ -15,12 +15,13 @@ from proctoring.recognition.judging.challenge import (
     begin_capture,
 )
 from proctoring.recognition.judging.gallery import Gallery, References, require_engine
-from proctoring.recognition.judging.identity import is_match
+from proctoring.recognition.judging.identity import compare, is_match
 from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.sight import capture_advice
-from proctoring.recognition.judging.verdicts import Advice
-from proctoring.recognition.pipeline.looking import better_orientation, recognise
+from proctoring.recognition.judging.sight import capture_advice, is_whole, weakest_point
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Advice, Outcome
+from proctoring.recognition.pipeline.looking import likeliest_orientation, recognise
 from proctoring.recognition.vision.depth import flash_response, flatness, relief_chip
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
@@ -91,7 +92,9 @@ class _CaptureFrame:
         self, engine: Engine, policy: Policy, references: References, capture: Capture, frame: np.ndarray
     ) -> None:
         self.engine, self.policy, self.rules = engine, policy, policy.challenge
-        self.references, self.capture, self.frame = references, capture, frame
+        self.references, self.capture = references, capture
+        if not capture.views:
+            capture.orientation = likeliest_orientation(engine, policy, frame)
         self.image = upright(frame, capture.orientation)
 
     def judge(self, at: float) -> Advice:
@@ -118,8 +121,6 @@ class _CaptureFrame:
         faces = self.engine.scan(self.image)
         if not faces and is_black(self.image):
             return None, Advice.NO_PICTURE
-        if not self.capture.views and self.turn_upright(faces[0].confidence if faces else 0):
-            faces = self.engine.scan(self.image)
         if not faces:
             return None, Advice.TOO_DARK if highlight(self.image) < self.rules.enrol_light else Advice.NO_FACE
         # Later views must match the first, so only the first needs to be the one face that could be meant.
@@ -129,15 +130,6 @@ class _CaptureFrame:
         if not (self.capture.views or self.capture.company) and any(rivals):
             return None, Advice.SEVERAL_FACES
         return self.engine.refine(self.image, faces[0]), Advice.NONE
-
-    def turn_upright(self, confidence: float) -> bool:
-        """Change to the orientation in which the detector is surest, unless it is sure already."""
-        capture = self.capture
-        if confidence >= self.policy.sight.plain_confidence:
-            return False
-        if better := better_orientation(self.engine, self.frame, capture.orientation, confidence):
-            capture.orientation, self.image = better[0], upright(self.frame, better[0])
-        return bool(better)
 
     def advance(self) -> None:
         capture = self.capture
@@ -190,15 +182,26 @@ class _CaptureFrame:
             return
         # Whoever is refused is pictured too, for the staff who look into it.
         capture.best_portrait = max(capture.best_portrait, int(seen.face.confidence * 1000 - abs(seen.face.yaw)))
-        if self.references.galleries and not capture.views and not is_match(self.policy, self.references, seen):
-            self.fail_try(Refusal.NOT_RECOGNISED)
+        if self.references.galleries and not capture.views and (refusal := self.refusal_of(seen)):
+            self.fail_try(refusal)
             return
-        if seen.quality.light >= self.policy.liveness.least_light and not capture.covered:
+        # The turns show that a face is solid. Without them, even a doubtful print test is better than none.
+        testable = is_whole(self.policy.liveness, seen.quality) or not capture.spare_turn
+        if testable and seen.quality.light >= self.policy.liveness.least_light and not capture.covered:
             liveness = self.engine.liveness(self.image, seen.face)
             capture.liveness = liveness if capture.liveness is None else max(capture.liveness, liveness or 0)
         capture.views += (seen.view(),)
         capture.front = relief_chip(self.image, seen.face)
         self.advance()
+
+    def refusal_of(self, seen: Recognition) -> Refusal | None:
+        """Why this face is not accepted as the student's. A second look blames the picture if it cannot tell."""
+        result = compare(self.policy, self.references, State(), seen)
+        if result.outcome is Outcome.MATCH:
+            return None
+        if self.capture.purpose is Purpose.SECOND_LOOK and result.weight <= 0:
+            return Refusal[weakest_point(self.policy, seen.quality).name]
+        return Refusal.NOT_RECOGNISED
 
     def turn(self, face: Face, held: int) -> Advice:
         capture, rules = self.capture, self.rules

@@ -8,7 +8,7 @@ from typing import NamedTuple
 FILE = Path(__file__).with_suffix(".json")
 
 
-class Rate(NamedTuple):
+class ErrorRate(NamedTuple):
     what: str
     hits: int
     out_of: int
@@ -18,8 +18,8 @@ class Rate(NamedTuple):
 class ErrorRates:
     engine: str
     policy: str  # the version that was measured
-    overall: tuple[Rate, ...]
-    by_group: tuple[Rate, ...]
+    overall: tuple[ErrorRate, ...]
+    by_group: tuple[ErrorRate, ...]
     limits: str
 
 
@@ -27,5 +27,5 @@ def error_rates(engine: str) -> ErrorRates | None:
     measured = json.loads(FILE.read_text(encoding="utf-8")).get(engine)
     if measured is None:
         return None
-    overall, by_group = (tuple(map(Rate._make, measured[key])) for key in ("overall", "by_group"))
+    overall, by_group = (tuple(map(ErrorRate._make, measured[key])) for key in ("overall", "by_group"))
     return ErrorRates(engine, measured["policy"], overall, by_group, measured["limits"])

@@ -9,9 +9,8 @@ from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fault
 from proctoring.recognition.judging.verdicts import Advice
-from proctoring.recognition.pipeline.looking import better_orientation, recognise
+from proctoring.recognition.pipeline.looking import likeliest_orientation, recognise
 from proctoring.recognition.vision.engines import Engine
-from proctoring.recognition.vision.images import CAPTURE_SIZE, reduced
 from proctoring.recognition.vision.orientation import Orientation, upright
 
 
@@ -45,7 +44,7 @@ def enrol_from_images(engine: Engine, policy: Policy, images: Iterable[np.ndarra
 
 
 def _portrait(engine: Engine, policy: Policy, image: np.ndarray) -> Recognition | Advice:
-    image = upright(image, photo_orientation(engine, policy, image))
+    image = upright(image, likeliest_orientation(engine, policy, image))
     faces = engine.scan(image) or engine.detect(image)  # a portrait's face is large, so the cheap search comes first
     if not faces:
         return Advice.NO_FACE
@@ -76,13 +75,3 @@ def matches_photo(engine: Engine, policy: Policy, gallery: Gallery, image: np.nd
         for view in (upright(image, orientation) for orientation in Orientation)
         for face in engine.detect(view)[:1]
     )
-
-
-def photo_orientation(engine: Engine, policy: Policy, image: np.ndarray) -> Orientation:
-    """Which way up a portrait is, by its face. A picture in which no face is plain is left as it is."""
-    small = reduced(image, CAPTURE_SIZE)
-    confidence = next((face.confidence for face in engine.scan(small)), 0.0)
-    if confidence >= policy.sight.plain_confidence:
-        return Orientation.UPRIGHT
-    better = better_orientation(engine, small, Orientation.UPRIGHT, max(confidence, policy.sight.least_confidence))
-    return better[0] if better else Orientation.UPRIGHT

@@ -2,7 +2,7 @@
 
 from proctoring.recognition.judging.challenge import Capture, Refusal, Verdict
 from proctoring.recognition.judging.doubts import ask_if_allowed, hold_doubt
-from proctoring.recognition.judging.evidence import DOUBTS, Evidence
+from proctoring.recognition.judging.evidence import DOUBTS, EvidenceTally
 from proctoring.recognition.judging.identity import keep_face
 from proctoring.recognition.judging.judge import Step
 from proctoring.recognition.judging.policy import Policy
@@ -12,6 +12,8 @@ from proctoring.recognition.judging.verdicts import Doubt, DoubtKind, Finding, I
 __all__ = ["Doubt", "DoubtKind", "raise_doubt", "settle_doubt"]
 
 RECORDINGS = (DoubtKind.REPEATING, DoubtKind.MOTIONLESS)
+# Any other refusal is the picture's fault.
+FAILURES = (Refusal.TIMED_OUT, Refusal.WRONG_TURN, Refusal.NOT_LIVE, Refusal.NOT_RECOGNISED, Refusal.PERSON_CHANGED)
 
 
 def raise_doubt(policy: Policy, state: State, kind: DoubtKind, second: int) -> Step:
@@ -19,22 +21,25 @@ def raise_doubt(policy: Policy, state: State, kind: DoubtKind, second: int) -> S
     state = state.copy()
     hold_doubt(state, kind, second)
     ask_if_allowed(policy.second_looks, state, second)
-    return Step(state, {}, ongoing=Evidence(policy, state, second).ongoing())
+    return Step(state, {}, ongoing=EvidenceTally(policy, state, second).ongoing())
 
 
 def settle_doubt(policy: Policy, state: State, capture: Capture, second: int) -> Step:
-    """End the open doubt with a finished second look. A failure gives a finding, which starts at `second`."""
+    """End the open doubt with a finished second look. A failure gives a finding, which starts at `second`.
+
+    A refusal for a poor picture accuses nobody: the doubt stays open, and the student may try again.
+    """
     if capture.verdict is Verdict.PENDING:
         raise ValueError("A second look settles nothing until it has passed or failed.")
     state, doubt = state.copy(), state.doubt
-    evidence = Evidence(policy, state, second)
-    if doubt is None:
+    evidence = EvidenceTally(policy, state, second)
+    if doubt is None or capture.refusal not in (None, *FAILURES):
         return Step(state, {}, ongoing=evidence.ongoing())
     state.doubt = None
     for rule in DOUBTS:
         evidence.dismiss(rule)
     if capture.verdict is Verdict.FAILED:
-        # A failure does not show that the face was someone else's: a poor picture can cause one.
+        # A failure does not show that the face was someone else's.
         flat = doubt.kind in RECORDINGS or capture.refusal is Refusal.NOT_LIVE
         kind = IncidentKind.SPOOF if flat else IncidentKind.UNVERIFIED
         finding = Finding(kind, second, second, second, {"second_look": 1, "doubted_seconds": second - doubt.since})

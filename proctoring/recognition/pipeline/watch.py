@@ -16,8 +16,7 @@ from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fit_for_print_test
 from proctoring.recognition.judging.state import Rule, State
 from proctoring.recognition.judging.tracking import can_carry
-from proctoring.recognition.judging.verdicts import Outcome
-from proctoring.recognition.pipeline.looking import better_orientation, glimpse, recognise
+from proctoring.recognition.pipeline.looking import best_other_orientation, glimpse, recognise
 from proctoring.recognition.vision.depth import patch
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
@@ -87,7 +86,7 @@ class _QuizFrame:
             view, found = self.close_up(image, face, orientation)
             look = recognise(engine, view, engine.refine(view, found))
             # Whichever face matches is the sitter's, so that a visitor who leans in is an extra face.
-            matches = rivals != [sitter] and compare(policy, references, state, look).outcome is Outcome.MATCH
+            matches = rivals != [sitter] and compare(policy, references, state, look).probable
             if matches or face is sitter:
                 recognition, recognised_in = look, view
             if matches:
@@ -129,32 +128,36 @@ class _QuizFrame:
     def may_be_sideways(self, seen: Observation) -> bool:
         """Whether to try the other orientations. A detector takes an inverted face for a poor one of a stranger."""
         policy, state = self.policy, self.state
-        if seen.black or (seen.sitter and seen.sitter.confidence >= policy.sight.plain_confidence):
-            return False
         if seen.recognition:
             result = compare(policy, self.references, state, seen.recognition)
-            if result.outcome is Outcome.MATCH:
+            if result.probable:
                 return False
             if result.weight > 0 and not state.has_raised(Rule.STRANGER):
                 return True
-        elif seen.sitter and self.references.galleries:
+        elif seen.black or (seen.sitter and self.references.galleries):  # or the match is carried
+            return False
+        if _confidence(seen) >= policy.sight.plain_confidence:
             return False
         return state.searched is None or self.second - state.searched >= policy.tracking.search_seconds
 
     def search(self, seen: Observation) -> Observation:
-        """The frame in another orientation, if that shows the student or a plain face."""
-        confidence = seen.sitter.confidence if seen.sitter else 0
-        if better := better_orientation(self.engine, self.image, seen.orientation, confidence):
-            other = self.observe(better[0])
-            if self.is_convincing(other):
+        """The frame in another orientation, if that shows the student, or a face that is plainly upright."""
+        sight = self.policy.sight
+        orientation, confidence = best_other_orientation(self.engine, self.image, seen.orientation)
+        if confidence > min(_confidence(seen), sight.least_confidence):
+            other = self.observe(orientation)
+            look = other.recognition
+            matches = look and compare(self.policy, self.references, self.state, look).probable
+            if matches or _confidence(other) > max(_confidence(seen), sight.upright_confidence):
                 seen = other
         return replace(seen, searched=True)
 
-    def is_convincing(self, seen: Observation) -> bool:
-        if seen.recognition is None:
-            return seen.sitter is not None and seen.sitter.confidence >= self.policy.sight.upright_confidence
-        outcome = compare(self.policy, self.references, self.state, seen.recognition).outcome
-        return outcome is Outcome.MATCH or seen.recognition.face.confidence >= self.policy.sight.upright_confidence
+
+def _confidence(seen: Observation) -> float:
+    """The detector's, in the sitter's face. A close look at it has levelled it first."""
+    if seen.recognition:
+        return seen.recognition.face.confidence
+    return seen.sitter.confidence if seen.sitter else 0
 
 
 def _rivals(policy: Policy, state: State, faces: list[Face]) -> list[Face]:

@@ -9,6 +9,7 @@ SIDE = 48
 FEATURES = np.s_[15:44, 12:36]
 PATCH_SIDE = 14
 PATCH_BORDER = 2
+NO_MASK = np.empty(0, np.uint8)
 
 
 def relief_chip(image: np.ndarray, face: Face) -> bytes:
@@ -46,7 +47,7 @@ def _fit(part: np.ndarray, whole: np.ndarray, guess: np.ndarray, blur: int) -> f
     motion = cv2.MOTION_HOMOGRAPHY if len(guess) == 3 else cv2.MOTION_AFFINE
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 1e-3)
     try:
-        return cv2.findTransformECC(part, whole, guess.astype(np.float32), motion, stop, None, blur)[0]
+        return cv2.findTransformECC(part, whole, guess.astype(np.float32), motion, stop, NO_MASK, blur)[0]
     except cv2.error:  # no transform fits at all
         return 0
 

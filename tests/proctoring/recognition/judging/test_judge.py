@@ -8,65 +8,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proctoring.attempts.models.incident_kinds import incident_sentence
-from proctoring.recognition.judging.gallery import Gallery, References, View, to_stored
-from proctoring.recognition.judging.judge import judge
-from proctoring.recognition.judging.observation import Glimpse, Observation, Recognition
+from proctoring.recognition.judging.gallery import Gallery, References
 from proctoring.recognition.judging.policy import DEFAULT_POLICY, Identity, Policy
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.vision.faces import Box, Face
-from proctoring.recognition.vision.quality import Quality
-
-AXES = np.eye(128, dtype=np.float32)
-GALLERY = Gallery("sface", (View(to_stored(AXES[0]), 0, 0, 90),))
-BOTH = References(GALLERY, GALLERY)
-SEAT = Box(160, 120, 90, 110)
-LOOKS = [np.random.default_rng(seed).bytes(196) for seed in range(8)]
-START = 1_800_000_000
-
-
-def face(score, clarity=0.9, light=150, box=SEAT, axis=1, **more):
-    template = score * AXES[0] + (1 - score**2) ** 0.5 * AXES[axis]
-    found = Face(box, np.zeros((5, 2)), np.zeros((2, 3)), 0.93, 0, 0)
-    seen = Recognition("sface", found, Quality(100, 0.4, light, 0, 0.7), clarity, template)
-    return {"sitter": Glimpse(box, LOOKS[0], 0.93), "recognition": seen, **more}
-
-
-def beside(look=0, x=40):
-    return STUDENT | {"others": (Glimpse(Box(x, 60, 45, 55), LOOKS[look], 0.9),)}
-
-
-def picture(number, seen=True):
-    """The very same frame for the same number."""
-    return {"fingerprint": number.to_bytes(4), "signature": np.random.default_rng(number).bytes(10) if seen else b""}
-
-
-STUDENT, STRANGER, LOOK_ALIKE = face(0.88), face(0.1), face(0.5)
-MASKED, HIDDEN, DARK = face(0.42, clarity=0.55), face(0.1, clarity=0.3), face(0.05, light=8)
-CARRIED, NOBODY, GAP = {"sitter": STUDENT["sitter"]}, {}, None
-
-
-class Sitting:
-    def __init__(self, script, references=BOTH):
-        self.outcomes, self.findings, self.steps, state = {}, {}, [], State()
-        for second, fields in enumerate(script, START):
-            if fields is GAP:
-                continue
-            plain = {"fingerprint": second.to_bytes(4), "sketch": bytes([120] * 192), "frame_size": (320, 240)}
-            before = state.to_bytes()
-            step = judge(DEFAULT_POLICY, references, state, Observation(second, **plain | fields))
-            assert state.to_bytes() == before
-            assert second in step.outcomes
-            assert min(step.outcomes) >= second - 30
-            state = State.from_bytes(step.state.to_bytes())
-            self.outcomes |= step.outcomes
-            self.findings |= {(each.kind, each.start): each for each in step.findings}
-            self.steps.append(step)
-        self.incidents = [
-            (each.kind, each.start - START, each.raised - START, each.end - START) for each in self.findings.values()
-        ]
-        self.kinds = [kind for kind, *_ in self.incidents]
-        marks = {"match": ".", "mismatch": "X", "unclear": "?", "no_face": "_"}
-        self.timeline = "".join(marks[outcome] for _, outcome in sorted(self.outcomes.items()))
+from tests.kit.observations import (
+    CARRIED,
+    DARK,
+    GALLERY,
+    GAP,
+    HIDDEN,
+    LOOK_ALIKE,
+    MASKED,
+    NOBODY,
+    SEAT,
+    STRANGER,
+    STUDENT,
+    Sitting,
+    beside,
+    face,
+    picture,
+)
 
 
 def test_a_swap_is_one_incident_raised_on_the_third_look_and_explained_with_its_numbers():
@@ -84,7 +45,23 @@ def test_two_bad_looks_now_and_then_never_add_up():
 
 def test_a_look_alike_is_caught_by_the_fall_although_a_masked_student_scores_less():
     assert Sitting([STUDENT] * 5 + [LOOK_ALIKE] * 5).kinds == ["different_person"]
-    assert Sitting([STUDENT] * 5 + [MASKED] * 200).timeline == "." * 205
+    assert not Sitting([STUDENT] * 5 + [MASKED] * 200).incidents
+    assert Sitting([MASKED] * 200, References(GALLERY, None)).timeline == "." * 200
+
+
+@pytest.mark.parametrize("opening", [0, 5])
+def test_a_look_alike_who_spoils_the_picture_is_neither_confirmed_nor_accused(opening):
+    sitting = Sitting([STUDENT] * opening + [face(0.45, clarity=0.55)] * 200)
+    assert (sitting.timeline, sitting.incidents) == ("." * opening + "?" * 200, [])
+
+
+def test_odd_looks_in_a_long_poor_picture_never_add_up():
+    assert not Sitting([STUDENT] + ([MASKED] * 20 + [STRANGER]) * 20).incidents
+
+
+def test_a_student_whose_light_fades_slowly_stays_confirmed():
+    fading = [face(share, clarity=share + 0.05) for share in np.linspace(0.85, 0.42, 200)]
+    assert Sitting(fading).timeline == "." * 200
 
 
 def test_a_swap_straight_after_the_check_needs_no_history():
@@ -141,6 +118,9 @@ def test_with_no_reference_only_presence_is_judged():
 def test_a_second_person_who_stays_is_an_incident_but_a_poster_or_a_passer_by_is_not():
     assert Sitting([beside(look % 8) for look in range(100)]).kinds == ["extra_face"]
     assert not Sitting([beside()] * 300).incidents
+    assert not Sitting([beside(), beside(), beside(1)] * 100).incidents, "it flickers"
+    assert not Sitting([beside()] * 50 + [beside(1)] * 50).incidents, "a lamp is switched on"
+    assert not Sitting(([beside()] * 10 + [beside(x=280)] * 10) * 5).incidents, "the camera is moved"
     assert not Sitting(([STUDENT] * 20 + [beside(look, 40 * look) for look in range(6)]) * 5).incidents
 
 
@@ -177,6 +157,20 @@ def test_whatever_happens_the_state_stays_small_and_incidents_of_a_kind_never_ov
     assert all(start <= raised <= end for _, start, raised, end in sitting.incidents)
     for earlier, later in itertools.pairwise(sorted(sitting.incidents)):
         assert earlier[0] != later[0] or earlier[3] < later[1]
+
+
+def test_a_black_picture_has_no_outcome_and_is_no_absence():
+    sitting = Sitting([STUDENT] + [{"black": True}] * 200 + [STUDENT])
+    assert (sitting.timeline, sitting.incidents, sitting.steps[1].advice) == ("..", [], "no_picture")
+
+
+def test_black_pictures_now_and_then_do_not_hide_an_absence():
+    assert Sitting([STUDENT] + [NOBODY, {"black": True}] * 20).kinds == ["absent"]
+
+
+def test_the_state_stays_small_with_its_memory_of_pictures_full():
+    sitting = Sitting([STUDENT | picture(number) for number in range(300)])
+    assert len(sitting.steps[-1].state.to_bytes()) < 1500
 
 
 def test_stored_bytes_come_back_whole_and_another_format_is_refused():

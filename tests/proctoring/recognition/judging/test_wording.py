@@ -17,7 +17,13 @@ def test_every_incident_says_how_long_it_lasted_even_with_no_figures(kind):
 
 
 @pytest.mark.parametrize(
-    ("figures", "part"), [({"frozen": 1}, "same picture"), ({"looped": 1}, "9 pictures"), ({"liveness": 0.01}, "0.01")]
+    ("figures", "part"),
+    [
+        ({"resumed": 1}, "before the second look"),
+        ({"frozen": 1}, "same picture"),
+        ({"looped": 1}, "9 pictures"),
+        ({"liveness": 0.01}, "0.01"),
+    ],
 )
 def test_a_spoof_says_which_test_raised_it(figures, part):
     assert part in incident_sentence(IncidentKind.SPOOF, 45, figures | {"looks": 9})

@@ -1,13 +1,18 @@
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
 
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.capture import Purpose, begin_capture, capture_frame
-from proctoring.recognition.vision.images import encode_jpeg
+from proctoring.recognition.vision.images import decode_frame, encode_jpeg
+from proctoring.recognition.vision.orientation import upright_frame
 from tests import needs
-from tests.kit.actors import follower, perform, photo, relay
-from tests.kit.webcam import place, pose
+from tests.kit.actors import SECONDS_A_FRAME, follower, one_sided, perform, photo, relay
+from tests.kit.webcam import place, pose, with_poster
 
 
 @pytest.fixture
@@ -23,10 +28,6 @@ def people():
 @pytest.fixture(scope="module")
 def enrolment(engine, people):
     return perform(engine, follower(people[0], 1), None, np.random.default_rng(1)).gallery
-
-
-def one_sided(person):
-    return lambda capture: pose(person, 2, 0, 0 if capture.prompt == "centre" else 45)
 
 
 def test_the_order_of_turns_depends_on_the_seed_and_has_both_sides():
@@ -95,6 +96,7 @@ def test_an_even_response_to_the_flash_adds_a_turn_and_fails_nobody(engine, peop
         (lambda still: cv2.copyMakeBorder(still, *[300] * 4, cv2.BORDER_REPLICATE), "too_far"),
         (lambda still: np.hstack([still[:, 100:290]] * 2), "several_faces"),
         (lambda still: np.full_like(still, 128), "no_face"),
+        (np.zeros_like, "no_picture"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -102,6 +104,73 @@ def test_enrolment_refuses_a_poor_picture_and_says_what_to_change(engine, people
     still = spoil(pose(people[0], 1, 0, 0))
     step = perform(engine, lambda capture: still, None, dice)
     assert (step.advice, step.refusal) == (cause, cause)
+
+
+CAMERAS = {
+    "on its side": (partial(cv2.rotate, rotateCode=cv2.ROTATE_90_CLOCKWISE), 270, False),
+    "on its other side": (partial(cv2.rotate, rotateCode=cv2.ROTATE_90_COUNTERCLOCKWISE), 90, False),
+    "upside down": (partial(cv2.rotate, rotateCode=cv2.ROTATE_180), 180, False),
+    "mirroring": (partial(cv2.flip, flipCode=1), 0, True),
+    "upside down and mirroring": (partial(cv2.flip, flipCode=0), 180, True),
+}
+
+
+@pytest.mark.parametrize(("camera", "orientation", "mirrored"), CAMERAS.values(), ids=CAMERAS)
+def test_a_student_enrols_and_passes_on_a_camera(engine, people, enrolment, dice, camera, orientation, mirrored):
+    own = perform(engine, follower(people[0], 1), None, dice, camera).gallery
+    assert perform(engine, follower(people[0], 2), own, dice).verdict == "passed"
+    step = perform(engine, follower(people[0], 2), enrolment, dice, camera)
+    assert (step.verdict, step.orientation, step.gallery.mirrored) == ("passed", orientation, mirrored)
+
+    portrait = upright_frame(encode_jpeg(camera(place(pose(people[0], 2, 0, 0), dice)), 640, 80), step.orientation)
+    assert engine.scan(decode_frame(portrait))[0].confidence > 0.9
+
+
+def test_allowing_for_a_mirror_gives_no_recording_better_odds_than_one_in_six():
+    answers, seeds = Counter(), range(20_000)
+    for seed in seeds:
+        capture = begin_capture(DEFAULT_POLICY, Purpose.CHECK, seed, 0, flash=False)
+        first, *rest = (task == "left" for task in capture.tasks if task in ("left", "right"))
+        mirrored = [not left for left in (first, *(task == "left" for task in capture.mirror_turns), *rest)]
+        answers.update([(first, *rest), tuple(mirrored)])
+    recordings = [answer for answer in answers if len(answer) >= 5]
+    passes = [sum(answers[recording[:length]] for length in range(len(recording) + 1)) for recording in recordings]
+    assert max(passes) < len(seeds) / 6
+
+
+def test_a_mirroring_camera_is_asked_for_more_turns(engine, people, enrolment):
+    plain, mirrored = (
+        perform(engine, follower(people[0], 2, degrees), enrolment, np.random.default_rng(0)) for degrees in (45, -45)
+    )
+    assert len(mirrored.gallery.views) == len(plain.gallery.views) + 2
+
+
+def test_a_student_enrols_and_passes_beside_a_poster(engine, people, dice):
+    camera = partial(with_poster, portrait=pose(people[1], 2, 0, 0))
+    gallery = perform(engine, follower(people[0], 1), None, dice, camera).gallery
+    assert perform(engine, follower(people[0], 2), gallery, dice, camera).verdict == "passed"
+
+
+@pytest.mark.parametrize("degrees", [45, -45], ids=["plain", "mirroring"])
+def test_a_second_look_takes_under_ten_seconds_and_has_no_flash(engine, people, enrolment, dice, degrees):
+    check = perform(engine, follower(people[0], 2, degrees), enrolment, dice).gallery
+    screens = []
+
+    def after_half_a_second(capture):
+        screens.append(capture.screen)
+        before = replace(capture, done=capture.done - 1) if capture.done and not capture.waited else capture
+        return follower(people[0], 2, degrees)(before)
+
+    assert perform(engine, after_half_a_second, enrolment, dice, check=check).verdict == "passed"
+    assert len(screens) * SECONDS_A_FRAME < 10
+    assert set(screens) == {"normal"}
+
+
+def test_a_second_look_refuses_a_still_and_a_stranger_and_follows_an_accommodation(engine, people, enrolment, dice):
+    check = perform(engine, follower(people[0], 2), enrolment, dice).gallery
+    assert perform(engine, photo(people[0]), enrolment, dice, check=check).refusal == "timed_out"
+    assert perform(engine, follower(people[1], 2), enrolment, dice, check=check).refusal == "not_recognised"
+    assert perform(engine, photo(people[0]), enrolment, dice, check=check, turns=False).verdict == "passed"
 
 
 def test_a_slow_server_does_not_use_up_the_students_time(engine, people, enrolment, dice):

@@ -13,7 +13,7 @@ from proctoring.recognition.pipeline.watch import References, judge_frame
 from proctoring.recognition.vision.images import BadImage, as_live_frame
 from tests import needs
 from tests.kit.sitters import posed, sit_for
-from tests.kit.webcam import expose, place, pose
+from tests.kit.webcam import expose, place, pose, with_poster
 
 DICE = np.random.default_rng(0)
 
@@ -74,10 +74,79 @@ def test_a_printed_photo_is_a_spoof_and_the_person_is_not(engine):
     assert "spoof" in watch(engine, enrolment, live[:5] + printed)[1]
 
 
+def moved(frame, to=(320, 240), scale=1.0, roll=0.0):
+    matrix = cv2.getRotationMatrix2D((320, 240), roll, scale)
+    matrix[:, 2] += np.array(to) - (320, 240)
+    return cv2.warpAffine(frame, matrix, (640, 480), borderMode=cv2.BORDER_REPLICATE)
+
+
+TROUBLES = {
+    "a head on a hand": lambda frame: moved(frame, roll=38),
+    "a head on the other hand": lambda frame: moved(frame, roll=-50),
+    "a camera on its side": lambda frame: cv2.rotate(frame, cv2.ROTATE_90_CLOCKWISE),
+    "a camera upside down": lambda frame: cv2.rotate(frame, cv2.ROTATE_180),
+    "leaning far back": lambda frame: moved(frame, scale=0.33),
+    "leaning right in": lambda frame: moved(frame, scale=2.2),
+    "a chin out of the picture": lambda frame: moved(frame, to=(320, 400)),
+}
+
+
+@pytest.fixture(scope="module")
+def recordings():
+    takes = (needs.shared_faces() / "nuaa" / take for take in ("0011/live_01_07_03", "0008/live_00_00_02"))
+    return [[cv2.imread(str(path)) for path in sorted(take.iterdir())[:40]] for take in takes]
+
+
+@pytest.mark.parametrize("trouble", TROUBLES.values(), ids=TROUBLES)
+def test_the_student_is_confirmed_and_a_stranger_is_caught_despite(engine, recordings, trouble):
+    own, other = recordings
+    enrolment = enrol_from_images(engine, DEFAULT_POLICY, own[30::3])
+    sitting, kinds = watch(engine, enrolment, [*own[:4], *map(trouble, own[4:30])])
+    assert (set(sitting.outcomes), kinds, sitting.doubt) == ({"match"}, [], None)
+    sitting, kinds = watch(engine, enrolment, [*own[:4], *map(trouble, other[:25])])
+    assert "match" not in sitting.outcomes[4:]
+    assert kinds or sitting.doubt
+
+
+def test_a_small_face_asks_for_the_full_size_and_a_near_one_does_not(engine, people, enrolment):
+    def step(scale):
+        jpeg = as_live_frame(moved(scene(people[0]), scale=scale))
+        return judge_frame(engine, DEFAULT_POLICY, References(enrolment, None), State(), jpeg, 0, 0)
+
+    assert (step(0.33).full_size, step(1).full_size) == (True, False)
+
+
+def test_a_poster_is_no_extra_face_when_the_camera_shakes(engine, people, enrolment):
+    room = with_poster(scene(people[0]), pose(people[1], 2, 0, 0))
+    frames = [moved(room, to=DICE.normal((320, 240), 4), roll=DICE.normal(0, 0.5)) for _ in range(60)]
+    assert watch(engine, enrolment, frames)[1] == []
+
+
+def test_a_black_picture_is_a_gap_and_a_very_dark_room_is_not(engine, people, enrolment):
+    frames = [scene(people[0]), np.zeros((480, 640, 3), np.uint8), scene(people[0]) // 12, scene(None)]
+    black, dark, empty = watch(engine, enrolment, frames)[0].outcomes[1:]
+    assert (black, empty) == (None, "no_face")
+    assert dark is not None
+
+
+@pytest.mark.parametrize(("length", "kind"), [(1, "motionless"), (10, "repeating"), (40, None)])
+def test_a_still_or_a_loop_with_fresh_noise_is_doubted_and_a_live_sitter_is_not(engine, recordings, length, kind):
+    own = recordings[0]
+    enrolment = enrol_from_images(engine, DEFAULT_POLICY, own[30::3])
+    sitting, kinds = watch(engine, enrolment, (own[:length] * 60)[:60] if kind else own)
+    assert (sitting.doubt and sitting.doubt.kind, kinds) == (kind, [])
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_an_official_photo_matches_its_owner_alone_whichever_way_up_it_is(engine, people, enrolment, quarters):
+    photos = [np.ascontiguousarray(np.rot90(scene(person), quarters)) for person in people[:3]]
+    assert [matches_photo(engine, DEFAULT_POLICY, enrolment, photo) for photo in photos] == [True, False, False]
+
+
 def test_ten_restless_honest_minutes_raise_nothing(engine, people):
     dice = np.random.default_rng(0)
     result = sit_for(engine, posed(people[2], dice), 600, dice)
-    assert result["incidents"] == []
+    assert (result["incidents"], result["doubt"]) == ([], None)
     assert result["confirmed"][0] > 500
 
 
