@@ -2,12 +2,13 @@
 
 from django.conf import settings
 from django.db.models import Case, Count, Exists, IntegerChoices, OuterRef, Q, QuerySet, Subquery, When
-from django.db.models.functions import Coalesce, Lower
+from django.db.models.functions import Lower
 from django.db.models.lookups import In
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Accommodation, Allowance
 from proctoring.enrolment.models import Consent, Enrolment
+from proctoring.people.accounts import main_id_of
 from proctoring.people.models import Course, Person, Role
 
 
@@ -22,9 +23,8 @@ class Readiness(IntegerChoices):
 
 def students_of(course: Course) -> QuerySet[Person]:
     """Each with its `readiness`."""
-    holder = Coalesce(OuterRef("same_as_id"), OuterRef("pk"))
     usable = Enrolment.objects.filter(
-        person=holder, current=True, engine=settings.SAMEFACE_ENGINE, gallery__isnull=False
+        person=OuterRef("main"), current=True, engine=settings.SAMEFACE_ENGINE, gallery__isnull=False
     )
     answer = Subquery(Consent.objects.filter(person=OuterRef("pk")).order_by("-pk").values("answer")[:1])
     readiness = Case(
@@ -36,7 +36,7 @@ def students_of(course: Course) -> QuerySet[Person]:
         default=Readiness.NOT_ENROLLED.value,
     )
     students = Person.objects.filter(memberships__course=course, memberships__role=Role.STUDENT)
-    return students.annotate(readiness=readiness).order_by("readiness", Lower("name"), "pk")
+    return students.alias(main=main_id_of()).annotate(readiness=readiness).order_by("readiness", Lower("name"), "pk")
 
 
 def _needs_no_enrolment(course: Course) -> Q:
@@ -44,12 +44,9 @@ def _needs_no_enrolment(course: Course) -> Q:
     if course.platform.presence_only:
         return Q(platform=course.platform)
     # An accommodation given to one account holds for those linked to it.
-    exempt = Accommodation.objects.filter(allowance=Allowance.NO_BIOMETRICS).annotate(
-        main=Coalesce("person__same_as_id", "person_id")
-    )
+    exempt = Accommodation.objects.filter(allowance=Allowance.NO_BIOMETRICS).annotate(main=main_id_of("person__"))
     throughout = exempt.filter(Q(course=course) | Q(course=None), exam=None).values("main")
     proctored = course.exams.filter(enabled=True)
     exam_by_exam = exempt.filter(exam__in=proctored).values("main").annotate(exams=Count("exam", distinct=True))
     in_each = exam_by_exam.filter(exams=proctored.count()).values("main")
-    main = Coalesce("same_as_id", "pk")
-    return Q(In(main, throughout)) | Q(In(main, in_each))
+    return Q(main__in=throughout) | Q(main__in=in_each)

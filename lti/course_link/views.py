@@ -1,31 +1,34 @@
 from collections import Counter
 from datetime import timedelta
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from lti.course_link.memberships import LIST_LIFE, update_class_list
 from lti.course_link.readiness import Readiness, students_of
+from proctoring import access
 from proctoring.attempts.accommodations.scopes import Scope
 from proctoring.people.visitors import Right, visitor_of
+from proctoring.web import lists
 from proctoring.web.pages import course_for
 from proctoring.workflows.near_matches import near_matches
-
-PAGE_SIZE = 100
 
 
 def students(request: HttpRequest, course_id: int) -> HttpResponse:
     course = course_for(request, Right.SEE_RESULTS, course_id)
-    # Turning a page keeps the list that the first one fetched.
-    class_list = update_class_list(course, LIST_LIFE if "page" in request.GET else timedelta())
-    rows = list(students_of(course).values("name", "subject", "student_number", "email", "readiness"))  # type: ignore[misc]
-    counts = Counter(row["readiness"] for row in rows)
-    may_accommodate = visitor_of(request).may(Right.CHANGE_SETTINGS, course)
-    doubtful = near_matches(Scope(course.platform, course)) if may_accommodate else []
+    # Searching or turning a page keeps the list that the first page fetched.
+    class_list = update_class_list(course, LIST_LIFE if request.GET else timedelta())
+    visitor = visitor_of(request)
+    listed = students_of(course).filter(pk__in=access.people(visitor, Right.SEE_RESULTS, course))
+    counts = Counter(listed.values_list("readiness", flat=True))  # type: ignore[misc]
+    doubtful = near_matches(
+        Scope(course.platform, course, people=access.people(visitor, Right.CHANGE_SETTINGS, course))
+    )
+    enrolment = lists.choice("readiness", _("Enrolment"), Readiness.choices)
     context = {
         "course": course,
-        "page": Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": lists.Listing(request, lists.person_search(), enrolment).page(listed),
         "figures": [(readiness, counts[readiness]) for readiness in Readiness],
         "class_list": class_list,
         "near_matches": len({match.row for match in doubtful}),

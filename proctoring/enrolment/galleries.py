@@ -13,13 +13,13 @@ class AlreadyEnrolled(Exception):
 
 def usable_enrolment(person: Person) -> Enrolment | None:
     """Templates are never compared across engines, so another engine's enrolment is as good as none."""
-    own = Enrolment.objects.filter(person=person.same_as_id or person.pk, current=True)
+    own = Enrolment.objects.filter(person=person.main_id, current=True)
     return own.filter(engine=settings.SAMEFACE_ENGINE, gallery__isnull=False).first()
 
 
 def save_enrolment(person: Person, gallery: Gallery, portrait: bytes) -> Enrolment:
     with transaction.atomic():
-        holder = Person.objects.select_for_update().get(pk=person.same_as_id or person.pk)
+        holder = Person.objects.select_for_update().get(pk=person.main_id)
         if usable_enrolment(holder):
             raise AlreadyEnrolled
         follows = _what_it_follows(holder, gallery.engine)

@@ -13,6 +13,7 @@ from proctoring.audit.models import Action
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Comparison, Enrolment, OfficialPhoto
 from proctoring.enrolment.numbers import numbered
+from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
@@ -32,8 +33,7 @@ def photo_of(person: Person) -> OfficialPhoto | None:
 def namesakes(person: Person) -> QuerySet[Person]:
     """Other accounts with this student number that nobody has linked to it."""
     same = numbered(Person.objects.filter(platform=person.platform_id), [person.student_number.lower()])
-    main = person.same_as_id or person.pk
-    return same.exclude(pk=main).exclude(same_as=main)
+    return same.exclude(pk__in=accounts_of(person))
 
 
 def uncompared(confirmed_too: bool = False) -> QuerySet[Enrolment]:

@@ -6,8 +6,8 @@ from typing import Any
 from channels.layers import DEFAULT_CHANNEL_LAYER
 from django.conf import settings
 
+from proctoring import access
 from proctoring.attempts.arrivals import session_for
-from proctoring.attempts.models import Exam
 from proctoring.live.messages import Close
 from proctoring.live.socket import CameraSocket
 from proctoring.live.threads import in_thread
@@ -56,4 +56,4 @@ def _may_watch(token: str, exam_id: int) -> bool:
     session = session_for(token, group_of(exam_id))
     if session is None:
         return False
-    return Exam.objects.filter(pk=exam_id, course__in=visitor_in(session).courses(Right.ADMIT)).exists()
+    return access.exams(visitor_in(session), Right.ADMIT).filter(pk=exam_id).exists()

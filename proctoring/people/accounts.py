@@ -1,5 +1,8 @@
 """Accounts that staff have linked as one human's."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
@@ -8,10 +11,13 @@ from proctoring.people.models import Person
 
 def accounts_of(person: Person) -> QuerySet[Person]:
     """This account and every one that is linked to it."""
-    main = person.same_as_id or person.pk
-    return Person.objects.filter(Q(pk=main) | Q(same_as=main))
+    return accounts_under([person.main_id])
 
 
-def with_linked_accounts(people: QuerySet[Person]) -> QuerySet[Person]:
-    mains = people.values(main=Coalesce("same_as_id", "pk"))
-    return Person.objects.filter(Q(pk__in=mains) | Q(same_as__in=mains))
+def accounts_under(main_ids: Iterable[Any]) -> QuerySet[Person]:
+    return Person.objects.filter(Q(pk__in=main_ids) | Q(same_as__in=main_ids))
+
+
+def main_id_of(path: str = "") -> Coalesce:
+    """`Person.main_id` in a query, for the person at a path such as "person__"."""
+    return Coalesce(f"{path}same_as_id", f"{path}pk")

@@ -50,6 +50,11 @@ class Person(models.Model):
     def __str__(self) -> str:
         return self.name or self.student_number or self.subject
 
+    @property
+    def main_id(self) -> int:
+        """The id of this human's main account, which all their linked accounts share."""
+        return self.same_as_id or self.pk
+
 
 class Role(models.TextChoices):
     STUDENT = "student", _("Student")

@@ -7,7 +7,6 @@ from enum import Enum, auto
 from functools import cached_property
 
 from django.contrib.sessions.backends.base import SessionBase
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from proctoring.people.models import Course, Grant, Person, Role
@@ -42,6 +41,12 @@ class Visitor:
     """Names this browser for as long as this person uses it."""
     acting: bool = False
     """Somebody else is logged in as this person: no grant applies, and no face may be enrolled or shown."""
+    only_course_id: int | None = None
+    """For an API token that was made for one course."""
+
+    @property
+    def platform_id(self) -> int | None:
+        return self.person.platform_id if self.person else None
 
     @cached_property
     def grants(self) -> list[Grant]:
@@ -49,22 +54,19 @@ class Visitor:
 
     def has(self, right: Right) -> bool:
         """In any course."""
-        return bool(self._course_ids(right))
+        return bool(self.course_ids(right))
 
     def may(self, right: Right, course: Course) -> bool:
-        at_home = self.person is not None and course.platform_id == self.person.platform_id
-        return at_home and bool({None, course.pk} & self._course_ids(right))
+        return course.platform_id == self.platform_id and bool({None, course.pk} & self.course_ids(right))
 
-    def courses(self, right: Right) -> QuerySet[Course]:
-        if self.person is None:
-            return Course.objects.none()
-        ids, courses = self._course_ids(right), Course.objects.filter(platform=self.person.platform_id)
-        return courses if None in ids else courses.filter(pk__in=filter(None, ids))
+    def may_everywhere(self, right: Right) -> bool:
+        """Throughout the platform, which takes a grant."""
+        return None in self.course_ids(right)
 
     def is_really(self, person: Person) -> bool:
         return self.person == person and not self.acting
 
-    def _course_ids(self, right: Right) -> set[int | None]:
+    def course_ids(self, right: Right) -> set[int | None]:
         """None stands for the whole platform."""
         by_role = {course for course, role in self.roles.items() if right in ROLE_RIGHTS[role]}
         return by_role | {grant.course_id for grant in self.grants if right in GRANT_RIGHTS[grant.kind]}

@@ -5,11 +5,11 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from proctoring import access
 from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Course
 from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import WARNING, ExpiryWarning, Request
-from proctoring.review.access import officers_of
 
 
 def announce() -> None:
@@ -31,7 +31,7 @@ def announce() -> None:
 
 
 def _mails(subject: str, text: str, courses: set[Course]) -> list[tuple[str, str, str]]:
-    officers = {officer.email for course in courses for officer in officers_of(course)}
+    officers = {officer.email for course in courses for officer in access.officers_of(course)}
     administrators = User.objects.filter(is_active=True, is_staff=True).values_list("email", flat=True)
     where = dict.fromkeys(officers, _("Open Sameface from a course, and choose “Deletions”."))
     where |= dict.fromkeys(administrators, settings.SAMEFACE_URL + reverse("administration:requests"))

@@ -23,7 +23,7 @@ from proctoring.audit.models import Action
 from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rows_about, rules
-from proctoring.review.access import is_open_to_student
+from proctoring.review.visibility import is_open_to_student
 from proctoring.vault import files
 from proctoring.vault.fields import SealedField, SealedFileField
 from proctoring.vault.rules import Personal

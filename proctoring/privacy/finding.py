@@ -26,7 +26,7 @@ def named_in_command(who: str | None, id: int | None) -> Person:
     found = list(everybody().filter(exactly(text) if text else Q(pk=id)))
     if not found:
         raise CommandError("Nobody fits. Give a student number, an email address or an LTI subject.")
-    if len({person.same_as_id or person.pk for person in found}) > 1:
+    if len({person.main_id for person in found}) > 1:
         lines = [f"  --id {each.pk}  {each} ({each.student_number}) on {each.platform}" for each in found]
         raise CommandError("\n".join(["Several people fit. Choose one:", *lines]))
     return found[0]

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from proctoring.attempts.models import Attempt
 from proctoring.attempts.personal_data import finished_before
-from proctoring.people.accounts import accounts_of
+from proctoring.people.accounts import accounts_of, accounts_under
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rules
 from proctoring.privacy.models import WARNING, ExpiryWarning, PrivacySettings, Request
@@ -61,7 +61,7 @@ class Holds:
         """One reason for each attempt. That it is in progress comes first, and says nothing of how it is going."""
         held: dict[Attempt | int, Held] = {}
         for found in self._every_hold_on(accounts, erasing):
-            held.setdefault(found.attempt or main_account(found.person), found)
+            held.setdefault(found.attempt or found.person.main_id, found)
         return list(held.values())
 
     def _every_hold_on(self, accounts: Sequence[Person], erasing: bool) -> Iterator[Held]:
@@ -103,19 +103,15 @@ def holding_up(requests: Iterable[Request]) -> dict[Request, list[Held]]:
     alike: defaultdict[object, defaultdict[int, list[Request]]] = defaultdict(lambda: defaultdict(list))
     for request in held:
         if request.completed_at is None and (person := people.get(request.person_id)):
-            alike[request.platform_id, request.by_administrator, request.kind][main_account(person)].append(request)
+            alike[request.platform_id, request.by_administrator, request.kind][person.main_id].append(request)
     for by_person in alike.values():
         any_one = next(iter(by_person.values()))[0]
-        accounts = list(Person.objects.filter(Q(pk__in=by_person) | Q(same_as__in=by_person)))
+        accounts = list(accounts_under(by_person))
         for hold in holds_against(any_one).on(accounts, erasing=any_one.kind == Request.Kind.ERASURE):
-            for request in by_person[main_account(hold.person)]:
+            for request in by_person[hold.person.main_id]:
                 if hold.attempt is None or hold.attempt.created_at <= request.asked_at:
                     held[request].append(hold)
     return held
-
-
-def main_account(person: Person) -> int:
-    return person.same_as_id or person.pk
 
 
 def renew_warnings(cutoffs: Cutoffs) -> None:

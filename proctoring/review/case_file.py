@@ -161,7 +161,11 @@ def _timeline(dossier: Dossier) -> Drawing:
 
 
 def _pictures(dossier: Dossier, shown: Sequence[pictures.Picture], reader: Person) -> Iterator[Table]:
-    cells = [_picture(picture, pictures.view(dossier.attempt, picture, reader, "in a case file")) for picture in shown]
+    attempt = dossier.attempt
+    cells = [
+        _picture(it, pictures.view(it.file, reader, attempt, attempt.person, f"{it.caption} in a case file"))
+        for it in shown
+    ]
     for first in range(0, len(cells), PICTURES_ACROSS):
         row = cells[first : first + PICTURES_ACROSS]
         yield Table([row], [WIDTH / PICTURES_ACROSS] * len(row), style=PLAIN, hAlign="LEFT")

@@ -14,8 +14,8 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, Visitor
-from proctoring.review.access import is_being_sat, is_own
 from proctoring.review.models import CLOSED, Case, Decision, Reply, State
+from proctoring.review.visibility import is_being_sat
 
 NEEDS_A_LOOK = (Result.FLAGGED, Result.INCOMPLETE)
 MOST_EXPLANATIONS = 50
@@ -62,7 +62,12 @@ def is_under_review(attempt: Attempt) -> bool:
 def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]:
     """An instructor who has a doubt may hand an attempt to the officers, and nothing more."""
     kind, case, course = Decision.Kind, case_of(attempt), attempt.exam.course
-    if visitor.person is None or visitor.acting or is_own(attempt, visitor.person) or is_being_sat(attempt):
+    if (
+        visitor.person is None
+        or visitor.acting
+        or visitor.person.main_id == attempt.person.main_id
+        or is_being_sat(attempt)
+    ):
         return []
     if not is_under_review(attempt):
         right = Right.CHANGE_SETTINGS if case.state == State.NEW else Right.DECIDE

@@ -8,13 +8,13 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from proctoring import access
 from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Grant, Person
 from proctoring.people.visitors import Right, Visitor
-from proctoring.review.access import attempts_for
 from proctoring.review.links import make_link
 from proctoring.review.models import Case, Digest, State
-from proctoring.review.queue import Assigned, Search, Tray, count_trays
+from proctoring.review.queue import Tray, count_trays, free_for
 
 BETWEEN_DIGESTS = timedelta(hours=24)
 
@@ -44,7 +44,7 @@ def _mail_digest(officer: Person) -> None:
     now, last = timezone.now(), Digest.objects.filter(person=officer).first()
     if last and now - last.sent_at < BETWEEN_DIGESTS:
         return
-    theirs = Search(assigned=Assigned.FREE).narrow(attempts_for(Visitor(officer), Right.DECIDE), officer)
+    theirs = access.attempts_to_review(Visitor(officer), Right.DECIDE).filter(free_for(officer))
     dated = theirs.alias(since=Coalesce("case__replied_at", "case__changed_at", "ended_at", "created_at"))
     new = count_trays(dated.filter(since__gt=last.sent_at) if last else theirs)
     if new[Tray.WAITING] or new[Tray.INCOMPLETE]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Attempt, Check, Evidence
@@ -95,13 +96,13 @@ def find(attempt: Attempt, key: str, for_staff: bool) -> Picture | None:
     return next((picture for picture in pictures if picture.key == key), None)
 
 
-def view(attempt: Attempt, picture: Picture, viewer: Person, how: str = "") -> bytes | None:
-    """The caller has checked the viewer's right. None if the image is gone."""
-    if not picture.file:
+def view(file: str, viewer: Person, holder: Model, subject: Person | None, detail: str) -> bytes | None:
+    """Reads a face and logs that, or gives None if it is gone. The caller has checked the viewer's right."""
+    if not file:
         return None
     try:
-        jpeg = files.read(picture.file)
+        jpeg = files.read(file)
     except FileNotFoundError:
         return None
-    record(viewer, Action.VIEWED_FACE, attempt, subject=attempt.person, detail=f"{picture.caption} {how}".strip())
+    record(viewer, Action.VIEWED_FACE, holder, subject=subject, detail=detail)
     return jpeg

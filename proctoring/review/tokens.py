@@ -55,7 +55,7 @@ def use_token(secret: str) -> ApiToken | None:
 
 
 def visitor_with(token: ApiToken) -> Visitor:
-    if timezone.now() - token.created_at > timedelta(days=ROLE_DAYS):
-        return Visitor(token.person)
     roster = token.person.memberships.values_list("course", "role")
-    return Visitor(token.person, {course: role for course, role in roster if token.roles.get(str(course)) == role})
+    trusted = roster if timezone.now() - token.created_at <= timedelta(days=ROLE_DAYS) else []
+    roles = {course: role for course, role in trusted if token.roles.get(str(course)) == role}
+    return Visitor(token.person, roles, only_course_id=token.course_id)

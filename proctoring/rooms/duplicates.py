@@ -15,9 +15,7 @@ from proctoring.audit.changes import Change
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Enrolment
-from proctoring.people.accounts import accounts_of
-from proctoring.people.models import Grant, Person, Platform
-from proctoring.people.visitors import Right, Visitor
+from proctoring.people.models import Person, Platform
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.identify import centroid
@@ -79,17 +77,6 @@ def _index_of(platform: Platform) -> Iterator[CodeIndex]:
         expiry.daemon = True
         _indexes[platform.pk] = index, expiry
         expiry.start()
-
-
-def pairs_for(visitor: Visitor) -> QuerySet[LikelyPair]:
-    """Those whose two students are both in the officer's scope. Nobody rules on an account of their own."""
-    if visitor.person is None or not visitor.has(Right.DECIDE):
-        return LikelyPair.objects.none()
-    people = Person.objects.filter(platform=visitor.person.platform_id).exclude(pk__in=accounts_of(visitor.person))
-    if not any(grant.kind == Grant.Kind.OFFICER and grant.course_id is None for grant in visitor.grants):
-        people = people.filter(memberships__course__in=visitor.courses(Right.DECIDE))
-    pairs = LikelyPair.objects.filter(newer__person__in=people, older__person__in=people)
-    return pairs.select_related("newer__person", "older__person").defer("newer__gallery", "older__gallery")
 
 
 @transaction.atomic

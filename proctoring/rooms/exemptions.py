@@ -3,14 +3,14 @@
 from django.db.models import QuerySet
 
 from proctoring.attempts.models import Allowance
-from proctoring.people.accounts import with_linked_accounts
+from proctoring.people.accounts import accounts_under, main_id_of
 from proctoring.people.models import Person
 
 
 def without_biometrics(platform_id: int) -> QuerySet[Person]:
     """Linked accounts share one enrolment, so the accommodation of one holds for all."""
     given = Person.objects.filter(platform=platform_id, accommodations__allowance=Allowance.NO_BIOMETRICS)
-    return with_linked_accounts(given)
+    return accounts_under(given.values(main=main_id_of()))
 
 
 def is_without_biometrics(person: Person) -> bool:

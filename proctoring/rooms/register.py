@@ -34,20 +34,21 @@ def students_of(course: Course) -> QuerySet[Person]:
     return Person.objects.filter(memberships__course=course, memberships__role=Role.STUDENT)
 
 
-def lines_of(meeting: Meeting) -> list[Line]:
-    """The course's students, and anyone on this register who has since left the course."""
+def lines_of(meeting: Meeting, people: QuerySet[Person]) -> list[Line]:
+    """Of these people, the course's students, and anyone on this register who has since left the course."""
     presences = {presence.person_id: presence for presence in meeting.presences.select_related("marked_by")}
     students = Membership.objects.filter(course=meeting.course_id, role=Role.STUDENT).values("person")
-    people = Person.objects.filter(Q(pk__in=students) | Q(pk__in=meeting.presences.values("person")))
+    people = people.filter(Q(pk__in=students) | Q(pk__in=meeting.presences.values("person")))
     ordered = sorted(people, key=lambda person: (str(person).casefold(), person.pk))
     return [Line(person, presences.get(person.pk)) for person in ordered]
 
 
-def meetings_with_counts(course: Course) -> QuerySet[Meeting]:
-    """Each with how many are `present`, and how many `lines` its register has."""
-    students = students_of(course)
-    others = Count("presences", ~Q(presences__person__in=students))
-    return course.meetings.annotate(present=Count("presences", ~Q(presences__way="")), lines=others + students.count())
+def meetings_with_counts(course: Course, people: QuerySet[Person]) -> QuerySet[Meeting]:
+    """Each with how many of these people are `present`, and how many `lines` its register has for them."""
+    students, theirs = students_of(course) & people, Q(presences__person__in=people)
+    others = Count("presences", theirs & ~Q(presences__person__in=students))
+    present = Count("presences", theirs & ~Q(presences__way=""))
+    return course.meetings.annotate(present=present, lines=others + students.count())
 
 
 def own_accounts(staff: Person) -> set[int]:

@@ -1,16 +1,25 @@
+"""Serves a stored face. The caller has checked the viewer's right to it."""
+
 from django.db.models import Model
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 
-from proctoring.audit.log import record
-from proctoring.audit.models import Action
+from proctoring.attempts.models import Attempt
 from proctoring.people.models import Person
-from proctoring.vault import files
-from proctoring.web.pages import person_of
+from proctoring.review import pictures
 
 
-def show_face(request: HttpRequest, name: str, holder: Model, subject: Person) -> HttpResponse:
-    """The caller has checked the visitor's right to it."""
-    if not name:
+def serve_face(file: str, viewer: Person, holder: Model, subject: Person | None, detail: str = "") -> HttpResponse:
+    """Logs the view, or answers 404 if the picture is gone."""
+    jpeg = pictures.view(file, viewer, holder, subject, detail)
+    if jpeg is None:
         raise Http404
-    record(person_of(request), Action.VIEWED_FACE, holder, subject=subject)
-    return HttpResponse(files.read(name), content_type="image/jpeg")
+    # The session's cookie travels across sites, so without the second header any site could embed a face.
+    headers = {"Cache-Control": "no-store, private", "Cross-Origin-Resource-Policy": "same-origin"}
+    return HttpResponse(jpeg, content_type="image/jpeg", headers=headers)
+
+
+def serve_picture(attempt: Attempt, key: str, viewer: Person, how: str = "") -> HttpResponse:
+    found = pictures.find(attempt, key, for_staff=viewer != attempt.person)
+    if found is None:
+        raise Http404
+    return serve_face(found.file, viewer, attempt, attempt.person, f"{found.caption} {how}".strip())

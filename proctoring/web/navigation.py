@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
+from proctoring import access
 from proctoring.attempts.models import Attempt
 from proctoring.people.models import Course
 from proctoring.people.visitors import Right, Visitor, visitor_of
@@ -19,7 +20,6 @@ from proctoring.review.models import State
 from proctoring.rooms.models import LikelyPair, Meeting
 from proctoring.rooms.scans import is_awaited
 from proctoring.web.pages import is_administrator
-from proctoring.workflows.rulings import may_rule, throughout_platform
 
 
 class Menu(Enum):
@@ -91,17 +91,15 @@ ENTRIES = {
         Entry(_("Live boards"), "teaching:boards", lambda visitor, _: visitor.has(Right.ADMIT)),
         Entry(_("Flag rates"), "review:rates", _decides),
         Entry(_("Likely pairs"), "review:pairs", _has_pairs),
-        Entry(_("Enrolments"), "review:enrolments", lambda visitor, _: may_rule(visitor)),
+        Entry(_("Enrolments"), "review:enrolments", lambda visitor, _: access.may_rule_on_enrolments(visitor)),
         Entry(_("My attempts"), "student:attempts", _is_asked),
-        Entry(
-            _("Accommodations"), "teaching:accommodations", lambda v, _: throughout_platform(v, Right.CHANGE_SETTINGS)
-        ),
+        Entry(_("Accommodations"), "teaching:accommodations", lambda v, _: v.may_everywhere(Right.CHANGE_SETTINGS)),
         Entry(_("Practise"), "student:practise", lambda visitor, _: not visitor.has(Right.SEE_RESULTS)),
         Entry(_("My attempts"), "student:attempts", lambda v, _: _own_attempts(v).exists() and not _is_asked(v, None)),
         Entry(_("My enrolment"), "student:enrolment", lambda visitor, _: not visitor.has(Right.ADMIT)),
         Entry(_("Deletions"), "review:deletions", _decides),
         Entry(_("Attendance"), "teaching:attendance", _has_attendance),
-        Entry(_("Audit log"), "review:audit", lambda visitor, _: throughout_platform(visitor, Right.DECIDE)),
+        Entry(_("Audit log"), "review:audit", lambda visitor, _: visitor.may_everywhere(Right.DECIDE)),
         Entry(_("Your data"), "student:data", lambda visitor, _: not visitor.acting),
     ],
     Menu.MANAGE: [

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
+from proctoring import access
+from proctoring.attempts.models import Exam
 from proctoring.people.models import Course, Person
-from proctoring.people.visitors import Right, visitor_of
+from proctoring.people.visitors import Right, Visitor, visitor_of
 
 View = Callable[..., HttpResponseBase]
+M = TypeVar("M", bound=Model)
 
 
 def person_of(request: HttpRequest) -> Person:
@@ -24,10 +28,35 @@ def person_of(request: HttpRequest) -> Person:
     return person
 
 
+def own_person(request: HttpRequest) -> Person:
+    """Refuses somebody who is logged in as this person."""
+    if visitor_of(request).acting:
+        raise PermissionDenied(_("You are viewing as another user. Only they can open this page."))
+    return person_of(request)
+
+
+def staff_of(request: HttpRequest, right: Right, everywhere: bool = False) -> Visitor:
+    """Refuses a visitor who holds the right in no course, or with `everywhere` not throughout the platform."""
+    person_of(request)
+    visitor = visitor_of(request)
+    if not (visitor.may_everywhere(right) if everywhere else visitor.has(right)):
+        raise PermissionDenied
+    return visitor
+
+
+def visible(request: HttpRequest, rows: Callable[[Visitor, Right], QuerySet[M]], right: Right) -> QuerySet[M]:
+    """Asks a function of `access` about a visitor who is signed in."""
+    person_of(request)
+    return rows(visitor_of(request), right)
+
+
 def course_for(request: HttpRequest, right: Right, course_id: int) -> Course:
     """Another's course is not found, rather than forbidden, so that nobody learns that it exists."""
-    person_of(request)
-    return get_object_or_404(visitor_of(request).courses(right), pk=course_id)
+    return get_object_or_404(visible(request, access.courses, right), pk=course_id)
+
+
+def exam_for(request: HttpRequest, right: Right, exam_id: int) -> Exam:
+    return get_object_or_404(visible(request, access.exams, right).select_related("course"), pk=exam_id)
 
 
 def is_administrator(request: HttpRequest) -> bool:

@@ -8,31 +8,21 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+
+from proctoring.web.downloads import download
 
 Value = str | int | float | date | None
-FORMATS = {
-    "csv": "text/csv; charset=utf-8",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 NOT_IN_XML = dict.fromkeys({*range(32), 0xFFFE, 0xFFFF} - {9, 10, 13}, "\N{REPLACEMENT CHARACTER}")
-
-
-def download(stem: str, extension: str, content_type: str) -> HttpResponse:
-    name = f"{slugify(stem, allow_unicode=True)[:100] or 'sameface'}.{extension}"
-    disposition = content_disposition_header(True, name) or ""
-    return HttpResponse(content_type=content_type, headers={"Content-Disposition": disposition})
 
 
 def spreadsheet_response(
     stem: str, extension: str, header: Sequence[str], rows: Iterable[Sequence[Value]]
 ) -> HttpResponse:
     """Times are in the site's zone: with their offset in CSV, and with its name above their column in XLSX."""
-    if extension not in FORMATS:
+    if extension not in {"csv", "xlsx"}:
         raise Http404
-    response = download(stem, extension, FORMATS[extension])
+    response = download(stem, extension)
     if extension == "csv":
         response.write("\N{BYTE ORDER MARK}")  # or Excel reads another encoding
         csv.writer(response).writerows(map(_csv_value, row) for row in chain([header], rows))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,36 +12,12 @@ from proctoring.audit.models import Action
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.enrolment.official import photo_of
-from proctoring.people.models import Membership, Person
-from proctoring.people.visitors import GRANT_RIGHTS, Right, Visitor
+from proctoring.people.models import Person
 from proctoring.workflows.results import refresh_result
 
 
 class NotDone(Exception):
     """Nothing was changed. The message says why."""
-
-
-def throughout_platform(visitor: Visitor, right: Right) -> bool:
-    return any(grant.course_id is None and right in GRANT_RIGHTS[grant.kind] for grant in visitor.grants)
-
-
-def may_rule(visitor: Visitor) -> bool:
-    return visitor.has(Right.SEE_FACES) and visitor.has(Right.CHANGE_SETTINGS)
-
-
-def enrolments_to_rule_on(visitor: Visitor) -> QuerySet[Enrolment]:
-    """Those of the courses where the visitor both sees faces and changes settings. Never their own."""
-    if visitor.person is None:
-        return Enrolment.objects.none()
-    main = visitor.person.same_as_id or visitor.person.pk
-    enrolments = Enrolment.objects.filter(person__platform=visitor.person.platform_id).defer("gallery")
-    enrolments = enrolments.exclude(person=main).exclude(person__same_as=main).select_related("person")
-    if throughout_platform(visitor, Right.DECIDE):
-        return enrolments
-    members = Membership.objects.filter(
-        course__in=visitor.courses(Right.SEE_FACES) & visitor.courses(Right.CHANGE_SETTINGS)
-    )
-    return enrolments.filter(Q(person__in=members.values("person")) | Q(person__in=members.values("person__same_as")))
 
 
 def state_of(enrolment: Enrolment) -> str:

@@ -22,8 +22,8 @@ from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images, matches_photo
 from proctoring.recognition.vision.images import read_photo
-from proctoring.review.access import in_full
 from proctoring.review.dossier import dossier_of
+from proctoring.review.queue import in_full
 from proctoring.workflows import board, lms_events
 from proctoring.workflows.browsers import note_browser, note_gone, note_still_here
 from proctoring.workflows.consent import answer_notice, notice_in_force

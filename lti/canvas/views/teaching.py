@@ -23,8 +23,7 @@ from proctoring.attempts.models import Exam
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.web.pages import course_for, person_of, with_policy
-from proctoring.web.teaching.courses import exam_for
+from proctoring.web.pages import course_for, exam_for, person_of, with_policy
 
 PENDING = "canvas_authorising"
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 
@@ -67,7 +68,7 @@ def read_needs(data: bytes, scope: Scope) -> list[Need]:
 
     def needs_in(line: Line) -> list[Need]:
         where = narrowed(line.cells[COURSE], line.cells[EXAM])
-        students = directory(Scope(scope.platform, where.course)).find(line.cells[STUDENT_NUMBER])
+        students = directory(replace(scope, course=where.course, exam=None)).find(line.cells[STUDENT_NUMBER])
         words = [word.strip() for word in re.split(r"[,;|/\n]", line.cells[ALLOWANCES]) if plain(word)]
         if unknown := [word for word in words if plain(word) not in names]:
             raise ValidationError(_("“%s” is not one of the accommodations.") % unknown[0][:60])

@@ -1,6 +1,6 @@
 """Where an accommodation applies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -17,6 +17,8 @@ class Scope:
     platform: Platform
     course: Course | None = None
     exam: Exam | None = None
+    people: QuerySet[Person] | None = field(default=None, compare=False, repr=False)
+    """Those within a visitor's reach, where a visitor holds the scope."""
 
     @property
     def place(self) -> Platform | Course | Exam:
@@ -35,14 +37,14 @@ class Scope:
         return Q(course=self.course) | Q(exam__course=self.course) if self.course else Q()
 
     def persons(self) -> QuerySet[Person]:
-        return self.platform.persons.filter(Q(memberships__course=self.course) if self.course else Q())
+        return self._people().filter(Q(memberships__course=self.course) if self.course else Q())
 
     def attempts(self) -> QuerySet[Attempt]:
         in_course = Q(exam__course=self.course) if self.course else Q(exam__course__platform=self.platform)
         return Attempt.objects.filter(Q(exam=self.exam) if self.exam else in_course)
 
     def given(self) -> QuerySet[Accommodation]:
-        return Accommodation.objects.filter(self.within, person__platform=self.platform)
+        return Accommodation.objects.filter(self.within, person__in=self._people())
 
     def inherited(self) -> QuerySet[Accommodation]:
         """Rows of a wider scope that reach this one's students."""
@@ -53,6 +55,9 @@ class Scope:
 
     def waiting(self) -> QuerySet[WaitingAccommodation]:
         return WaitingAccommodation.objects.filter(self.within, platform=self.platform)
+
+    def _people(self) -> QuerySet[Person]:
+        return self.platform.persons.all() if self.people is None else self.people
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -16,19 +14,15 @@ from django.views.decorators.http import require_POST
 from proctoring.audit import log
 from proctoring.audit.models import Action
 from proctoring.people.models import Course, Grant, Person, Role
+from proctoring.web import lists
 from proctoring.web.pages import account_of, administrator_required
 
-PAGE_ROWS = 50
 WHOLE_PLATFORM = "all"
 KINDS = {
     Grant.Kind.OFFICER.value: gettext_lazy("Integrity officer: reviews attempts, sees faces and decides"),
     Grant.Kind.INVIGILATOR.value: gettext_lazy("Invigilator: sees the live board and admits students"),
     Grant.Kind.FACES.value: gettext_lazy("May see face images: for an instructor, beside the results"),
 }
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(required=False, max_length=200)
 
 
 class GrantForm(forms.Form):
@@ -50,12 +44,10 @@ class GrantForm(forms.Form):
 @administrator_required
 def grants(request: HttpRequest) -> HttpResponse:
     """Everybody who holds a grant, or everybody who answers a search."""
-    form = SearchForm(request.GET)
-    words = form.cleaned_data["q"].replace(",", " ").split() if form.is_valid() else []
-    people = _search(words) if words else Person.objects.filter(pk__in=Grant.objects.values("person"))
+    listing = lists.Listing(request, lists.search(_("Name, number or email"), lists.person_named, "email"))
+    people = Person.objects.all() if listing.chosen else Person.objects.filter(pk__in=Grant.objects.values("person"))
     listed = people.select_related("platform").prefetch_related("grants__course").order_by("name", "pk")
-    page = Paginator(listed, PAGE_ROWS).get_page(request.GET.get("page"))
-    return render(request, "administration/grants.html", {"page": page, "query": " ".join(words)})
+    return render(request, "administration/grants.html", {"page": listing.page(listed)})
 
 
 @administrator_required
@@ -90,12 +82,6 @@ def revoke(request: HttpRequest, grant_id: int) -> HttpResponse:
     held.delete()
     messages.success(request, _("The grant is revoked."))
     return redirect("administration:grant", held.person_id)
-
-
-def _search(words: list[str]) -> QuerySet[Person]:
-    return Person.objects.filter(
-        *(Q(name__icontains=w) | Q(email__icontains=w) | Q(student_number__iexact=w) | Q(subject=w) for w in words)
-    )
 
 
 def _record(request: HttpRequest, grant: Grant, action: Action) -> None:

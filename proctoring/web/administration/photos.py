@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Case, Count, Q, When
 from django.http import HttpRequest, HttpResponse
@@ -19,6 +18,7 @@ from proctoring.enrolment.models import PhotoImport
 from proctoring.enrolment.tables import BadFile
 from proctoring.enrolment.tasks import work_through
 from proctoring.people.models import Platform
+from proctoring.web import lists
 from proctoring.web.administration.photo_forms import ClaimForm, UploadForm
 from proctoring.web.pages import administrator_required
 
@@ -65,12 +65,14 @@ def report(request: HttpRequest, job_id: int) -> HttpResponse:
     job = get_object_or_404(PhotoImport, pk=job_id)
     counts = tally(job)
     trouble_first = Case(When(outcome=Outcome.REFUSED, then=0), When(outcome=Outcome.FOR_STAFF, then=1), default=2)
+    search = lists.search(_("File or student number"), "file_name", "student_number")
+    outcome = lists.choice("outcome", _("Outcome"), Outcome.choices)
     context = {
         "job": job,
         "counts": counts.items(),
         "total": sum(counts.values()),
         "done": sum(counts.values()) - counts.get(Outcome.PENDING, 0),
-        "page": Paginator(job.rows.order_by(trouble_first, "pk"), 100).get_page(request.GET.get("page")),
+        "page": lists.Listing(request, search, outcome).page(job.rows.order_by(trouble_first, "pk")),
     }
     return render(request, "administration/photo_import.html", context)
 

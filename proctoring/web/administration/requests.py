@@ -5,8 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -19,23 +18,20 @@ from proctoring.privacy.holds import holds_on
 from proctoring.privacy.models import WARNING, ExpiryWarning, Request
 from proctoring.privacy.progress import progress_of
 from proctoring.vault.rules import Strength
+from proctoring.web import lists
 from proctoring.web.downloads import download
 from proctoring.web.pages import account_of, administrator_required
 from proctoring.web.privacy_forms import ConfirmForm
 from proctoring.workflows import erasure
 
-PAGE_ROWS = 25
-
 
 @administrator_required
 def requests(request: HttpRequest) -> HttpResponse:
-    text = request.GET.get("q", "").replace("\0", "").strip()
-    if text:
-        found = finding.everybody().filter(finding.exactly(text) | Q(name__icontains=text))
-        page = Paginator(found, PAGE_ROWS).get_page(request.GET.get("page"))
-        return render(request, "administration/requests.html", {"q": text, "page": page})
+    listing = lists.Listing(request, lists.person_search())
+    if listing.chosen:
+        return render(request, "administration/requests.html", {"page": listing.page(finding.everybody())})
     waiting_first = Request.objects.order_by(F("completed_at").desc(nulls_first=True), "asked_at")
-    asked = Paginator(waiting_first.select_related("platform"), PAGE_ROWS).get_page(request.GET.get("page"))
+    asked = listing.paginate(waiting_first.select_related("platform"))
     people = Person.objects.in_bulk([each.person_id for each in asked])
     context = {
         "page": asked,
@@ -81,7 +77,7 @@ def person(request: Any, person_id: int) -> HttpResponse:
 def export_person(request: Any, person_id: int) -> HttpResponse:
     """Without faces, which being an administrator gives no right to see."""
     person = get_object_or_404(finding.everybody(), pk=person_id)
-    return download(export(person, request.user, faces=False), f"sameface-person-{person.pk}.zip", "application/zip")
+    return download(f"sameface-person-{person.pk}", "zip", export(person, request.user, faces=False))
 
 
 def _say_how_it_went(request: HttpRequest, asked: Request) -> None:

@@ -5,31 +5,32 @@ from uuid import UUID
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from proctoring import access
 from proctoring.attempts.models import Attempt, Result
 from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.review import cases, links, pictures
-from proctoring.review.access import attempts_for, in_full, is_being_sat, officers_of
+from proctoring.review import cases, links
 from proctoring.review.dossier import dossier_of
 from proctoring.review.mail import can_mail
 from proctoring.review.models import Decision, State
-from proctoring.review.queue import Assigned, Search, in_tray
-from proctoring.web.pages import person_of
+from proctoring.review.queue import free_for, in_full, in_tray
+from proctoring.review.visibility import is_being_sat
+from proctoring.web.faces import serve_picture
+from proctoring.web.pages import person_of, staff_of, visible
 from proctoring.web.review.forms import ACTIONS, KEEP_REFERRED, AssignmentForm, DecisionForm
-from proctoring.web.review.queue import officer_of, search_form
+from proctoring.web.review.queue import QueueListing
 from proctoring.workflows import decisions
 
 
 def attempt_for(request: HttpRequest, right: Right, attempt_id: UUID) -> Attempt:
-    person_of(request)
-    return get_object_or_404(in_full(attempts_for(visitor_of(request), right)), pk=attempt_id)
+    return get_object_or_404(in_full(visible(request, access.attempts_to_review, right)), pk=attempt_id)
 
 
 @require_safe
@@ -83,12 +84,10 @@ def new_link(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 @require_safe
 def following(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """The next in the list that the officer came from, passing over colleagues' cases."""
-    officer, search = officer_of(request), search_form(request).search()
-    current = attempt_for(request, Right.DECIDE, attempt_id)
-    found = search.narrow(attempts_for(visitor_of(request), Right.DECIDE), officer)
-    free = Search(assigned=Assigned.FREE).narrow(found, officer)
-    later = in_tray(free, search.tray, after=current).values_list("pk", flat=True).first()
-    return _back_to(request, "review:attempt", later) if later else _back_to(request, "review:queue")
+    visitor, listing = staff_of(request, Right.DECIDE), QueueListing(request)
+    free = listing.narrow(access.attempts_to_review(visitor, Right.DECIDE)).filter(free_for(visitor.person))
+    later = in_tray(free, listing.tray, after=attempt_for(request, Right.DECIDE, attempt_id)).first()
+    return _back_to(request, "review:attempt", later.pk) if later else _back_to(request, "review:queue")
 
 
 @require_safe
@@ -99,22 +98,12 @@ def picture(request: HttpRequest, attempt_id: UUID, key: str) -> HttpResponse:
     return serve_picture(attempt, key, person_of(request))
 
 
-def serve_picture(attempt: Attempt, key: str, viewer: Person, how: str = "") -> HttpResponse:
-    found = pictures.find(attempt, key, for_staff=viewer != attempt.person)
-    jpeg = found and pictures.view(attempt, found, viewer, how)
-    if not jpeg:
-        raise Http404
-    # The session's cookie travels across sites, so without the second header any site could embed a face.
-    headers = {"Cache-Control": "no-store, private", "Cross-Origin-Resource-Policy": "same-origin"}
-    return HttpResponse(jpeg, content_type="image/jpeg", headers=headers)
-
-
 def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: int = 200) -> HttpResponse:
     visitor, course = visitor_of(request), attempt.exam.course
     is_officer = visitor.may(Right.DECIDE, course)
     dossier = dossier_of(attempt, for_staff=True, with_replies=is_officer)
     assignee = dossier.case.assignee_id
-    others = attempts_for(visitor, Right.SEE_RESULTS).filter(person__in=accounts_of(attempt.person))
+    others = access.attempts_to_review(visitor, Right.SEE_RESULTS).filter(person__in=accounts_of(attempt.person))
     labels = ACTIONS | ({Decision.Kind.REFERRED: KEEP_REFERRED} if dossier.case.state == State.REFERRED else {})
     context = {
         "attempt": attempt,
@@ -136,7 +125,7 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
 
 
 def _assignable(attempt: Attempt) -> QuerySet[Person]:
-    return officers_of(attempt.exam.course).exclude(pk__in=accounts_of(attempt.person))
+    return access.officers_of(attempt.exam.course).exclude(pk__in=accounts_of(attempt.person))
 
 
 def _back_to(request: HttpRequest, route: str, *arguments: UUID) -> HttpResponse:

@@ -2,18 +2,19 @@
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from proctoring import access
 from proctoring.enrolment.models import Enrolment
 from proctoring.enrolment.official import namesakes, photo_of
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.web.faces import show_face
+from proctoring.web import lists
+from proctoring.web.faces import serve_face
 from proctoring.web.pages import person_of
-from proctoring.workflows.rulings import NotDone, Ruling, enrolments_to_rule_on, may_rule, state_of, throughout_platform
+from proctoring.workflows.rulings import NotDone, Ruling, state_of
 
 ACTIONS = {
     "confirm": (Ruling.confirm, _("The enrolment of %s is confirmed.")),
@@ -25,16 +26,13 @@ ASKS_FOR_RENEWAL = Q(current=True, renewal_asked_at__isnull=False)
 
 
 def queue(request: HttpRequest) -> HttpResponse:
-    enrolments, sought = _in_scope(request), request.GET.get("q", "").replace("\0", "").strip()
-    if sought:
-        named = Q(person__name__icontains=sought) | Q(person__student_number__iexact=sought)
-        enrolments = enrolments.filter(named).order_by("person__name", "person", "-pk")
-    context = {
-        "sought": sought,
-        "page": Paginator(enrolments if sought else _waiting(enrolments), 50).get_page(request.GET.get("page")),
-        "may_link": throughout_platform(visitor_of(request), Right.DECIDE),
-    }
-    return render(request, "review/enrolments.html", context)
+    """Those that wait for staff, or all that answer a search."""
+    enrolments = _in_scope(request).order_by("person__name", "person", "-pk")
+    status = lists.choice("status", _("Status"), Enrolment.Status.choices)
+    listing = lists.Listing(request, lists.person_search("person__"), status)
+    page = listing.page(enrolments if listing.chosen else _waiting(enrolments))
+    may_link = visitor_of(request).may_everywhere(Right.DECIDE)
+    return render(request, "review/enrolments.html", {"page": page, "may_link": may_link})
 
 
 def side_by_side(request: HttpRequest, enrolment_id: int) -> HttpResponse:
@@ -59,20 +57,20 @@ def side_by_side(request: HttpRequest, enrolment_id: int) -> HttpResponse:
 
 def picture(request: HttpRequest, enrolment_id: int) -> HttpResponse:
     enrolment = get_object_or_404(_in_scope(request), pk=enrolment_id)
-    return show_face(request, enrolment.portrait, enrolment, enrolment.person)
+    return serve_face(enrolment.portrait, person_of(request), enrolment, enrolment.person)
 
 
 def official_photo(request: HttpRequest, enrolment_id: int) -> HttpResponse:
     person = get_object_or_404(_in_scope(request), pk=enrolment_id).person
     if (photo := photo_of(person)) is None:
         raise Http404
-    return show_face(request, photo.image, photo, person)
+    return serve_face(photo.image, person_of(request), photo, person)
 
 
 def former_photo(request: HttpRequest, enrolment_id: int, photo_id: int) -> HttpResponse:
     enrolment = get_object_or_404(_in_scope(request), pk=enrolment_id)
     photo = get_object_or_404(enrolment.official_photos, pk=photo_id)
-    return show_face(request, photo.image, photo, enrolment.person)
+    return serve_face(photo.image, person_of(request), photo, enrolment.person)
 
 
 def _rule(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
@@ -90,9 +88,9 @@ def _rule(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
 
 
 def _in_scope(request: HttpRequest) -> QuerySet[Enrolment]:
-    if not may_rule(visitor_of(request)):
+    if not access.may_rule_on_enrolments(visitor_of(request)):
         raise PermissionDenied
-    return enrolments_to_rule_on(visitor_of(request))
+    return access.enrolments(visitor_of(request))
 
 
 def _waiting(enrolments: QuerySet[Enrolment]) -> QuerySet[Enrolment]:

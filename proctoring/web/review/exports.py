@@ -5,16 +5,17 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from proctoring import access
 from proctoring.attempts.models import Attempt
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right
-from proctoring.web.pages import person_of
+from proctoring.web.downloads import download
+from proctoring.web.pages import exam_for, person_of, visible
 from proctoring.web.review import results_table
 from proctoring.web.review.attempt import attempt_for
-from proctoring.web.spreadsheets import download, spreadsheet_response
-from proctoring.web.teaching.courses import exam_for
+from proctoring.web.spreadsheets import spreadsheet_response
 
 
 @require_safe
@@ -25,7 +26,8 @@ def exports(request: HttpRequest, exam_id: int) -> HttpResponse:
 @require_safe
 def results(request: HttpRequest, exam_id: int, extension: str) -> HttpResponse:
     exam = exam_for(request, Right.SEE_RESULTS, exam_id)
-    response = spreadsheet_response(f"{exam} results", extension, results_table.header(), results_table.rows(exam))
+    rows = results_table.rows(visible(request, access.attempts, Right.SEE_RESULTS).filter(exam=exam))
+    response = spreadsheet_response(f"{exam} results", extension, results_table.header(), rows)
     record(person_of(request), Action.EXPORTED, exam, detail=_("Results as %s") % extension.upper())
     return response
 
@@ -38,7 +40,6 @@ def case_file(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 def serve_case_file(attempt: Attempt, reader: Person, how: str = "") -> HttpResponse:
     from proctoring.review.case_file import write_case_file  # slow to import, and seldom needed
 
-    response = download(f"case-{attempt.pk}", "pdf", "application/pdf")
-    response.content = write_case_file(attempt, reader)
+    response = download(f"case-{attempt.pk}", "pdf", write_case_file(attempt, reader))
     record(reader, Action.EXPORTED, attempt, subject=attempt.person, detail=f"{_('Case file')} {how}".strip())
     return response

@@ -4,10 +4,8 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.attempts.models import Exam, Incident
 from proctoring.people.models import Course, Person
 from proctoring.review.models import ApiToken, Decision
-from proctoring.review.queue import Assigned, Search, Tray
 from proctoring.review.tokens import ROLE_DAYS
 from proctoring.rooms.models import LikelyPair
 from proctoring.web.forms import VersionedForm, Words
@@ -21,24 +19,6 @@ ACTIONS = {
     Decision.Kind.OPENED: _("Open a case"),
 }
 KEEP_REFERRED = _("Keep it referred")
-
-
-class SearchForm(forms.Form):
-    show = forms.ChoiceField(choices=Tray, required=False, widget=forms.HiddenInput)
-    student = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
-    q = forms.CharField(label=_("Student, course or exam"), required=False, max_length=100, widget=forms.SearchInput)
-    exam = forms.ModelChoiceField(Exam.objects.none(), required=False, widget=forms.HiddenInput)
-    kind = forms.ChoiceField(label=_("Incident"), choices=[("", _("Any")), *Incident.KINDS.items()], required=False)
-    assigned = forms.ChoiceField(label=_("Assigned to"), choices=[("", _("Anyone")), *Assigned.choices], required=False)
-
-    def __init__(self, data: Any, exams: QuerySet[Exam]) -> None:
-        super().__init__(data)
-        self.fields["exam"].queryset = exams  # type: ignore[attr-defined]
-
-    def search(self) -> Search:
-        """Of the fields that are valid."""
-        self.is_valid()
-        return Search(**self.cleaned_data)
 
 
 class DecisionForm(forms.Form):

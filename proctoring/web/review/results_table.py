@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from proctoring.attempts.models import Exam, Incident
-from proctoring.review.access import in_full
+from proctoring.attempts.models import Attempt, Incident
 from proctoring.review.cases import case_of, is_under_review
 from proctoring.review.models import Decision, State
+from proctoring.review.queue import in_full
 from proctoring.web.spreadsheets import Value
 
 
@@ -37,15 +38,15 @@ def header() -> list[str]:
     ]
 
 
-def rows(exam: Exam) -> Iterator[list[Value]]:
+def rows(attempts: QuerySet[Attempt]) -> Iterator[list[Value]]:
     seconds: defaultdict[object, Counter[str]] = defaultdict(Counter)
     allowed: defaultdict[object, set[str]] = defaultdict(set)
-    for incident in Incident.objects.filter(attempt__exam=exam).exclude(standing=Incident.Standing.OUTSIDE):
+    for incident in Incident.objects.filter(attempt__in=attempts).exclude(standing=Incident.Standing.OUTSIDE):
         seconds[incident.attempt_id][incident.kind] += incident.seconds
         if incident.standing == Incident.Standing.ALLOWED:
             allowed[incident.attempt_id].add(str(incident))
-    latest = {it.case_id: it for it in Decision.objects.filter(case__attempt__exam=exam).select_related("by")}
-    for attempt in in_full(exam.attempts.begun().order_by("person__name", "person", "created_at")):
+    latest = {it.case_id: it for it in Decision.objects.filter(case__attempt__in=attempts).select_related("by")}
+    for attempt in in_full((attempts & Attempt.objects.begun()).order_by("person__name", "person", "created_at")):
         case, decision = case_of(attempt), latest.get(attempt.pk)
         decided: list[Value] = [None] * 4
         if decision:
@@ -53,8 +54,8 @@ def rows(exam: Exam) -> Iterator[list[Value]]:
         yield [
             str(attempt.person),
             attempt.person.student_number,
-            str(exam.course),
-            str(exam),
+            str(attempt.exam.course),
+            str(attempt.exam),
             attempt.number,
             attempt.lms_id,
             attempt.started_at,

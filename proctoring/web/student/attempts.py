@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,13 +12,14 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from proctoring.attempts.models import Attempt, Result
-from proctoring.people.models import Person
 from proctoring.people.visitors import visitor_of
 from proctoring.review import cases, links
-from proctoring.review.access import in_full, is_open_to_student
 from proctoring.review.dossier import dossier_of
-from proctoring.web.pages import message_page, person_of, with_policy
-from proctoring.web.review.attempt import serve_picture
+from proctoring.review.queue import in_full
+from proctoring.review.visibility import is_open_to_student
+from proctoring.web import lists
+from proctoring.web.faces import serve_picture
+from proctoring.web.pages import message_page, own_person, with_policy
 from proctoring.web.review.exports import serve_case_file
 from proctoring.web.student.forms import LinkForm, ReplyForm
 
@@ -28,8 +28,8 @@ LINK = "review_link"
 
 @require_safe
 def attempts(request: HttpRequest) -> HttpResponse:
-    own = in_full(_student(request).attempts.exclude(result=Result.NOT_STARTED)).order_by("-created_at")
-    page = Paginator(own, 50).get_page(request.GET.get("page"))
+    own = in_full(own_person(request).attempts.exclude(result=Result.NOT_STARTED)).order_by("-created_at")
+    page = lists.Listing(request, lists.search(_("Exam or course"), "exam__title", "exam__course__title")).page(own)
     rows = [(attempt, cases.case_of(attempt), is_open_to_student(attempt)) for attempt in page]
     return render(request, "student/attempts.html", {"page": page, "rows": rows})
 
@@ -85,15 +85,9 @@ def link(request: HttpRequest) -> Any:
     return with_policy(response, frame_ancestors="'none'")
 
 
-def _student(request: HttpRequest) -> Person:
-    if visitor_of(request).acting:
-        raise PermissionDenied(_("You are viewing as another user. Only the student can see their own attempts."))
-    return person_of(request)
-
-
 def _own(request: HttpRequest, attempt_id: UUID) -> Attempt:
     if LINK not in request.session:
-        return get_object_or_404(in_full(_student(request).attempts.all()), pk=attempt_id)
+        return get_object_or_404(in_full(own_person(request).attempts.all()), pk=attempt_id)
     held = links.live_links().filter(pk=request.session[LINK]).first()
     if held is None:
         raise PermissionDenied(_("Your link has expired or was replaced. Ask staff for a new one."))

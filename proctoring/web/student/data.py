@@ -4,7 +4,6 @@ import json
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -14,7 +13,6 @@ from django.views.decorators.http import require_POST
 from proctoring.enrolment import consent
 from proctoring.enrolment.models import Consent
 from proctoring.people.accounts import accounts_of
-from proctoring.people.models import Person
 from proctoring.people.visitors import visitor_of
 from proctoring.privacy import receipts
 from proctoring.privacy.export import export, inventory
@@ -23,7 +21,7 @@ from proctoring.privacy.models import Request
 from proctoring.privacy.progress import progress_of
 from proctoring.vault.rules import Strength
 from proctoring.web.downloads import download
-from proctoring.web.pages import person_of
+from proctoring.web.pages import own_person
 from proctoring.web.privacy_forms import ConfirmForm
 from proctoring.workflows import erasure
 from proctoring.workflows.consent import answer_notice, notice_in_force
@@ -31,7 +29,7 @@ from proctoring.workflows.consent import answer_notice, notice_in_force
 
 @never_cache
 def your_data(request: HttpRequest) -> HttpResponse:
-    person = _self(request)
+    person = own_person(request)
     latest, notice = consent.latest_answer(person), notice_in_force(person.platform)
     given = latest is not None and latest.answer == Consent.Answer.GIVEN
     asked = Request.objects.filter(person__in=accounts_of(person)).order_by("-asked_at")[:10]
@@ -48,7 +46,7 @@ def your_data(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def agree(request: HttpRequest) -> HttpResponse:
-    person = _self(request)
+    person = own_person(request)
     notice = notice_in_force(person.platform)
     if request.POST.get("version") != str(notice.version):
         messages.warning(request, _("The notice changed while you were reading. Please read it again."))
@@ -60,7 +58,7 @@ def agree(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def withdraw(request: HttpRequest) -> HttpResponse:
-    person = _self(request)
+    person = own_person(request)
     latest = consent.latest_answer(person)
     if latest is None or latest.answer != Consent.Answer.GIVEN:
         return redirect("student:data")
@@ -73,13 +71,13 @@ def withdraw(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def export_own(request: HttpRequest) -> HttpResponse:
-    person = _self(request)
-    return download(export(person, person), "sameface-data.zip", "application/zip")
+    person = own_person(request)
+    return download("sameface-data", "zip", export(person, person))
 
 
 @never_cache
 def erase(request: HttpRequest) -> HttpResponse:
-    person = _self(request)
+    person = own_person(request)
     form = ConfirmForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         held = holds_on(person, Strength.OWN_REQUEST, erasing=True)
@@ -98,16 +96,9 @@ def receipt(request: HttpRequest, request_id: UUID) -> HttpResponse:
     """
     asked = get_object_or_404(Request, pk=request_id)
     if "download" in request.GET:
-        return download(json.dumps(receipts.describe(asked), indent=2), f"receipt-{asked.pk}.json", "application/json")
+        return download(f"receipt-{asked.pk}", "json", json.dumps(receipts.describe(asked), indent=2))
     person, visitor = asked.requester, visitor_of(request)
     context = {"asked": asked, "progress": progress_of([asked])[0], "has_account": person is not None}
     if person and visitor.person and not visitor.acting and visitor.person in accounts_of(person):
         context["inventory"] = inventory(person, own=True)
     return render(request, "student/receipt.html", context)
-
-
-def _self(request: HttpRequest) -> Person:
-    person = person_of(request)
-    if visitor_of(request).acting:
-        raise PermissionDenied(_("You are viewing as another user. Only they can see or erase their data."))
-    return person

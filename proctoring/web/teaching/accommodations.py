@@ -1,30 +1,28 @@
+from dataclasses import replace
+
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
-from django.db.models import Case, Q, When
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from proctoring import access
 from proctoring.attempts.accommodations.scopes import Need, Scope
 from proctoring.attempts.models import Allowance
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.web.pages import course_for, person_of
-from proctoring.web.teaching.courses import exam_for
+from proctoring.web import lists
+from proctoring.web.pages import course_for, exam_for, person_of, staff_of
 from proctoring.web.teaching.forms import AccommodationFileForm, AccommodationForm
 from proctoring.workflows.accommodations import accommodate, remove
 from proctoring.workflows.near_matches import accept, near_matches
-from proctoring.workflows.rulings import throughout_platform
 
-PAGE_ROWS = 100
 MOST_SUGGESTIONS = 3000
 
 
 def for_platform(request: HttpRequest) -> HttpResponse:
-    if not throughout_platform(visitor_of(request), Right.CHANGE_SETTINGS):
-        raise PermissionDenied
+    staff_of(request, Right.CHANGE_SETTINGS, everywhere=True)
     return _page(request, Scope(person_of(request).platform), "teaching/platform_base.html")
 
 
@@ -39,6 +37,7 @@ def for_exam(request: HttpRequest, exam_id: int) -> HttpResponse:
 
 
 def _page(request: HttpRequest, scope: Scope, base: str) -> HttpResponse:
+    scope = replace(scope, people=access.people(visitor_of(request), Right.CHANGE_SETTINGS, scope.course))
     if "remove" in request.POST or "remove_waiting" in request.POST:
         _remove(request, scope)
         return redirect(request.get_full_path())
@@ -52,23 +51,23 @@ def _page(request: HttpRequest, scope: Scope, base: str) -> HttpResponse:
             _give(request, form.needs())
             return redirect(request.path)
 
-    sought = request.GET.get("q", "").replace("\0", "").strip()
-    named = Q(person__name__icontains=sought) | Q(person__student_number__iexact=sought)
+    listing = lists.Listing(request, lists.person_search("person__"))
     removable = Case(When(pk__in=scope.given(), then=True), default=False)
-    given = (scope.given() | scope.inherited()).filter(named).annotate(removable=removable)
+    given = (scope.given() | scope.inherited()).annotate(removable=removable)
     given = given.select_related("person", "course", "exam").order_by("person__name", "person", "pk")
-    waiting = scope.waiting().filter(student_number__icontains=sought).select_related("course", "exam")
+    waiting = (
+        scope.waiting().filter(student_number__icontains=listing.chosen.get("q", "")).select_related("course", "exam")
+    )
     context = {
         **scope.fields,
         "base": base,
-        "sought": sought,
-        "near_matches": Paginator(near_matches(scope), PAGE_ROWS).page(1),
+        "near_matches": lists.first_page(near_matches(scope)),
         "by_hand": by_hand,
         "by_file": by_file,
         "allowances": Allowance.values,
         "students": scope.persons().order_by("name")[:MOST_SUGGESTIONS] if scope.course else [],
-        "page": Paginator(given, PAGE_ROWS).get_page(request.GET.get("page")),
-        "waiting": Paginator(waiting.order_by("student_number", "pk"), PAGE_ROWS).page(1),
+        "page": listing.page(given),
+        "waiting": lists.first_page(waiting.order_by("student_number", "pk")),
     }
     return render(request, "teaching/accommodations.html", context)
 

@@ -1,20 +1,21 @@
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from proctoring import access
 from proctoring.attempts.arrivals import socket_token
 from proctoring.attempts.models import Attempt, Exam
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.web.pages import person_of
-from proctoring.web.teaching.courses import exam_for
+from proctoring.web import lists
+from proctoring.web.pages import exam_for, person_of, visible
 from proctoring.web.teaching.forms import AdmitForm
 from proctoring.workflows import board as live
 from proctoring.workflows.notifications import group_of
@@ -24,17 +25,16 @@ SHOWN = {state.name.lower(): Q(state=state) for state in live.BoardState} | {"un
 
 def boards(request: HttpRequest) -> HttpResponse:
     """Exams with somebody in them come first."""
-    person_of(request)
-    courses = visitor_of(request).courses(Right.ADMIT)
-    exams = Exam.objects.filter(course__in=courses, enabled=True).select_related("course")
-    now = live.with_states(Attempt.objects.filter(exam__course__in=courses, ended_at=None))
+    exams = visible(request, access.exams, Right.ADMIT).filter(enabled=True).select_related("course")
+    listing = lists.Listing(request, lists.search(_("Exam or course"), "title", "course__title"))
+    now = live.with_states(visible(request, access.attempts, Right.ADMIT).filter(ended_at=None))
     counts = {(exam, state): count for exam, state, count in now.values_list("exam", "state").annotate(Count("pk"))}
     listed = [
         (exam, counts.get((exam.pk, live.BoardState.STUCK), 0), counts.get((exam.pk, live.BoardState.SITTING), 0))
-        for exam in exams.order_by("course__title", "title", "pk")
+        for exam in listing.narrow(exams).order_by("course__title", "title", "pk")
     ]
     listed.sort(key=lambda row: row[1:], reverse=True)
-    return render(request, "teaching/boards.html", {"page": Paginator(listed, 100).get_page(request.GET.get("page"))})
+    return render(request, "teaching/boards.html", {"page": listing.paginate(listed)})
 
 
 def board(request: HttpRequest, exam_id: int) -> HttpResponse:
@@ -53,19 +53,20 @@ def rows(request: HttpRequest, exam_id: int) -> HttpResponse:
     return render(request, "teaching/board_rows.html", _context(request, exam_for(request, Right.ADMIT, exam_id)))
 
 
+def _attempts(request: HttpRequest, exam: Exam) -> QuerySet[Attempt]:
+    return visible(request, access.attempts, Right.ADMIT).filter(exam=exam)
+
+
 def _context(request: HttpRequest, exam: Exam) -> dict[str, Any]:
-    attempts, sought = live.with_states(exam.attempts.all()), request.GET.get("q", "").replace("\0", "").strip()
-    shown = request.GET.get("show", "")
-    listed = attempts.filter(SHOWN.get(shown, Q()))
-    if sought:
-        listed = listed.filter(Q(person__name__icontains=sought) | Q(person__student_number__iexact=sought))
-    page = Paginator(live.in_order(listed), live.PAGE_ROWS).get_page(request.GET.get("page"))
+    attempts = live.with_states(_attempts(request, exam))
+    state = forms.ChoiceField(choices={name: name for name in SHOWN}, widget=forms.HiddenInput)
+    listing = lists.Listing(request, lists.where("show", state, SHOWN.__getitem__), lists.person_search("person__"))
+    page = listing.paginate(live.in_order(listing.narrow(attempts)), live.PAGE_ROWS)
     labels = {state.name.lower(): state.label for state in live.BoardState} | {"unconfirmed": _("To confirm")}
     counts = live.count(attempts)
     return {
         "exam": exam,
-        "shown": shown,
-        "sought": sought,
+        "shown": listing.chosen.get("show"),
         "stuck": counts["stuck"],
         "counts": [(name, label, counts[name]) for name, label in labels.items()],
         "page": page,
@@ -82,7 +83,9 @@ def _admit(request: HttpRequest, exam: Exam) -> bool:
         raise BadRequest from error
     if not form.is_valid():
         raise BadRequest
-    admitted = live.vouch(exam, chosen, person_of(request), form.cleaned_data["how"])
+    open_to_them = set(_attempts(request, exam).values_list("pk", flat=True))
+    offers = [offer for offer in chosen if offer.attempt_id in open_to_them]
+    admitted = live.vouch(exam, offers, person_of(request), form.cleaned_data["how"])
     if admitted:
         text = ngettext("You have vouched for %d student.", "You have vouched for %d students.", admitted)
         messages.success(request, text % admitted)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from proctoring.rooms import scans
 from proctoring.rooms.models import Meeting
-from proctoring.web.teaching.meetings import meeting_for
+from proctoring.web.teaching.meetings import meeting_for, people_for
 
 
 def code(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
@@ -44,6 +44,6 @@ def next_code(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
             "url": url,
             "image": segno.make_qr(url, error="L").svg_data_uri(omitsize=True, light="#fff"),
             "seconds": scans.CODE_SECONDS - now % scans.CODE_SECONDS,
-            "present": meeting.presences.exclude(way="").count(),
+            "present": meeting.presences.filter(person__in=people_for(request, meeting.course)).exclude(way="").count(),
         }
     )

@@ -3,19 +3,19 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from proctoring import access
 from proctoring.audit.changes import changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.class_lists import update_class_list
-from proctoring.people.models import Membership, Role
+from proctoring.people.models import Course, Membership, Person, Role
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.rooms.meetings import add_meeting, change_meeting, delete_meeting
 from proctoring.rooms.models import CourseLink, Meeting, Presence
@@ -23,33 +23,36 @@ from proctoring.rooms.photos import drafts_of
 from proctoring.rooms.register import Line, lines_of, mark_present, meetings_with_counts, own_accounts, strike_off
 from proctoring.rooms.scans import open_meetings, way_in
 from proctoring.rooms.switches import switches_of
-from proctoring.web.pages import course_for, person_of
+from proctoring.web import lists
+from proctoring.web.pages import course_for, person_of, visible
 from proctoring.web.spreadsheets import Value, spreadsheet_response
 from proctoring.web.teaching.room_forms import LinkForm, MeetingDetailsForm, MeetingForm
 
 LINES_A_PAGE = 500
-MEETINGS_A_PAGE = 50
+"""A register is one form, and turning a page would lose its ticks."""
 
 
 def meeting_for(request: HttpRequest, meeting_id: UUID, right: Right = Right.ADMIT) -> Meeting:
-    person_of(request)
-    meetings = Meeting.objects.filter(course__in=visitor_of(request).courses(right))
-    return get_object_or_404(meetings.select_related("course__platform"), pk=meeting_id)
+    return get_object_or_404(visible(request, access.meetings, right).select_related("course__platform"), pk=meeting_id)
+
+
+def people_for(request: HttpRequest, course: Course, right: Right = Right.ADMIT) -> QuerySet[Person]:
+    return access.people(visitor_of(request), right, course)
 
 
 def attendance(request: HttpRequest) -> HttpResponse:
     """A student's own record, and for staff the courses whose registers they keep."""
-    person = person_of(request)
+    person, courses = person_of(request), visible(request, access.courses, Right.ADMIT)
+    if courses.exists():
+        page = lists.Listing(request, lists.search(_("Course"), "title")).page(courses.order_by("title", "pk"))
+        return render(request, "teaching/attendance.html", {"page": page})
     studied = Membership.objects.filter(person=person, role=Role.STUDENT).values("course")
     own = Meeting.objects.filter(Q(course__in=studied) | Q(pk__in=person.presences.values("meeting")))
     line = person.presences.filter(meeting=OuterRef("pk"))
     record = own.annotate(way=Subquery(line.values("way")), at=Subquery(line.values("at"))).select_related("course")
-    courses = visitor_of(request).courses(Right.ADMIT).order_by("title", "pk")
-    page = Paginator(courses or record.order_by("-day", "-created_at"), MEETINGS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
-    context = {"page": page, "ways": Presence.Way.choices}
-    return render(request, "teaching/attendance.html" if courses else "student/attendance.html", context)
+    listing = lists.Listing(request, lists.search(_("Meeting or course"), "title", "course__title"))
+    page = listing.page(record.order_by("-day", "-created_at"))
+    return render(request, "student/attendance.html", {"page": page, "ways": Presence.Way.choices})
 
 
 def meetings(request: HttpRequest, course_id: int) -> HttpResponse:
@@ -58,8 +61,8 @@ def meetings(request: HttpRequest, course_id: int) -> HttpResponse:
     if form.is_valid():
         return redirect("teaching:register", add_meeting(course, person_of(request), **form.cleaned_data).pk)
     update_class_list(course)
-    held = meetings_with_counts(course)
-    page = Paginator(held.order_by("-day", "-created_at"), MEETINGS_A_PAGE).get_page(request.GET.get("page"))
+    held = meetings_with_counts(course, people_for(request, course)).order_by("-day", "-created_at")
+    page = lists.Listing(request, lists.search(_("Meeting"), "title")).page(held)
     context = {"course": course, "form": form, "page": page}
     context["may_change"] = visitor_of(request).may(Right.CHANGE_SETTINGS, course)
     return render(request, "teaching/meetings.html", context)
@@ -85,12 +88,14 @@ def register(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
         _save_ticks(request, meeting)
         return redirect(request.get_full_path())
     class_list = update_class_list(meeting.course)
-    lines = lines_of(meeting)
+    people, listing = people_for(request, meeting.course), lists.Listing(request, lists.person_search())
+    lines = lines_of(meeting, people)
     context = {
         "class_list": class_list,
         "own": own_accounts(person_of(request)),
         "meeting": meeting,
-        "page": Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page")),
+        "page": listing.paginate(lines_of(meeting, listing.narrow(people)) if listing.chosen else lines, LINES_A_PAGE),
+        "students": len(lines),
         "present": sum(line.present for line in lines),
         "is_open": open_meetings().filter(pk=meeting.pk).exists(),
         "takes_photos": switches_of(meeting.course.platform).room_photos,
@@ -104,7 +109,7 @@ def register(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
 @transaction.atomic
 def _save_ticks(request: HttpRequest, meeting: Meeting) -> None:
     """Only what changed on the page, so that a student who checked in meanwhile is not struck off."""
-    listed = {str(line.person.pk): line.person.pk for line in lines_of(meeting)}
+    listed = {str(line.person.pk): line.person.pk for line in lines_of(meeting, people_for(request, meeting.course))}
     was, now = (
         {listed[pk] for pk in ticked if pk in listed}
         for ticked in (request.POST.get("was", "").split(), request.POST.getlist("present"))
@@ -140,7 +145,8 @@ def delete(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
 def export(request: HttpRequest, meeting_id: UUID, extension: str) -> HttpResponse:
     meeting = meeting_for(request, meeting_id, Right.SEE_RESULTS)
     header = [_("Meeting"), _("Date"), _("Name"), _("Student number"), _("Present"), _("How"), _("Recorded"), _("By")]
-    rows = [[meeting.title, meeting.day, *_cells(line)] for line in lines_of(meeting)]
+    lines = lines_of(meeting, people_for(request, meeting.course, Right.SEE_RESULTS))
+    rows = [[meeting.title, meeting.day, *_cells(line)] for line in lines]
     response = spreadsheet_response(f"{meeting.title} {meeting.day}", extension, header, rows)
     record(person_of(request), Action.EXPORTED, meeting, detail=extension.upper())
     return response

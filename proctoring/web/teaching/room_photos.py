@@ -19,9 +19,9 @@ from proctoring.rooms.models import Meeting, RoomPhoto
 from proctoring.rooms.photos import add_photo, drafts_of, give_up, record_photo
 from proctoring.rooms.register import own_accounts, students_of
 from proctoring.rooms.switches import switches_of
-from proctoring.vault import files
+from proctoring.web.faces import serve_face
 from proctoring.web.pages import person_of
-from proctoring.web.teaching.meetings import meeting_for
+from proctoring.web.teaching.meetings import meeting_for, people_for
 from proctoring.web.teaching.room_forms import NamesForm
 
 MOST_DRAFTS = 20
@@ -69,7 +69,8 @@ def check(request: HttpRequest, meeting_id: UUID, photo_id: UUID) -> HttpRespons
         photo.delete()
         return _next_draft(request, meeting)
     sightings = list(photo.sightings.order_by("pk"))
-    own, students = own_accounts(photo.uploaded_by), list(students_of(meeting.course).order_by("name"))
+    own = own_accounts(photo.uploaded_by)
+    students = list((students_of(meeting.course) & people_for(request, meeting.course)).order_by("name"))
     others = [student for student in students if student.pk not in own]
     form = NamesForm(sightings, others, request.POST if request.method == "POST" else None)
     if photo.state == RoomPhoto.State.LABELLED and form.is_valid():
@@ -92,7 +93,7 @@ def image(request: HttpRequest, meeting_id: UUID, photo_id: UUID) -> HttpRespons
     photo = get_object_or_404(drafts_of(person_of(request)), meeting=meeting, pk=photo_id)
     if photo.state != RoomPhoto.State.LABELLED:
         raise Http404
-    return HttpResponse(files.read(photo.image), "image/jpeg")
+    return serve_face(photo.image, person_of(request), meeting, None, _("Photo of the room"))
 
 
 def _next_draft(request: HttpRequest, meeting: Meeting) -> HttpResponse:

@@ -5,8 +5,7 @@ from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Exam
 from proctoring.people.visitors import Right
-from proctoring.web.pages import person_of
-from proctoring.web.teaching.courses import exam_for
+from proctoring.web.pages import exam_for, person_of
 from proctoring.web.teaching.forms import SettingsForm
 from proctoring.workflows.exam_settings import change_settings
 

@@ -63,7 +63,7 @@ def lms(client):
         }
         SigningPlatform(token_url=f"{lms.url}/token").launch(client, launch)
         lms.page = lambda: client.get(f"/courses/{Course.objects.get().pk}/class-list/")
-        lms.listed = lambda: [row["subject"] for row in lms.page().context["page"]]
+        lms.listed = lambda: [row.subject for row in lms.page().context["page"]]
         yield lms
 
 

@@ -29,7 +29,8 @@ def test_the_log_is_searched_by_person_action_attempt_and_day():
     assert found(by="olga") == found(about="007") == found(about=str(attempt.pk)) == ["first"]
     assert found(by=client.account.username) == found(action="granted") == ["second"]
     assert found(first=today, last=today) == ["second", "first"]
-    assert found(first="never") == found(about="\0") == []
+    assert found(first="never", by="olga") == found(about="\0", by="olga") == ["first"]
+    assert "has been left out" in client.get(reverse("review:whole-audit"), {"first": "never"}).text
     assert "&lt;b&gt;Sam" in client.get(reverse("review:whole-audit")).text
 
 

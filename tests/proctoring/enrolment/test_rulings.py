@@ -86,7 +86,7 @@ def test_a_student_enrols_again_only_once_staff_agree_and_old_attempts_keep_the_
 def test_each_view_of_a_face_is_logged_and_never_cached(scene):
     for _ in range(2):
         response = scene.client.get(reverse("review:enrolment-picture", args=[scene.enrolment.pk]))
-    assert (response.content, response["Cache-Control"]) == (b"portrait", "no-store")
+    assert (response.content, response["Cache-Control"]) == (b"portrait", "no-store, private")
     assert Entry.objects.filter(action=Action.VIEWED_FACE, actor=scene.officer, subject=scene.student).count() == 2
 
 

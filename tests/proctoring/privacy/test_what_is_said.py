@@ -145,10 +145,10 @@ def test_an_administrator_is_told_that_they_have_no_address_and_is_mailed_once_t
 
 
 def test_a_search_for_a_person_reaches_every_match(exam):
-    people = {a_person(exam.course, name="Sam Smith") for _ in range(30)}
+    people = {a_person(exam.course, name="Sam Smith") for _ in range(60)}
     client = administrator_client()
     pages = [client.get(reverse("administration:requests"), {"q": "smith", "page": number}) for number in (1, 2)]
-    assert "30 people fit." in pages[0].text
+    assert "60 found." in pages[0].text
     assert {person for page in pages for person in page.context["page"]} == people
 
 

@@ -6,12 +6,12 @@ from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
+from proctoring import access
 from proctoring.attempts.models import Attempt, Exam, Incident
 from proctoring.people.visitors import Right
 from proctoring.review import cases
-from proctoring.review.access import attempts_for, exams_for, in_full
 from proctoring.review.models import Decision, Reply
-from proctoring.review.queue import IN_TRAY
+from proctoring.review.queue import IN_TRAY, in_full
 from proctoring.web.review.api import serializers as shapes
 from proctoring.workflows import decisions
 
@@ -31,13 +31,8 @@ class Resource(ReadOnlyModelViewSet[Any]):
     query: type[shapes.Query]
     request: Any
 
-    def exams(self, right: Right) -> QuerySet[Exam]:
-        exams, course = exams_for(self.request.user, right), self.request.auth.course_id
-        return exams.filter(course=course) if course else exams
-
     def attempts(self, right: Right) -> QuerySet[Attempt]:
-        attempts, course = attempts_for(self.request.user, right), self.request.auth.course_id
-        return attempts.filter(exam__course=course) if course else attempts
+        return access.attempts_to_review(self.request.user, right)
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if self.action != "list":
@@ -64,7 +59,7 @@ class Exams(Resource):
     queryset, serializer_class, query = Exam.objects.none(), shapes.ExamSerializer, shapes.ExamQuery
 
     def get_queryset(self) -> QuerySet[Exam]:
-        return self.exams(self.right).select_related("course")
+        return access.exams(self.request.user, self.right).select_related("course")
 
 
 @documented

@@ -1,0 +1,81 @@
+"""What a visitor may see, as querysets. Every page, export, token and action on other people's records starts here.
+
+`people` and `attempts` say who is within reach inside a course, and `members` who is in any. The rest build on them.
+"""
+
+from django.db.models import Q, QuerySet
+
+from proctoring.attempts.models import Attempt, Exam
+from proctoring.enrolment.models import Enrolment
+from proctoring.people.accounts import accounts_of, main_id_of
+from proctoring.people.models import Course, Grant, Person
+from proctoring.people.visitors import Right, Visitor
+from proctoring.rooms.models import LikelyPair, Meeting
+
+
+def courses(visitor: Visitor, right: Right) -> QuerySet[Course]:
+    ids, at_home = visitor.course_ids(right), Course.objects.filter(platform=visitor.platform_id)
+    held = at_home if None in ids else at_home.filter(pk__in=filter(None, ids))
+    return held.filter(pk=visitor.only_course_id) if visitor.only_course_id else held
+
+
+def exams(visitor: Visitor, right: Right) -> QuerySet[Exam]:
+    return Exam.objects.filter(course__in=courses(visitor, right))
+
+
+def meetings(visitor: Visitor, right: Right) -> QuerySet[Meeting]:
+    return Meeting.objects.filter(course__in=courses(visitor, right))
+
+
+def people(visitor: Visitor, right: Right, course: Course | None = None) -> QuerySet[Person]:
+    """Whose records in this course, or with none across the platform, are open. Some may have left the course."""
+    allowed = visitor.may(right, course) if course else visitor.may_everywhere(right)
+    return Person.objects.filter(platform=visitor.platform_id) if allowed else Person.objects.none()
+
+
+def members(visitor: Visitor, *rights: Right) -> QuerySet[Person]:
+    """Those in a course where the visitor holds all these rights. For an officer of the platform, everybody."""
+    if visitor.may_everywhere(Right.DECIDE):
+        return people(visitor, Right.DECIDE)
+    held = Course.objects.filter(*(Q(pk__in=courses(visitor, right)) for right in rights))
+    return Person.objects.filter(memberships__course__in=held)
+
+
+def attempts(visitor: Visitor, right: Right) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(exam__in=exams(visitor, right))
+
+
+def attempts_to_review(visitor: Visitor, right: Right) -> QuerySet[Attempt]:
+    """Leaves out the visitor's own: there they are the student."""
+    return attempts(visitor, right).exclude(person__in=_own_accounts(visitor))
+
+
+def own_attempts(visitor: Visitor) -> QuerySet[Attempt]:
+    return Attempt.objects.none() if visitor.acting else Attempt.objects.filter(person=visitor.person)
+
+
+def may_rule_on_enrolments(visitor: Visitor) -> bool:
+    return visitor.has(Right.SEE_FACES) and visitor.has(Right.CHANGE_SETTINGS)
+
+
+def enrolments(visitor: Visitor) -> QuerySet[Enrolment]:
+    """Those to rule on, which a member's second account may be using. Never the visitor's own."""
+    students = members(visitor, Right.SEE_FACES, Right.CHANGE_SETTINGS)
+    held = Enrolment.objects.filter(Q(person__in=students) | Q(person__in=students.values(main=main_id_of())))
+    return held.exclude(person__in=_own_accounts(visitor)).select_related("person").defer("gallery")
+
+
+def likely_pairs(visitor: Visitor, right: Right) -> QuerySet[LikelyPair]:
+    """Those whose two students are both in scope. Nobody rules on an account of their own."""
+    students = members(visitor, right).exclude(pk__in=_own_accounts(visitor))
+    pairs = LikelyPair.objects.filter(newer__person__in=students, older__person__in=students)
+    return pairs.select_related("newer__person", "older__person").defer("newer__gallery", "older__gallery")
+
+
+def officers_of(course: Course) -> QuerySet[Person]:
+    grants = Grant.objects.filter(Q(course=None) | Q(course=course), kind=Grant.Kind.OFFICER)
+    return Person.objects.filter(platform=course.platform_id, pk__in=grants.values("person")).order_by("name", "pk")
+
+
+def _own_accounts(visitor: Visitor) -> QuerySet[Person]:
+    return accounts_of(visitor.person) if visitor.person else Person.objects.none()
