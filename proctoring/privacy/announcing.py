@@ -33,6 +33,6 @@ def announce() -> None:
 def _mails(subject: str, text: str, courses: set[Course]) -> list[tuple[str, str, str]]:
     officers = {officer.email for course in courses for officer in access.officers_of(course)}
     administrators = User.objects.filter(is_active=True, is_staff=True).values_list("email", flat=True)
-    where = dict.fromkeys(officers, _("Open Sameface from a course, and choose “Deletions”."))
+    where = dict.fromkeys(officers, _("Open Sameface from a course, and choose “Review”, then “Deletions”."))
     where |= dict.fromkeys(administrators, settings.SAMEFACE_URL + reverse("administration:requests"))
     return [(to, subject, f"{text}\n\n{way}\n") for to, way in where.items() if can_mail(to)]

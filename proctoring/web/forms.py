@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.enrolment.tables import MAX_TABLE_BYTES, TABLE_SUFFIXES
 from proctoring.review.models import TEXT_LIMIT
@@ -75,3 +76,7 @@ def validate_address(url: str) -> None:
     trying_out = parts.hostname in LOOPBACK and settings.SAMEFACE_URL.startswith("http:")
     if parts.scheme != "https" and not trying_out:
         raise ValidationError(_("The address must start with https://."))
+
+
+class ConfirmForm(forms.Form):
+    understood = forms.BooleanField(label=gettext_lazy("I understand that this cannot be undone"))

@@ -6,15 +6,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from proctoring.people.visitors import visitor_of
-from proctoring.web.navigation import header_links
-from proctoring.web.pages import message_page
+from proctoring.web.navigation import landing
+from proctoring.web.pages import is_administrator, message_page
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    """The first page of the visitor's menu."""
-    if links := header_links(request):
-        return redirect(links[0].url)
-    if apps.is_installed("sameface.demo") and not visitor_of(request).person:
+    if is_administrator(request):
+        return redirect("health:status")
+    if visitor_of(request).person:
+        return redirect(landing(visitor_of(request)))
+    if apps.is_installed("sameface.demo"):
         return redirect(f"{settings.SAMEFACE_PRACTICE_URL}/practice/")
     return message_page(request, "Sameface", _("Open Sameface from your course."))
 

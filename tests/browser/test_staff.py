@@ -68,6 +68,7 @@ def test_an_instructor_sets_up_accommodates_and_admits_from_the_live_board(new_p
     expect(row(tool, student.name)).to_contain_text("Finished")
     expect(instructor.row_of(student, quiz)).to_contain_text("Confirmed by staff")
 
+    follow(tool, "Courses")
     follow(tool, "Live boards")
     follow(tool, "Staged exam in progress")
     expect(row(tool, "Stuck")).to_have_count(2)
@@ -84,7 +85,7 @@ def test_an_instructor_sets_up_accommodates_and_admits_from_the_live_board(new_p
 def test_an_officer_rules_on_enrolments_and_an_administrator_imports_photos(new_page, demo):
     officer = Officer(new_page(), demo)
     tool = officer.tool
-    follow(tool, "Enrolments")
+    follow(tool, "Students")
     follow(tool, "Staged student C")
     for name in ("The official photo", "The picture from enrolment"):
         assert tool.get_by_role("img", name=name).evaluate("image => image.decode().then(() => image.naturalWidth)")
@@ -94,11 +95,14 @@ def test_an_officer_rules_on_enrolments_and_an_administrator_imports_photos(new_
 
     admin = new_page()
     log_in_administrator(admin, demo)
-    follow(admin, "Official photos")
+    follow(admin, "Platforms")
     follow(admin, "Practice LMS")
+    follow(admin, "Settings")
+    shot(admin, "platform-settings")
     admin.get_by_label("Launch claim").fill("custom.student_id")
-    press(admin, "Save")
-    expect(admin.get_by_text("Saved.")).to_be_visible()
+    press(admin, "Save the claim")
+    expect(admin.get_by_text("Saved.", exact=True)).to_be_visible()
+    follow(admin, "Import official photos")
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as writing:
         writing.writestr("faces/IMG_1.JPG", encode_jpeg(portraits()[1](), 640, 90))
     number = "0066001"  # staged student B
@@ -109,13 +113,13 @@ def test_an_officer_rules_on_enrolments_and_an_administrator_imports_photos(new_
     expect(row(admin, "=1+1")).to_contain_text("No file has this name")
     shot(admin, "import")
 
-    follow(tool.get_by_role("navigation", name="Main"), "Enrolments")
+    follow(tool.get_by_role("navigation", name="Main"), "Students")
     follow(tool, "Staged student B")
     expect(tool.get_by_text("it matched the official photo")).to_be_visible()
     press(tool, "Let them enrol again")
     expect(tool.get_by_text("may now enrol again")).to_be_visible()
 
-    follow(tool.get_by_role("navigation", name="Main"), "Enrolments")
+    follow(tool.get_by_role("navigation", name="Main"), "Students")
     follow(tool, "Link two accounts")
     tool.get_by_role("searchbox").fill("student A, student F")
     press(tool, "Search")
@@ -142,7 +146,7 @@ def test_a_student_asks_to_enrol_again_and_an_officer_confirms_the_enrolment(new
     press(student.tool, "Ask to enrol again")
     expect(student.tool.get_by_text("You have asked to enrol again")).to_be_visible()
     tool = Officer(new_page(PHONE), demo).tool
-    follow(tool, "Enrolments")
+    follow(tool, "Students")
     follow(tool, student.name)
     press(tool, "Yes, confirm")
     expect(tool.get_by_text("is confirmed.")).to_be_visible()

@@ -1,9 +1,109 @@
-"""Administrators' forms."""
+"""The forms of a platform's settings. Each is sent on its own, and refuses to overwrite a newer change."""
+
+import re
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
+from django.core.validators import RegexValidator
+from django.utils.translation import gettext_lazy as _
 
+from proctoring.audit.changes import Change, changes_in
+from proctoring.people.models import Platform
+from proctoring.privacy.models import PrivacySettings
+from proctoring.privacy.notice_text import default_opening, opening
 from proctoring.rooms.models import Switches
-from proctoring.web.forms import VersionedForm
+from proctoring.web.forms import VersionedForm, validate_address
+
+
+class OriginsField(forms.CharField):
+    """Takes addresses as they are copied from a browser, and keeps their origins as a browser writes them."""
+
+    widget = forms.Textarea({"rows": 3, "spellcheck": "false"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return sorted({self._origin(typed) for typed in re.findall(r"[^\s,;]+", super().clean(value))})
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self.clean(data) != sorted(initial)
+
+    def _origin(self, typed: str) -> str:
+        url = typed.lower() if "://" in typed else f"https://{typed.lower()}"
+        try:
+            validate_address(url)
+        except forms.ValidationError as error:
+            raise forms.ValidationError(f"{typed[:100]}: {error.messages[0]}") from error
+        parts = urlsplit(url)
+        return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
+
+
+class PlatformForm(VersionedForm, forms.ModelForm):
+    origins = OriginsField(
+        label=_("Addresses of the platform"),
+        help_text=_("One a line. Only these sites may show Sameface in a frame, or take a student back."),
+        max_length=2000,
+    )
+
+    class Meta:
+        model = Platform
+        fields = ["name", "origins"]
+
+
+class ClaimForm(VersionedForm, forms.ModelForm):
+    student_number_claim = forms.CharField(
+        label=_("Launch claim that holds the student number"),
+        max_length=200,
+        validators=[RegexValidator(r"^(sub|email|(lis|custom|ext)\.[\w.-]+)\Z", _("Use one of the forms above."))],
+        help_text=_(
+            "lis.person_sourcedid is Moodle’s ID number and Canvas’s SIS ID. You can also use email, sub, or "
+            "custom.NAME for a custom parameter. Choose one that students cannot edit in the LMS."
+        ),
+    )
+
+    class Meta:
+        model = Platform
+        fields = ["student_number_claim"]
+
+
+class PrivacyForm(VersionedForm, forms.ModelForm):
+    own_words = forms.CharField(
+        label=_("Opening of the notice"),
+        help_text=_(
+            "Say who is responsible, the legal basis and whom to ask. Leave it empty for the default. "
+            "Sameface adds the periods, the student's choices and any searches that are switched on."
+        ),
+        widget=forms.Textarea(attrs={"rows": 9}),
+        required=False,
+        max_length=20_000,
+    )
+
+    class Meta:
+        model = PrivacySettings
+        fields = ["own_words", *PrivacySettings.PERIODS]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.initial["own_words"] = opening(self.instance.platform)
+
+    def clean_own_words(self) -> str:
+        words = "\n".join(self.cleaned_data["own_words"].splitlines())
+        return "" if words == default_opening(self.instance.platform) else words
+
+    def clean(self) -> dict[str, Any] | None:
+        days = self.cleaned_data
+        pictures = [days.get(name, 0) for name in PrivacySettings.PERIODS if name not in {"record_days", "audit_days"}]
+        if "record_days" in days and days["record_days"] < max(pictures):
+            self.add_error("record_days", _("Results must be kept for at least as long as pictures and enrolments."))
+        return super().clean()
+
+    def changes(self) -> list[Change]:
+        """To the periods. New words are logged as a version of the notice."""
+        periods = [change for change in changes_in(self) if isinstance(change.new, int)]
+        return [replace(change, label=_("%s, in days") % change.label) for change in periods]
 
 
 class SwitchesForm(VersionedForm, forms.ModelForm):

@@ -4,11 +4,9 @@ from typing import IO, Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.enrolment.archives import MAX_ARCHIVE_BYTES, Member, as_path, members_of_zip, within_limits
-from proctoring.people.models import Platform
 from proctoring.web.forms import TableField
 
 
@@ -56,19 +54,3 @@ class UploadForm(forms.Form):
 def _reopen(upload: UploadedFile) -> IO[bytes]:
     upload.seek(0)
     return io.BytesIO(upload.read())
-
-
-class ClaimForm(forms.ModelForm):
-    student_number_claim = forms.CharField(
-        label=_("Launch claim that holds the student number"),
-        max_length=200,
-        validators=[RegexValidator(r"^(sub|email|(lis|custom|ext)\.[\w.-]+)\Z", _("Use one of the forms above."))],
-        help_text=_(
-            "lis.person_sourcedid is Moodle’s ID number and Canvas’s SIS ID. You can also use email, sub, or "
-            "custom.NAME for a custom parameter. Choose one that students cannot edit in the LMS."
-        ),
-    )
-
-    class Meta:
-        model = Platform
-        fields = ["student_number_claim"]

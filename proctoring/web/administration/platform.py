@@ -1,69 +1,74 @@
-"""What an administrator may change about a platform once it is registered."""
+"""A platform's settings, on one page. The button that sends a form names it in `change`."""
 
-import re
+from copy import copy
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.models import User
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
-from proctoring.audit import log
 from proctoring.audit.changes import changes_in
+from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.enrolment.consent import consenting
 from proctoring.people.models import Platform
-from proctoring.web.forms import VersionedForm, validate_address
+from proctoring.privacy.models import WARNING, PrivacySettings
+from proctoring.rooms.switches import switches_of
+from proctoring.web.administration.forms import ClaimForm, PlatformForm, PrivacyForm, SwitchesForm
+from proctoring.web.forms import ConfirmForm
 from proctoring.web.pages import account_of, administrator_required
-
-
-class OriginsField(forms.CharField):
-    """Takes addresses as they are copied from a browser, and keeps their origins as a browser writes them."""
-
-    widget = forms.Textarea({"rows": 3, "spellcheck": "false"})
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[str]:
-        return sorted({self._origin(typed) for typed in re.findall(r"[^\s,;]+", super().clean(value))})
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return self.clean(data) != sorted(initial)
-
-    def _origin(self, typed: str) -> str:
-        url = typed.lower() if "://" in typed else f"https://{typed.lower()}"
-        try:
-            validate_address(url)
-        except forms.ValidationError as error:
-            raise forms.ValidationError(f"{typed[:100]}: {error.messages[0]}") from error
-        parts = urlsplit(url)
-        return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
-
-
-class PlatformForm(VersionedForm, forms.ModelForm):
-    origins = OriginsField(
-        label=gettext_lazy("Addresses of the platform"),
-        help_text=gettext_lazy("One a line. Only these sites may show Sameface in a frame, or take a student back."),
-        max_length=2000,
-    )
-
-    class Meta:
-        model = Platform
-        fields = ["name", "origins"]
+from proctoring.workflows import platform_settings
+from proctoring.workflows.consent import notice_in_force
 
 
 @administrator_required
 def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
-    platform = get_object_or_404(Platform, pk=platform_id)
-    name = platform.name
-    form = PlatformForm(request.POST or None, instance=platform)
-    if not form.is_valid():
-        return render(request, "administration/platform.html", {"form": form, "platform": platform, "name": name})
-    if changed := form.changed_data:
-        platform.save(update_fields=changed)
-        log.record(account_of(request), Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes_in(form))
-    messages.success(request, _("The platform's settings are saved."))
-    return redirect(request.path)
+    platform, change = get_object_or_404(Platform, pk=platform_id), request.POST.get("change", "")
+    before, sent = notice_in_force(platform), {change: request.POST}
+    # A model form writes even refused values to its instance, so each has a copy.
+    sections: dict[str, Any] = {
+        "site": PlatformForm(sent.get("site"), instance=copy(platform)),
+        "numbers": ClaimForm(sent.get("numbers"), instance=copy(platform)),
+        "privacy": PrivacyForm(sent.get("privacy"), instance=PrivacySettings.of(platform.pk)),
+        "searches": SwitchesForm(sent.get("searches"), instance=switches_of(platform)),
+        "presence_only": ConfirmForm(sent.get("presence_only")),
+        "recognition": forms.Form(sent.get("recognition")),
+    }
+    form = sections.get(change)
+    if form is not None and form.is_valid():
+        try:
+            _save(change, form, platform, account_of(request))
+        except platform_settings.InUse as error:
+            form.add_error(None, str(error))
+        else:
+            after = notice_in_force(Platform.objects.get(pk=platform.pk))
+            republished = _("Saved. Version %d of the notice is in force, and everybody will be asked again.")
+            messages.success(request, _("Saved.") if before == after else republished % after.version)
+            return redirect(request.path)
+    context = {
+        "platform": platform,
+        "form": form,
+        "persons": platform.persons.aggregate(all=Count("pk"), numbered=Count("pk", filter=~Q(student_number=""))),
+        "photos": platform.official_photos.filter(current=True).count(),
+        "warning_days": WARNING.days,
+        "notices": platform.notices.order_by("-version"),
+        "agreed": consenting(platform).count(),
+        "own_words": sections["privacy"].instance.own_words,
+    }
+    return render(request, "administration/platform.html", context | sections)
+
+
+def _save(change: str, form: Any, platform: Platform, administrator: User) -> None:
+    if change == "privacy":
+        platform_settings.save_privacy_settings(form.instance, administrator, form.changes())
+    elif change == "searches":
+        platform_settings.set_switches(platform, administrator, **form.cleaned_data)
+    elif change in {"presence_only", "recognition"}:
+        platform_settings.set_presence_only(platform, change == "presence_only", administrator)
+    elif form.changed_data:
+        form.instance.save(update_fields=form.changed_data)
+        record(administrator, Action.CHANGED_SETTINGS, form.instance, platform=platform, changes=changes_in(form))

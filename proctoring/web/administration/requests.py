@@ -20,8 +20,8 @@ from proctoring.privacy.progress import progress_of
 from proctoring.vault.rules import Strength
 from proctoring.web import lists
 from proctoring.web.downloads import download
+from proctoring.web.forms import ConfirmForm
 from proctoring.web.pages import account_of, administrator_required
-from proctoring.web.privacy_forms import ConfirmForm
 from proctoring.workflows import erasure
 
 

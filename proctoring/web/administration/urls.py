@@ -1,19 +1,13 @@
 from django.conf import settings
 from django.urls import path
 
-from proctoring.web.administration import grants, logins, photos, platform, privacy, requests, searches
+from proctoring.web.administration import grants, logins, photos, platform, requests
 
 app_name = "administration"
 
 urlpatterns = [
-    path("manage/photos/", photos.platforms, name="photo-platforms"),
     path("manage/photos/<int:platform_id>/", photos.upload, name="photos"),
-    path("manage/photos/<int:platform_id>/claim/", photos.claim, name="claim"),
     path("manage/photos/imports/<int:job_id>/", photos.report, name="import"),
-    path("manage/searches/", searches.switches, name="switches"),
-    path("manage/searches/<int:platform_id>/", searches.switch, name="switch"),
-    path("manage/privacy/", privacy.platforms, name="privacy-platforms"),
-    path("manage/privacy/<int:platform_id>/", privacy.platform, name="privacy"),
     path("manage/requests/", requests.requests, name="requests"),
     path("manage/requests/<uuid:request_id>/approve/", requests.approve, name="approve"),
     path("manage/requests/people/<int:person_id>/", requests.person, name="person"),

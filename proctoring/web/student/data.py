@@ -21,8 +21,8 @@ from proctoring.privacy.models import Request
 from proctoring.privacy.progress import progress_of
 from proctoring.vault.rules import Strength
 from proctoring.web.downloads import download
+from proctoring.web.forms import ConfirmForm
 from proctoring.web.pages import own_person
-from proctoring.web.privacy_forms import ConfirmForm
 from proctoring.workflows import erasure
 from proctoring.workflows.consent import answer_notice, notice_in_force
 

@@ -45,6 +45,7 @@ def try_until(tool, passed):
 def connect(page, server, canvas):
     """As an administrator does it: the configuration URL, then the two keys."""
     log_in_administrator(page, server)
+    page.get_by_role("link", name="Platforms", exact=True).click()
     page.get_by_role("link", name="Canvas", exact=True).click()
     canvas.tool = requests.get(page.get_by_text("configuration.json").inner_text()).json()
     page.get_by_label("Canvas's address").fill(canvas.url)

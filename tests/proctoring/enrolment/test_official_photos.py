@@ -283,7 +283,9 @@ def test_a_bad_upload_or_claim_changes_nothing_and_says_why(course):
     )
     assert "Nothing was imported. The file is damaged" in page.text
     for claim in ("custom.student_id", "student id"):
-        page = client.post(reverse("administration:claim", args=[platform.pk]), {"student_number_claim": claim})
+        page = client.post(
+            reverse("administration:platform", args=[platform.pk]), {"change": "numbers", "student_number_claim": claim}
+        )
     platform.refresh_from_db()
     assert "Use one of the forms above" in page.text
     assert (platform.student_number_claim, PhotoImport.objects.count()) == ("custom.student_id", 0)

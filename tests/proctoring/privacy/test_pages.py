@@ -30,7 +30,7 @@ DAYS = {name: PrivacySettings._meta.get_field(name).default for name in PrivacyS
 
 @pytest.fixture
 def change(exam):
-    client, url = administrator_client(), reverse("administration:privacy", args=[exam.course.platform_id])
+    client, url = administrator_client(), reverse("administration:platform", args=[exam.course.platform_id])
     return lambda what, **fields: client.post(url, {"change": what, **fields}, follow=True).text
 
 
@@ -121,12 +121,12 @@ def test_presence_only_erases_templates_but_never_under_a_running_check(ada, cha
     abroad = Life(an_exam(), "bobmark")
     attempt = ada.exam.attempts.create(person=ada.person, number=1)
     open_sitting(attempt, Arrival(ada.person.pk, "device", attempt.pk), Basis.CHECKED, watched=True)
-    assert "Try again when they have finished" in change("presence-only", **SURE)
+    assert "Try again when they have finished" in change("presence_only", **SURE)
     Watch.objects.all().delete()
-    assert "required" in change("presence-only")
+    assert "required" in change("presence_only")
     assert usable_enrolment(ada.person)
 
-    change("presence-only", **SURE)
+    change("presence_only", **SURE)
 
     assert (usable_enrolment(ada.person), usable_enrolment(abroad.person)) == (None, abroad.enrolment)
     assert "template" not in notice_in_force(ada.person.platform).text

@@ -43,7 +43,9 @@ def test_nothing_is_searched_until_the_switch_is_on_and_both_students_have_agree
     assert found() == []
     assert "other accounts" not in notice_in_force(course.platform).text
 
-    administrator_client().post(reverse("administration:switch", args=[course.platform_id]), {"duplicate_search": "on"})
+    administrator_client().post(
+        reverse("administration:platform", args=[course.platform_id]), {"change": "searches", "duplicate_search": "on"}
+    )
     text = notice_in_force(course.platform).text
     assert "other accounts" in text
     assert "photos of the room" not in text
@@ -148,8 +150,10 @@ def test_no_biometrics_on_a_second_account_keeps_the_shared_enrolment_out_of_eve
 
 def test_a_stale_page_of_switches_switches_no_search_back_on():
     course, administrator = a_searching_course(), administrator_client()
-    stale = hidden_fields(administrator.get(reverse("administration:switches")), "Save")
-    url = reverse("administration:switch", args=[course.platform_id])
-    administrator_client().post(url, {})
-    assert "Nothing was saved" in administrator.post(url, stale | {"duplicate_search": "on"}).text
+    stale = hidden_fields(
+        administrator.get(reverse("administration:platform", args=[course.platform_id])), "Save the searches"
+    )
+    url = reverse("administration:platform", args=[course.platform_id])
+    administrator_client().post(url, {"change": "searches"})
+    assert "Nothing was saved" in administrator.post(url, stale | {"change": "searches", "duplicate_search": "on"}).text
     assert "other accounts" not in notice_in_force(course.platform).text

@@ -96,6 +96,7 @@ def test_a_meeting_from_the_code_on_the_screen_to_the_register(new_page, server)
     expect(staff.get_by_role("row", name="Demo student 1")).to_contain_text("Room photo")
 
     officer = Officer(new_page(), server).tool
+    officer.get_by_role("link", name="Students", exact=True).click()
     officer.get_by_role("link", name="Likely pairs").click()
     officer.get_by_role("link", name="Earlier and Demo student 1").click()
     officer.get_by_label("Different people").check()

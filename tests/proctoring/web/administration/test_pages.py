@@ -49,7 +49,7 @@ def test_people_are_found_as_one_would_type_them(client, query):
 
 
 def save(client, platform, origins):
-    fields = {"name": platform.name, "origins": origins}
+    fields = {"change": "site", "name": platform.name, "origins": origins}
     page = client.post(reverse("administration:platform", args=[platform.pk]), fields)
     platform.refresh_from_db()
     return page

@@ -108,6 +108,7 @@ def test_a_flag_is_reviewed_answered_heard_contested_and_exported(new_page, embe
     tool.get_by_text("A link for the student").click()
     press(tool, "Make a link")
     link = tool.locator(".secret").inner_text()
+    follow(tool.get_by_role("navigation", name="Main"), "Review")
     follow(tool, "Flag rates")
     expect(tool.get_by_role("row").filter(has_text=quiz).get_by_role("cell")).to_have_text(
         ["3", "2 (66.7%)", "1", "1", "0"]

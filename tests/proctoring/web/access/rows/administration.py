@@ -22,7 +22,7 @@ ROWS = [
     Row("administration:demo", EVERYONE, post={}),
     Row("health:status", ADMINISTRATOR),
     Row("administration:platform", ADMINISTRATOR, lambda w: [w.platform.pk]),
-    Row("administration:platform", ADMINISTRATOR, lambda w: [w.platform.pk], post={"origins": "*"}),
+    Row("administration:platform", ADMINISTRATOR, lambda w: [w.platform.pk], post={"change": "site", "origins": "*"}),
     Row("administration:grants", ADMINISTRATOR),
     Row("administration:grant", ADMINISTRATOR, lambda w: [w.student.pk]),
     Row("administration:grant", ADMINISTRATOR, lambda w: [Grant.objects.first().person_id]),

@@ -12,7 +12,6 @@ from proctoring.rooms.models import LikelyPair, Meeting, Presence, RoomPhoto, Sw
 from proctoring.vault import files
 from tests.kit.rows import a_person
 from tests.proctoring.web.access.table import (
-    ADMINISTRATOR,
     ADMIT,
     CHANGE_SETTINGS,
     CLASSMATE,
@@ -127,6 +126,4 @@ ROWS = [
     Row("review:pair", DECIDE, ruled_pair, post={"ruling": "referred", "reason": "Late", "stored_version": "stale"}),
     Row("review:pair", DECIDE, pair, post={"ruling": "different", "reason": "Twins"}),
     Row("review:pair-portrait", DECIDE, lambda world: [*pair(world), world.enrolment.pk]),
-    Row("administration:switches", ADMINISTRATOR),
-    Row("administration:switch", ADMINISTRATOR, lambda world: [world.platform.pk], post={"room_photos": "on"}),
 ]

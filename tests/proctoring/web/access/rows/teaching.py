@@ -117,9 +117,7 @@ ROWS = [
     Row("review:official-photo", SEE_FACES, enrolment),
     Row("review:former-photo", SEE_FACES, former_photo),
     Row("review:accounts", WHOLE_PLATFORM, linked, call=searching),
-    Row("administration:photo-platforms", ADMINISTRATOR),
     Row("administration:photos", ADMINISTRATOR, platform),
     Row("administration:photos", ADMINISTRATOR, platform, post=lambda _: {"photos": SimpleUploadedFile("7.jpg", JPEG)}),
-    Row("administration:claim", ADMINISTRATOR, platform, post={"student_number_claim": "email"}, status=302),
     Row("administration:import", ADMINISTRATOR, job),
 ]
