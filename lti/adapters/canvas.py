@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from lti import claims as names
 from lti.access_codes import links
@@ -28,6 +29,8 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
 from proctoring.people.models import Role
+from proctoring.people.visitors import Right, Visitor
+from proctoring.web.navigation import Entry
 
 CODE = "canvas"
 COURSE_FIELD, MASQUERADE_FIELD = "canvas_course_id", "canvas_masquerader_id"
@@ -45,8 +48,18 @@ HOSTED = {
 AUTH_PATH, KEYS_PATH, TOKEN_PATH = "/api/lti/authorize_redirect", "/api/lti/security/jwks", "/login/oauth2/token"
 
 
+def _sees_results_in_canvas(visitor: Visitor, subject: Any) -> bool:
+    """The subject is a course or an exam."""
+    return visitor.may(Right.SEE_RESULTS, getattr(subject, "course", subject)) and hasattr(subject, "canvas")
+
+
 class CanvasAdapter(StandardAdapter):
     shares_issuer = True
+    menu_entries = {
+        "platforms": [Entry("Canvas", "canvas:sites")],
+        "course": [Entry(gettext_lazy("Canvas quizzes"), "canvas:quizzes", _sees_results_in_canvas)],
+        "exam": [Entry("Canvas", "canvas:quiz", _sees_results_in_canvas)],
+    }
 
     def may_manage(self, claims: Claims) -> bool:
         """Canvas has spelt the teaching assistant's role in both cases."""
@@ -105,7 +118,7 @@ class CanvasAdapter(StandardAdapter):
         yield SetupStep(
             _("Sameface has a Canvas API key"),
             Site.objects.filter(platform=platform).exists(),
-            _("Enter it under Canvas, in the menu above."),
+            _("Enter it under Platforms › Canvas."),
         )
         yield SetupStep(
             _("A teacher has authorised Sameface"),

@@ -23,6 +23,7 @@ from proctoring.people.adapters import adapter_named
 from proctoring.people.class_lists import ClassList
 from proctoring.people.models import Course, Role
 from proctoring.people.visitors import Right, visitor_of
+from proctoring.web.navigation import Entry
 from proctoring.workflows.lms_events import confirm, note_exam
 
 
@@ -37,6 +38,8 @@ class SetupStep:
 class StandardAdapter:
     shares_issuer = False
     """Whether different institutions have one issuer, which then does not identify a platform."""
+    menu_entries: Mapping[str, list[Entry]] = {}
+    """The LMS's own pages: under "platforms" for administrators, and as tabs of a "course" or an "exam"."""
 
     # Registration
 

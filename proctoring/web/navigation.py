@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from proctoring import access
 from proctoring.attempts.models import Attempt
+from proctoring.people.adapters import adapter_named
 from proctoring.people.visitors import Right, Visitor, visitor_of
 from proctoring.review.models import State
 from proctoring.rooms.models import Meeting
@@ -27,7 +28,19 @@ class Entry:
     """Given the visitor, and the course or exam where the menu has one."""
 
 
-Sections = list[tuple[str | Promise, list[Entry]]]
+@dataclass(frozen=True)
+class FromAdapters:
+    """The place in a menu of the entries that the LMS adapters list under this key of their `menu_entries`."""
+
+    key: str
+
+    def entries(self) -> list[Entry]:
+        adapters = map(adapter_named, settings.SAMEFACE_ADAPTERS)
+        return [entry for adapter in adapters for entry in adapter.menu_entries.get(self.key, [])]
+
+
+Menu = list[Entry | FromAdapters]
+Sections = list[tuple[str | Promise, Menu]]
 
 
 @dataclass(frozen=True)
@@ -40,10 +53,6 @@ class Link:
 def _may(right: Right) -> Callable[[Visitor, Any], bool]:
     """The subject is a course or an exam."""
     return lambda visitor, subject: visitor.may(right, getattr(subject, "course", subject))
-
-
-def _in_canvas(visitor: Visitor, subject: Any) -> bool:
-    return _may(Right.SEE_RESULTS)(visitor, subject) and hasattr(subject, "canvas")
 
 
 def _has_attendance(visitor: Visitor, subject: None) -> bool:
@@ -108,15 +117,15 @@ STAFF: Sections = [
 ]
 ADMINISTRATORS: Sections = [
     ("", [Entry(_("Status"), "health:status")]),
-    (_("Platforms"), [Entry(_("All platforms"), "registration:platforms"), Entry("Canvas", "canvas:sites")]),
+    (_("Platforms"), [Entry(_("All platforms"), "registration:platforms"), FromAdapters("platforms")]),
     ("", [Entry(_("Grants"), "administration:grants")]),
     ("", [Entry(_("Data requests"), "administration:requests")]),
     ("", [Entry(_("Audit log"), "review:whole-audit")]),
 ]
 # The tabs of a course and of an exam. Their URLs take its id.
-TABS = {
+TABS: dict[str, Menu] = {
     "course": [
-        Entry(_("Canvas quizzes"), "canvas:quizzes", _in_canvas),
+        FromAdapters("course"),
         Entry(_("Exams"), "teaching:course", _may(Right.SEE_RESULTS)),
         Entry(_("Class list"), "course_link:students", _may(Right.SEE_RESULTS)),
         Entry(_("Accommodations"), "teaching:course-accommodations", _may(Right.CHANGE_SETTINGS)),
@@ -127,7 +136,7 @@ TABS = {
         Entry(_("Live board"), "teaching:board", _may(Right.ADMIT)),
         Entry(_("Settings"), "teaching:settings", _may(Right.CHANGE_SETTINGS)),
         Entry(_("Accommodations"), "teaching:exam-accommodations", _may(Right.CHANGE_SETTINGS)),
-        Entry("Canvas", "canvas:quiz", _in_canvas),
+        FromAdapters("exam"),
         Entry(_("Export"), "review:exports", _may(Right.SEE_RESULTS)),
     ],
 }
@@ -147,7 +156,8 @@ def landing(visitor: Visitor) -> str:
     return "student:attempts" if is_asked else "student:practise"
 
 
-def links(request: HttpRequest, entries: list[Entry], subject: Any = None) -> list[Link]:
+def links(request: HttpRequest, menu: Menu, subject: Any = None) -> list[Link]:
+    entries = [entry for item in menu for entry in (item.entries() if isinstance(item, FromAdapters) else [item])]
     shown = [entry for entry in entries if entry.shown(visitor_of(request), subject)]
     urls = [reverse(entry.url_name, args=[subject.pk] if subject else []) for entry in shown]
     return [Link(entry.label, url, url == request.path) for entry, url in zip(shown, urls, strict=True)]

@@ -7,6 +7,7 @@ from lti.adapters.standard import StandardAdapter, adapter_of
 from lti.models import Registration
 from proctoring.attempts.arrivals import arrival_in
 from proctoring.attempts.gates import gate_of
+from tests.kit.administrator import administrator_client
 from tests.kit.rows import an_attempt
 
 LAUNCH = {
@@ -35,3 +36,10 @@ def test_a_session_that_version_0_1_0_stored_keeps_its_gate(db, gate, leased):
     arrival = arrival_in(session, attempt.pk)
     assert gate_of(arrival).gate_page(arrival).script == f"js/gates/{gate}.js"
     assert bool(gate_of(arrival).lease(attempt, arrival)) is leased
+
+
+def test_an_adapter_brings_its_own_menu_entries(db, settings):
+    admin_client = administrator_client()
+    assert "/manage/canvas/" in admin_client.get("/manage/platforms/").text
+    settings.SAMEFACE_ADAPTERS = {"standard": settings.SAMEFACE_ADAPTERS["standard"]}
+    assert "/manage/canvas/" not in admin_client.get("/manage/platforms/").text

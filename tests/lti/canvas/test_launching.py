@@ -34,7 +34,7 @@ def test_dynamic_registration_and_the_status_page_lead_to_a_proctored_quiz(db, c
     assert register_dynamically(canvas).status_code == 200
     platform, administrator = Platform.objects.get(), administrator_client()
     status = f"/manage/platforms/{platform.pk}/"
-    assert "Enter it under Canvas" in administrator.get(status).text
+    assert "Enter it under Platforms › Canvas" in administrator.get(status).text
     key = {"url": f"{canvas.url}/accounts/1", "client_id": canvas.lti_client_id, "secret": canvas.api_secret}
     assert "a second developer key" in administrator.post(f"/manage/canvas/{platform.pk}/", key).text
     administrator.post(f"/manage/canvas/{platform.pk}/", key | {"client_id": f" {canvas.api_client_id} "})
