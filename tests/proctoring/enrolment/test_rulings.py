@@ -7,6 +7,7 @@ from proctoring.enrolment.galleries import AlreadyEnrolled, usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Grant
 from proctoring.recognition.judging.gallery import Gallery
+from proctoring.vault import files
 from proctoring.workflows.enrolling import enrol
 from proctoring.workflows.rulings import NotDone, link_accounts, state_of, unlink_account
 from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
@@ -88,6 +89,13 @@ def test_each_view_of_a_face_is_logged_and_never_cached(scene):
         response = scene.client.get(reverse("review:enrolment-picture", args=[scene.enrolment.pk]))
     assert (response.content, response["Cache-Control"]) == (b"portrait", "no-store, private")
     assert Entry.objects.filter(action=Action.VIEWED_FACE, actor=scene.officer, subject=scene.student).count() == 2
+
+
+def test_a_face_is_for_our_pages_alone_and_is_not_found_once_its_file_is_gone(scene):
+    url = reverse("review:enrolment-picture", args=[scene.enrolment.pk])
+    assert scene.client.get(url)["Cross-Origin-Resource-Policy"] == "same-origin"
+    files.delete(scene.enrolment.portrait)
+    assert (scene.client.get(url).status_code, Entry.objects.filter(action=Action.VIEWED_FACE).count()) == (404, 1)
 
 
 def test_nobody_rules_on_their_own_enrolment(scene):

@@ -111,7 +111,7 @@ def test_a_flag_is_reviewed_answered_heard_contested_and_exported(new_page, embe
     follow(tool.get_by_role("navigation", name="Main"), "Review")
     follow(tool, "Flag rates")
     expect(tool.get_by_role("row").filter(has_text=quiz).get_by_role("cell")).to_have_text(
-        ["3", "2 (66.7%)", "1", "1", "0"]
+        ["3", "2 (66.7%)", "1", "1", "0", "0"]
     )
 
     # Shut out of the LMS, the student contests by the link, whose secret is in no address that is sent
