@@ -17,6 +17,7 @@ from proctoring.attempts.models import (
     Incident,
     Outage,
     Result,
+    SecondLook,
     Sitting,
     Watch,
 )
@@ -82,9 +83,16 @@ RULES = [
     Personal(Incident, _("Incidents"), person="attempt__person", attempt="attempt"),
     # A watch lasts only while its sitting is open, and withdrawing consent closes that.
     Personal(Watch, _("Sittings being watched"), person=_SITTER, attempt=_SITTING, withheld=("state", "own_face")),
+    Personal(SecondLook, _("Second looks"), person=_SITTER, attempt=_SITTING),
     Personal(Chunk, _("Timelines"), person=_SITTER, attempt=_SITTING),
     Personal(Heard, _("Seconds in which pictures arrived"), person=_SITTER, attempt=_SITTING),
-    Personal(Sitting, _("Sittings"), person="attempt__person", attempt="attempt", withheld=("device", "lms_session")),
+    Personal(
+        Sitting,
+        _("Sittings"),
+        person="attempt__person",
+        attempt="attempt",
+        withheld=("device", "lms_session", "camera"),
+    ),
     Personal(Confirmation, _("Confirmations by staff"), person="attempt__person", attempt="attempt"),
     Personal(Browser, _("Open pages"), person="attempt__person", attempt="attempt", withheld=("device", "lms_session")),
     Personal(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from uuid import UUID
 
-from proctoring.attempts.models import Attempt, Basis, Cause, Incident, Result, Sitting
+from proctoring.attempts.models import Attempt, Basis, Cause, Incident, Result, SecondLook, Sitting
 from proctoring.attempts.models.incident_kinds import KINDS
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.rules import RULES
@@ -90,7 +90,7 @@ def _result(
         return Result.NOT_STARTED, ""
     if not attempt.ended_at and (not sittings or sittings[-1].closed_at is None):
         return Result.RUNNING, unchecked
-    if cause := unchecked or _why_unsettled(sittings):
+    if cause := unchecked or _why_unsettled(attempt, sittings, timeline):
         return Result.INCOMPLETE, cause
     confirmed = [sitting for sitting in sittings if sitting.confirmation_id]
     if len(confirmed) == len(sittings):
@@ -119,8 +119,10 @@ def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
     return Cause.SAVED_ELSEWHERE if attempt.saved_elsewhere else ""
 
 
-def _why_unsettled(sittings: Sequence[Sitting]) -> str:
+def _why_unsettled(attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline) -> str:
     """What may yet hide a swap, whoever vouched for the student."""
+    if SecondLook.objects.filter(sitting__attempt=attempt, settled=None, since__lt=timeline.end).exists():
+        return Cause.DOUBT_OPEN
     return Cause.UNJUDGED if any(sitting.late_received_to > sitting.late_to for sitting in sittings) else ""
 
 

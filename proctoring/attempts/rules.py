@@ -17,6 +17,10 @@ class Rules:
     tries_before_going_on: int = 3
     most_tries: int = 10
     """Past this only the way on is left, so that a stand-in cannot wait for a lucky challenge."""
+    second_look_seconds: int = 120
+    """The student chooses their moment within this."""
+    second_look_tries: int = 3
+    """A reload may cut one short, but walking away from each until the turns suit a recording is not on."""
     camera_lost_seconds: int = 60
     lease_silence_seconds: int = 30
     """A sitting that has sent no frame for this long gets no lease."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from itertools import islice
 
 from proctoring.live import metrics
-from proctoring.live.frames import Frame, Raised, Verdict
+from proctoring.live.frames import Frame, FrameVerdict, Raised
 from proctoring.live.task_client import TaskClient
 
 BATCH_FRAMES = 48
@@ -14,7 +14,7 @@ BATCHES_A_TICK = 8
 BACKLOG_SECONDS = 1.0
 """While workers are further behind than this, frames wait here, where a newer one replaces an older."""
 
-Receiver = Callable[[Frame, Verdict | None], Awaitable[None]]
+Receiver = Callable[[Frame, FrameVerdict | None], Awaitable[None]]
 
 
 class Batcher:
@@ -49,7 +49,9 @@ class Batcher:
     async def _judge(self, batch: list[tuple[Frame, Receiver]]) -> None:
         answer = await self._client.ask([frame for frame, _ in batch])
         self._in_flight.difference_update(frame.sitting_id for frame, _ in batch)
-        verdicts = {row[0]: Verdict(*row)._replace(raised=[Raised(*new) for new in row[3]]) for row in answer or []}
+        verdicts = {
+            row[0]: FrameVerdict(*row)._replace(raised=[Raised(*new) for new in row[3]]) for row in answer or []
+        }
         metrics.ERRORS.inc(len(batch) - len(verdicts))
         for frame, receiver in batch:
             await receiver(frame, verdicts.get(frame.sitting_id))

@@ -1,4 +1,4 @@
-"""One enrolment or check, in lock-step with the browser: a prompt goes out, one frame comes back."""
+"""One enrolment, check or second look, in lock-step with the browser: a prompt goes out, one frame comes back."""
 
 import secrets
 import time
@@ -19,10 +19,11 @@ from proctoring.workflows.stages import Captured
 
 class Capturing:
     def __init__(
-        self, socket: CameraSocket, purpose: Purpose, enrolment_id: int | None, allowances: Collection[str], flash: bool
+        self, socket: CameraSocket, purpose: Purpose, reference_id: int | None, allowances: Collection[str], flash: bool
     ) -> None:
-        self._socket, self._enrolment_id = socket, enrolment_id
-        self._capture = begin_capture(
+        """`reference_id` is the enrolment's for a check, and the sitting's for a second look."""
+        self._socket, self._reference_id = socket, reference_id
+        self.capture = begin_capture(
             DEFAULT_POLICY,
             purpose,
             secrets.randbits(62),
@@ -46,7 +47,7 @@ class Capturing:
         if self._prompted_at is None:
             return None
         self._clock += time.monotonic() - self._prompted_at
-        answer = await process.current.checks.ask([self._capture.to_bytes(), self._enrolment_id, jpeg, self._clock])
+        answer = await process.current.checks.ask([self.capture.to_bytes(), self._reference_id, jpeg, self._clock])
         if answer is None:
             return Captured(None, Check.OURS, None)
         if not answer:
@@ -54,18 +55,18 @@ class Capturing:
             await self._socket.refuse("The frame does not decode.")
             return None
         capture, advice, verdict, refusal, gallery, is_portrait = answer
-        self._capture = Capture.from_bytes(capture)
+        self.capture = Capture.from_bytes(capture)
         if is_portrait:
             self._portrait = jpeg
         if verdict == Verdict.PENDING:
             await self._prompt(Advice(advice))
             return None
         passed = verdict == Verdict.PASSED
-        portrait = await in_thread(upright_frame, self._portrait or jpeg, self._capture.orientation)
+        portrait = await in_thread(upright_frame, self._portrait or jpeg, self.capture.orientation)
         return Captured(Gallery.from_bytes(gallery) if passed else None, refusal, portrait)
 
     async def _prompt(self, advice: Advice) -> None:
-        capture, self._prompted_at = self._capture, time.monotonic()
+        capture, self._prompted_at = self.capture, time.monotonic()
         await self._socket.say(
             "prompt",
             prompt=capture.prompt.value,

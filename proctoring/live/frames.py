@@ -19,10 +19,12 @@ from proctoring.enrolment.engine import current_engine
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.verdicts import Finding
+from proctoring.recognition.judging.verdicts import Doubt, Finding
 from proctoring.recognition.pipeline.watch import References, judge_frame
 from proctoring.recognition.vision.images import BadImage
+from proctoring.recognition.vision.orientation import Orientation, upright_frame
 from proctoring.workflows.results import refresh_result
+from proctoring.workflows.second_looks import note_doubt
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +41,11 @@ class Frame(NamedTuple):
     second: int
     jpeg: bytes
 
+    def keep(self, moment: Evidence.Moment, orientation: int, incident_id: int | None = None) -> None:
+        """Stores it as evidence, turned upright."""
+        picture = upright_frame(self.jpeg, Orientation(orientation))
+        keep_frame(UUID(self.attempt_id), moment, self.second, picture, incident_id)
+
 
 class Raised(NamedTuple):
     """A new incident, for which the socket holds the frames before and after."""
@@ -48,27 +55,35 @@ class Raised(NamedTuple):
     last_good_second: int
 
 
-class Verdict(NamedTuple):
+class FrameVerdict(NamedTuple):
     sitting_id: int
     advice: str = ""
     ongoing: Sequence[str] = ()
     raised: Sequence[Raised] = ()
     unreadable: bool = False
     closed: bool = False
+    asked: int | None = None
+    """Since when a second look has been wanted."""
+    full_size: bool = False
+    """The face is small, so the browser should send the camera's full size."""
+    orientation: int = 0
 
 
 @dataclass
 class _Judged:
     frame: Frame
     watch: Watch
-    judged_to: int
-    verdict: Verdict
+    version: tuple[int, int]
+    """Where the watch stood when it was read: the next second to judge, and its revision."""
+    verdict: FrameVerdict
     findings: Sequence[Finding] = ()
     new: list[Incident] = field(default_factory=list)
     own_face: Gallery | None = None
+    doubt: Doubt | None = None
+    """If this frame raised it, or made it due."""
 
 
-def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
+def judge_batch(frames: Sequence[Frame], deadline: float) -> list[FrameVerdict]:
     """A frame with no verdict was not judged. The timeline shows its second as our failure."""
     watches = Watch.objects.in_bulk([frame.sitting_id for frame in frames])
     references = references_of(list(watches.values()))
@@ -76,7 +91,7 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
     for frame in frames:
         watch = watches.get(frame.sitting_id)
         if watch is None:
-            verdicts.append(Verdict(frame.sitting_id, closed=True))
+            verdicts.append(FrameVerdict(frame.sitting_id, closed=True))
         elif frame.second >= watch.start + len(watch.marks) and time.time() < deadline:
             try:
                 judged.append(_judge(frame, watch, references[watch.pk]))
@@ -86,7 +101,8 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[Verdict]:
 
 
 def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
-    judged = _Judged(frame, watch, watch.start + len(watch.marks), Verdict(frame.sitting_id, unreadable=True))
+    version = watch.start + len(watch.marks), watch.revision
+    judged = _Judged(frame, watch, version, FrameVerdict(frame.sitting_id, unreadable=True))
     marks = {frame.second: Mark.GAP}  # if it does not decode, or is black
     try:
         state = State.from_bytes(bytes(watch.state))
@@ -100,7 +116,17 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
         marks |= marks_of(step.outcomes, compared=bool(references.galleries))
         if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
             judged.own_face = gallery_of_plain_face(frame.jpeg)
-        judged.verdict = Verdict(frame.sitting_id, step.advice.value, [kind.value for kind in step.ongoing])
+        # A second look compares faces, so none is asked for where none may be compared.
+        doubt = step.doubt if references.galleries else None
+        judged.doubt = doubt if doubt != state.doubt else None
+        judged.verdict = FrameVerdict(
+            frame.sitting_id,
+            step.advice.value,
+            [kind.value for kind in step.ongoing],
+            asked=doubt.asked if doubt else None,
+            full_size=step.full_size,
+            orientation=step.orientation.value,
+        )
     watch.marks = write_marks(watch.start, watch.marks, marks)
     return judged
 
@@ -111,8 +137,11 @@ def _save(judged: list[_Judged]) -> list[_Judged]:
         return []
     with transaction.atomic():
         rows = Watch.objects.select_for_update().filter(pk__in=[item.watch.pk for item in judged]).order_by("pk")
-        now_at = {pk: start + len(marks) for pk, start, marks in rows.values_list("pk", "start", "marks")}
-        fresh = [item for item in judged if now_at.get(item.watch.pk) == item.judged_to]
+        now_at = {
+            pk: (start + len(marks), revision)
+            for pk, start, marks, revision in rows.values_list("pk", "start", "marks", "revision")
+        }
+        fresh = [item for item in judged if now_at.get(item.watch.pk) == item.version]
         Chunk.objects.bulk_create([chunk for item in fresh if (chunk := _cut_chunk(item.watch))])
         Watch.objects.bulk_create(
             [item.watch for item in fresh],
@@ -123,6 +152,8 @@ def _save(judged: list[_Judged]) -> list[_Judged]:
         for item in fresh:
             if item.own_face:
                 Watch.objects.filter(pk=item.watch.pk).update(own_face=item.own_face.to_bytes())
+            if item.doubt and not note_doubt(item.watch.pk, item.doubt):
+                item.doubt = None
             if item.findings:
                 item.new = save_findings(UUID(item.frame.attempt_id), item.findings)
     return fresh
@@ -137,16 +168,18 @@ def _cut_chunk(watch: Watch) -> Chunk | None:
     return chunk
 
 
-def _follow_up(item: _Judged) -> Verdict:
+def _follow_up(item: _Judged) -> FrameVerdict:
     """After the commit, because the attempt's lock is always taken before a watch's.
 
     It is repeated while an incident lasts: one that began before the quiz comes to count, and one whose picture
     was lost to a crash or a full disk gets another.
     """
-    attempt_id = UUID(item.frame.attempt_id)
+    attempt_id, orientation = UUID(item.frame.attempt_id), item.verdict.orientation
+    if item.doubt:
+        item.frame.keep(Evidence.Moment.DOUBT, orientation)
     if item.own_face:
         Sitting.objects.filter(pk=item.watch.pk).update(own_face_at=moment_of(item.frame.second))
-        keep_frame(attempt_id, Evidence.Moment.OWN_FACE, item.frame.second, item.frame.jpeg)
+        item.frame.keep(Evidence.Moment.OWN_FACE, orientation)
     if not (item.new or (item.findings and item.frame.second % 10 == 0)):
         return item.verdict
     absorb_late_incidents(attempt_id)
@@ -154,7 +187,7 @@ def _follow_up(item: _Judged) -> Verdict:
     kinds = [kind for kind in item.verdict.ongoing if not is_allowed(kind, attempt.allowances)]
     showing = attempt.incidents.filter(kind__in=kinds, start__in=[finding.start for finding in item.findings])
     for incident in showing.exclude(evidence__moment=Evidence.Moment.AT):
-        keep_frame(attempt_id, Evidence.Moment.AT, item.frame.second, item.frame.jpeg, incident.pk)
+        item.frame.keep(Evidence.Moment.AT, orientation, incident.pk)
     new = [incident for incident in item.new if incident.kind in kinds]
     return item.verdict._replace(raised=[Raised(i.pk, i.kind, _last_good_second(item.watch, i)) for i in new])
 

@@ -14,6 +14,8 @@ FIELDS: dict[str, dict[str, type]] = {
     "no_camera": {},
     "go_on": {"without_camera": bool},
     "lease": {},
+    "camera": {"name": str},
+    "second_look_shown": {},
 }
 
 

@@ -3,21 +3,16 @@
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
-from uuid import UUID
 
-from proctoring.attempts.findings import keep_frame
 from proctoring.attempts.models import Evidence
 from proctoring.attempts.rules import RULES
-from proctoring.live.frames import Frame, Verdict
+from proctoring.live.frames import Frame, FrameVerdict
 
 
 class KeptFrame(NamedTuple):
     moment: Evidence.Moment
     frame: Frame
     incident_id: int | None = None
-
-    def store(self) -> None:
-        keep_frame(UUID(self.frame.attempt_id), self.moment, self.frame.second, self.frame.jpeg, self.incident_id)
 
 
 class RecentFrames:
@@ -32,7 +27,7 @@ class RecentFrames:
         if not self._older or frame.second - self._older[-1].second >= 10:
             self._older.append(frame)
 
-    def frames_to_keep(self, frame: Frame, verdict: Verdict) -> Iterator[KeptFrame]:
+    def frames_to_keep(self, frame: Frame, verdict: FrameVerdict) -> Iterator[KeptFrame]:
         for kind in [kind for kind in self._awaiting_after if kind not in verdict.ongoing]:
             yield KeptFrame(Evidence.Moment.AFTER, frame, self._awaiting_after.pop(kind))
         for raised in verdict.raised:

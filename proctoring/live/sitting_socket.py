@@ -15,6 +15,7 @@ from proctoring.live.messages import Close, Rate
 from proctoring.live.threads import in_thread
 from proctoring.live.watching import Watching
 from proctoring.workflows.browsers import note_browser, note_gone
+from proctoring.workflows.second_looks import note_camera, note_shown
 from proctoring.workflows.sittings import excuse_lost_camera, is_leasable
 from proctoring.workflows.stages import EntryState, go_on
 
@@ -27,6 +28,7 @@ class SittingSocket(CheckSocket):
 
     async def connect(self) -> None:
         await super().connect()
+        self._sitting_rate = Rate(2, 4)
         self._attempt_id = str(self.scope["url_route"]["kwargs"]["attempt_id"])
         process.current.inbox.listeners[self._attempt_id].add(self._changed)
 
@@ -45,15 +47,31 @@ class SittingSocket(CheckSocket):
             if await self.is_frame(data):
                 await self.on_frame(data)
         else:
-            await super().receive_bytes(data)
+            # Checks and second looks go in lock-step, and faster than a sitting's one frame a second.
+            steady = self._watching and not self._watching.looking.under_way
+            await self.take_frame(data, self._sitting_rate if steady else self.frame_rate)
 
     async def on_begin(self, flash: bool) -> None:
-        await super().on_begin(flash)
-        await self._note_browser()
+        if self._watching and self.place:
+            await self._watching.looking.begin(self.place.allowances)
+        else:
+            await super().on_begin(flash)
+            await self._note_browser()
+
+    async def on_second_look_shown(self) -> None:
+        if self._watching:
+            await in_thread(note_shown, self._watching.sitting)
+
+    async def on_camera(self, name: str) -> None:
+        if self._watching:
+            await in_thread(note_camera, self._watching.sitting, name)
 
     async def on_no_camera(self) -> None:
         await super().on_no_camera()
         await self._note_browser(Basis.NO_CAMERA)
+        if self._watching:
+            self._watching.looking.under_way = None
+            await self._watching.looking.offer()
 
     async def on_go_on(self, without_camera: bool) -> None:
         if self._watching:
@@ -74,11 +92,12 @@ class SittingSocket(CheckSocket):
             await self.move()
 
     async def on_frame(self, jpeg: bytes) -> None:
-        if not self._watching:
+        if not (watching := self._watching):
             await super().on_frame(jpeg)
             return
-        await self._watching.take(jpeg)
-        if self._watching and self._watching.closed:
+        await watching.take(jpeg)
+        await watching.looking.take(jpeg)
+        if watching.closed:
             await self.move()
 
     async def enter(self, place: EntryState, was: EntryState | None) -> None:
@@ -116,7 +135,6 @@ class SittingSocket(CheckSocket):
             self._watching.stop()
         self._watching = Watching(self, sitting) if sitting and sitting.watched and self.open else None
         self._catching_up = self._watching.catching_up if self._watching else self._catching_up
-        self.frame_rate = Rate(2, 4) if self._watching else Rate(10, 10)
 
     def _lease(self) -> str | None:
         """None if it is refused, and empty if this LMS takes none."""

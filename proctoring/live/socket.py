@@ -62,8 +62,11 @@ class CameraSocket(AsyncWebsocketConsumer):
             await self.receive_bytes(bytes_data or b"")
 
     async def receive_bytes(self, data: bytes) -> None:
-        if not self.frame_rate.allows(time.monotonic()):
-            await self.refuse(f"At most {self.frame_rate.per_second:g} frames a second are taken.")
+        await self.take_frame(data, self.frame_rate)
+
+    async def take_frame(self, data: bytes, rate: Rate) -> None:
+        if not rate.allows(time.monotonic()):
+            await self.refuse(f"At most {rate.per_second:g} frames a second are taken.")
         elif await self.is_frame(data):
             await self.on_frame(data)
 

@@ -10,8 +10,9 @@ from proctoring.live import metrics, process
 from proctoring.live.catching_up import CatchingUp
 from proctoring.live.check_socket import CheckSocket
 from proctoring.live.frame_clock import FrameClock
-from proctoring.live.frames import Frame, Verdict
+from proctoring.live.frames import Frame, FrameVerdict
 from proctoring.live.recent_frames import RecentFrames
+from proctoring.live.second_looking import SecondLooking
 from proctoring.live.threads import in_thread
 from proctoring.recognition.judging.verdicts import Advice
 
@@ -29,7 +30,9 @@ class Watching:
         self._attempt_id = str(sitting.attempt_id)
         self._run_start = 0
         self._recent_frames = RecentFrames()
+        self._asked: int | None = None
         self.closed = False
+        self.looking = SecondLooking(socket, sitting)
         self.clock = FrameClock()
         self.catching_up = CatchingUp(socket, sitting)
         metrics.STUDENTS.inc()
@@ -56,7 +59,7 @@ class Watching:
         process.current.recorder.note(self.sitting.pk, self._run_start, second + 1)
         await process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
 
-    async def _judged(self, number: int, arrived: float, frame: Frame, verdict: Verdict | None) -> None:
+    async def _judged(self, number: int, arrived: float, frame: Frame, verdict: FrameVerdict | None) -> None:
         """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
         if verdict is None or verdict.closed:
             self.closed = verdict is not None
@@ -66,7 +69,10 @@ class Watching:
         else:
             metrics.VERDICT_DELAY.observe(time.monotonic() - arrived)
             for kept in self._recent_frames.frames_to_keep(frame, verdict):
-                self._socket.spawn(in_thread(kept.store))
+                self._socket.spawn(in_thread(kept.frame.keep, kept.moment, verdict.orientation, kept.incident_id))
             allowed = self._socket.place.allowances if self._socket.place else ()
             advice = "" if NEEDLESS_ADVICE.get(verdict.advice) in allowed else advice_text(verdict.advice)
-            await self._socket.say("status", frame=number, judged=True, advice=advice)
+            await self._socket.say("status", frame=number, judged=True, advice=advice, full_size=verdict.full_size)
+            if verdict.asked != self._asked:
+                self._asked = verdict.asked
+                self._socket.spawn(self.looking.offer())

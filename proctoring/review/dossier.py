@@ -10,7 +10,17 @@ from django.db.models import Prefetch, prefetch_related_objects
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from proctoring.attempts.models import Allowance, Attempt, Basis, Check, Confirmation, Evidence, Incident, Sitting
+from proctoring.attempts.models import (
+    Allowance,
+    Attempt,
+    Basis,
+    Check,
+    Confirmation,
+    Evidence,
+    Incident,
+    SecondLook,
+    Sitting,
+)
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, Timeline, moment_of, second_of
 from proctoring.attempts.times import moment
@@ -96,6 +106,7 @@ class Dossier:
     checks: list[tuple[Check, Picture]]
     sittings: list[Sitting]
     confirmations: list[Confirmation]
+    second_looks: list[SecondLook]
     routine: list[Picture]
     history: list[Event]
 
@@ -114,6 +125,11 @@ class Dossier:
     @property
     def uncounted(self) -> list[Episode]:
         return [episode for episode in self.episodes if not episode.counts]
+
+    @property
+    def second_look_marks(self) -> list[tuple[SecondLook, float]]:
+        """Each with its share of the timeline."""
+        return [(it, share_through(self.timeline, it.settled or it.asked or it.since)) for it in self.second_looks]
 
     @property
     def our_seconds(self) -> int:
@@ -144,6 +160,9 @@ class Dossier:
                 lines.append((sitting.excused_at, _("The camera was lost, and the student went on without it.")))
             if sitting.closed_at:
                 lines.append((sitting.closed_at, _("Sitting %(n)d closed. %(closure)s.") % known))
+        for look in self.second_looks:
+            lines.append((moment_of(look.since), look.reason))
+            lines.append((moment_of(look.settled or look.asked or look.since), look.outcome))
         lines += [(confirmation.at, self._vouching(confirmation)) for confirmation in self.confirmations]
         return sorted(lines, key=lambda line: line[0])
 
@@ -227,6 +246,7 @@ def dossier_of(attempt: Attempt, for_staff: bool = False, with_replies: bool = T
         checks=[(check, picture_of_check(check)) for check in attempt.checks.all()],
         sittings=sittings,
         confirmations=list(attempt.confirmations.select_related("by")),
+        second_looks=list(SecondLook.objects.filter(sitting__attempt=attempt)),
         routine=frames[None],
         history=_history(attempt, episodes, with_replies),
     )

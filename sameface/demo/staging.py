@@ -67,7 +67,7 @@ def stage_attempt(exam: Exam, label: str, student: Camera, seconds: Sequence[Cam
         recent_frames.add(frame)
         [verdict] = judge_batch([frame], math.inf)
         for kept in recent_frames.frames_to_keep(frame, verdict):
-            kept.store()
+            kept.frame.keep(kept.moment, verdict.orientation, kept.incident_id)
     return lms_events.confirm(attempt, ended_at=moment_of(start + len(seconds)))
 
 

@@ -6,6 +6,7 @@
   const noise = Object.assign(document.createElement("canvas"), { width: 900, height: 700 });
   const images = {};
   const drift = { x: 0, y: 0, turn: 0, zoom: 0 };
+  const recording = [];
   const between = (low, high) => low + Math.random() * (high - low);
 
   async function prepare() {
@@ -25,6 +26,9 @@
     const enrolling = step === "capture" && document.querySelector('[data-when="enrol"]')?.hidden === false;
     const still = (person, pose) => images[`${person} ${enrolling ? 1 : 2} ${pose}`];
     for (const key in drift) drift[key] = drift[key] * 0.8 + between(-0.5, 0.5);
+    // With `loopSeconds`, the motion is recorded once and then played again and again, as by a virtual camera.
+    const beat = Math.floor(Date.now() / 500) % (camera.loopSeconds * 2);
+    if (camera.loopSeconds) Object.assign(drift, (recording[beat] ??= { ...drift }));
     context.reset();
     context.fillStyle = "#b9b4ac";
     context.fillRect(0, 0, 640, 480);
@@ -32,7 +36,7 @@
       context.translate(320 + drift.x * 8, 240 + drift.y * 6);
       context.rotate(drift.turn * 0.03);
       context.scale(1.1 + drift.zoom * 0.02, 1.1 + drift.zoom * 0.02);
-      context.drawImage(still(camera.person, (camera.obeys && prompt) || "centre"), -320, -240, 640, 480);
+      context.drawImage(still(camera.person, (camera.obeys && !camera.loopSeconds && prompt) || "centre"), -320, -240, 640, 480);
       context.resetTransform();
     }
     if (camera.beside) context.drawImage(still(camera.beside, "centre"), 90, 0, 204, 288, 0, 30, 170, 240);
@@ -52,10 +56,11 @@
     camera.starts += 1;
     const stream = canvas.captureStream();
     const [track] = stream.getVideoTracks();
+    Object.defineProperty(track, "label", { value: camera.label ?? "Scripted camera" });
     camera.tracks.push(track);
     const film = () => {
       draw();
-      if (track.readyState === "live") setTimeout(film, document.body.dataset.step === "sitting" ? 400 : 130);
+      if (track.readyState === "live") setTimeout(film, document.body.dataset.step === "sitting" && !document.body.dataset.prompt ? 400 : 130);
     };
     film();
     return stream;

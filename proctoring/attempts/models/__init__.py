@@ -1,5 +1,6 @@
 from proctoring.attempts.models.exams import Accommodation, Allowance, Exam
 from proctoring.attempts.models.incidents import Evidence, Incident
+from proctoring.attempts.models.second_looks import SecondLook
 from proctoring.attempts.models.sittings import Attempt, Basis, Browser, Cause, Check, Confirmation, Result, Sitting
 from proctoring.attempts.models.timelines import Chunk, Heard, Heartbeat, Outage, Watch
 
@@ -20,6 +21,7 @@ __all__ = [
     "Incident",
     "Outage",
     "Result",
+    "SecondLook",
     "Sitting",
     "Watch",
 ]

@@ -57,6 +57,8 @@ class Evidence(models.Model):
         AFTER = "after", _("After")
         SPACED = "spaced", _("Routine picture")
         LATE = "late", _("Sent after a lost connection")
+        DOUBT = "doubt", _("When the doubt arose")
+        SECOND_LOOK = "looked", _("Second look")
         OWN_FACE = "own_face", _("First seen")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)

@@ -59,6 +59,7 @@ class Cause(models.TextChoices):
         _("The connection was lost. The browser kept pictures and sent them later, but those do not count as watched."),
     )
     ABANDONED = "abandoned", _("The student left without submitting, and the LMS ended the attempt at its deadline.")
+    DOUBT_OPEN = "doubt_open", _("A doubt about the picture was not settled by a second look.")
     UNJUDGED = "unjudged", _("Pictures that arrived late have not been judged.")
     OURS = "ours", _("Sameface failed to judge much of the attempt. This is our failure, not the student's.")
     GAPS = "gaps", _("Pictures stopped arriving too often, as on a poor connection.")
@@ -225,6 +226,7 @@ class Sitting(models.Model):
     own_face_at = models.DateTimeField(null=True, help_text="From then, frames were compared with the face then seen.")
     device = models.CharField(max_length=32)
     lms_session = models.CharField(max_length=255, blank=True)
+    camera = models.CharField(max_length=64, blank=True, help_text="A digest of the name that the browser gives it.")
     waited_seconds = models.PositiveIntegerField(default=0, help_text="From arriving to getting in.")
     opened_at = models.DateTimeField(default=timezone.now)
     excused_at = models.DateTimeField(null=True, help_text="When the student went on after losing the camera.")

@@ -17,6 +17,7 @@ class Watch(models.Model):
     wants_own_face = models.BooleanField(default=False, help_text="Its first plain face is to be the reference.")
     own_face = SealedField(null=True, help_text="That face's gallery.")
     state = SealedField()
+    revision = models.PositiveIntegerField(default=0, help_text="Counts changes to the state that no frame made.")
     start = models.BigIntegerField()
     marks = models.TextField(help_text="The newest seconds, a letter each, until they fill a chunk.")
 

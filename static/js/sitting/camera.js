@@ -5,6 +5,9 @@ export const LARGE = { side: 640, quality: 0.8 };
 /** A dark picture compresses to almost nothing and loses the face, so it is encoded again, more finely. */
 export const SMALL = { side: 320, quality: 0.6, dark: { bytes: 3800, quality: 0.85 } };
 
+/** A face that is small in the picture needs all that the camera has. */
+export const FULL = { ...SMALL, side: LARGE.side };
+
 /** Chromium puts the same colour profile after the JFIF header of every frame: a twentieth of the upload. */
 function withoutProfile(jpeg) {
   const view = new DataView(jpeg.buffer);
@@ -25,6 +28,10 @@ export class Camera {
 
   get on() {
     return this.#track?.readyState === "live";
+  }
+
+  get name() {
+    return this.#track?.label.slice(0, 200) ?? "";
   }
 
   /** A camera that the browser has paused repeats its last picture, which must be a gap and not a frozen face. */

@@ -1,7 +1,7 @@
-// An enrolment or a check, in lock-step: show the server's prompt, send one frame, wait for the next prompt.
+// An enrolment, a check or a second look, in lock-step: show the server's prompt, send one frame, wait for the next prompt.
 
 import { LARGE } from "./camera.js";
-import { byId, show, write } from "./panels.js";
+import { byId, write } from "./panels.js";
 
 const PAUSE_MS = 200;
 /** Lets the camera see the new light, and keeps changes far below WCAG's three flashes a second. */
@@ -9,14 +9,18 @@ const SCREEN_PAUSE_MS = 700;
 
 export class Capture {
   #timer = null;
+  /** The ids of its prompt, advice and progress begin with this. */
+  #where = "capture";
+  /** Whether the server has prompted, and so takes its frames. */
+  prompted = false;
 
   constructor(camera, socket, onCameraLost) {
     Object.assign(this, { camera, socket, onCameraLost });
   }
 
-  begin(flash) {
+  begin(flash, where = "capture") {
+    this.#where = where;
     this.#paint({ text: byId("capture-prompt").dataset.starting });
-    show("capture");
     this.socket.say("begin", { flash });
   }
 
@@ -26,6 +30,7 @@ export class Capture {
 
   prompt(message) {
     const changed = message.screen !== document.body.dataset.screen;
+    this.prompted = true;
     this.#paint(message);
     this.answer(changed ? SCREEN_PAUSE_MS : PAUSE_MS);
   }
@@ -40,13 +45,14 @@ export class Capture {
 
   stop() {
     clearTimeout(this.#timer);
+    this.prompted = false;
     this.#paint({ text: "" });
   }
 
   #paint({ text, advice = "", progress = 0, prompt = "", screen = "normal" }) {
-    write(byId("capture-prompt"), text);
-    write(byId("capture-advice"), advice);
-    byId("capture-progress").value = progress;
+    write(byId(`${this.#where}-prompt`), text);
+    write(byId(`${this.#where}-advice`), advice);
+    byId(`${this.#where}-progress`).value = progress;
     Object.assign(document.body.dataset, { prompt, screen });
   }
 }

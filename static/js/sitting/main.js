@@ -4,6 +4,7 @@
 import { Camera } from "./camera.js";
 import { Capture } from "./capture.js";
 import { bindActions, byId, explainCamera, show, write } from "./panels.js";
+import { SecondLook } from "./second-look.js";
 import { Socket } from "./socket.js";
 import { Watch } from "./watch.js";
 
@@ -23,19 +24,22 @@ const socket = new Socket(page.socket, page.token, {
   queue: (message) => capture.queued(message),
   prompt: (message) => capture.prompt(message),
   status: (message) => watch.status(message),
+  second_look: (message) => secondLook.offer(message),
   lease: ({ lease }) => gate.renew(lease),
   refused({ reason }) {
     console.warn(reason);
-    if (document.body.dataset.step === "capture") capture.answer();
+    if (capture.prompted) capture.answer();
   },
   offline() {
+    secondLook.stop();
     capture.stop();
     if (!watch.running) display("connecting");
   },
   final: finish,
 });
-const capture = new Capture(camera, socket, () => cameraFailed("missing", begin));
-const watch = new Watch(camera, socket, page.cameraLostSeconds);
+const capture = new Capture(camera, socket, () => (watch.running ? socket.say("no_camera") : cameraFailed("missing", begin)));
+const watch = new Watch(camera, socket, capture, page.cameraLostSeconds);
+const secondLook = new SecondLook(capture, socket);
 
 function display(panel, conditions) {
   byId("viewer").hidden = !(camera.on && ["ready", "capture", "sitting"].includes(panel));
@@ -45,7 +49,8 @@ function display(panel, conditions) {
 
 function enter() {
   const { stage, tried } = place;
-  capture.stop();
+  if (stage !== "sitting") secondLook.stop();
+  if (!secondLook.underWay) capture.stop();
   if (["ended", "present", "expired"].includes(stage)) return finish(stage);
   gate?.layout(stage === "sitting");
   if (stage === "sitting") {
@@ -79,6 +84,7 @@ function enter() {
 
 function finish(panel) {
   socket.stop();
+  secondLook.stop();
   capture.stop();
   watch.stop();
   camera.stop();
@@ -119,6 +125,7 @@ bindActions({
   reconsider: () => display("consent"),
   begin,
   goOn,
+  beginSecondLook: () => secondLook.begin(),
   retryCamera: () => (watch.running ? watch.retryCamera() : retry()),
   goOnWithoutCamera: () => socket.say("go_on", { without_camera: true }),
 });

@@ -1,6 +1,6 @@
 // During the quiz: one frame a second, a lease every twenty, and a calm status.
 
-import { SMALL } from "./camera.js";
+import { FULL, SMALL } from "./camera.js";
 import { byId, explainCamera, write } from "./panels.js";
 
 const LEASE_SECONDS = 20;
@@ -21,13 +21,14 @@ export class Watch {
   #offline = 0;
   #problem = null;
   #advice = "";
+  #size = SMALL;
   #needsLease = false;
   #catchingUp = null;
   /** Frames that the server has not answered, oldest first. One with no `number` has yet to be sent. */
   #kept = [];
 
-  constructor(camera, socket, cameraLostSeconds) {
-    Object.assign(this, { camera, socket, cameraLostSeconds });
+  constructor(camera, socket, capture, cameraLostSeconds) {
+    Object.assign(this, { camera, socket, capture, cameraLostSeconds });
   }
 
   get running() {
@@ -53,20 +54,25 @@ export class Watch {
 
   async retryCamera() {
     this.#problem = await this.camera.start();
+    if (!this.#problem) this.socket.say("camera", { name: this.camera.name });
     if (this.running) this.#paint();
   }
 
-  status({ frame, judged, advice }) {
+  status({ frame, judged, advice, full_size }) {
     this.#unjudged = judged ? 0 : this.#unjudged + 1;
     this.#advice = advice;
+    if (judged) this.#size = full_size ? FULL : SMALL;
     this.#kept = this.#kept.filter(({ number }) => !number || number > frame);
   }
 
   #tick() {
     this.#ticks += 1;
     this.#offline = this.socket.ready ? 0 : this.#offline + 1;
-    if (this.watched && this.camera.filming) {
-      const frame = this.camera.frame(SMALL);
+    if (this.capture.prompted) {
+      // A second look's own frames serve the sitting too.
+      this.#blindSince = null;
+    } else if (this.watched && this.camera.filming) {
+      const frame = this.camera.frame(this.#offline ? SMALL : this.#size);
       const number = this.socket.sendFrame(frame);
       this.#kept = [...this.#kept.filter((kept) => ageOf(kept) <= KEPT_SECONDS), { frame, number, at: Date.now() }];
       if (number) {

@@ -1,0 +1,43 @@
+"""One socket's second looks: tells the browser that one is wanted, and runs it beside the sitting's own frames."""
+
+import time
+
+from proctoring.attempts.models import SecondLook, Sitting
+from proctoring.live.capturing import Capturing
+from proctoring.live.check_socket import CheckSocket
+from proctoring.live.threads import in_thread
+from proctoring.recognition.pipeline.capture import Purpose
+from proctoring.workflows import second_looks
+
+
+class SecondLooking:
+    def __init__(self, socket: CheckSocket, sitting: Sitting) -> None:
+        self._socket, self._sitting = socket, sitting
+        self.under_way: tuple[SecondLook, Capturing] | None = None
+
+    async def offer(self, done: bool = False) -> None:
+        """Says for how long one may still be begun. As with any verdict, the student is not told how one went."""
+        if not self.under_way:
+            look = await in_thread(second_looks.second_look_due, self._sitting)
+            await self._socket.say("second_look", seconds=look.seconds_left(int(time.time())) if look else 0, done=done)
+
+    async def begin(self, allowances: tuple[str, ...]) -> None:
+        self.under_way = None
+        if look := await in_thread(second_looks.begin_second_look, self._sitting):
+            capturing = Capturing(self._socket, Purpose.SECOND_LOOK, self._sitting.pk, allowances, flash=False)
+            self.under_way = look, capturing
+            self._socket.spawn(capturing.begin())
+        else:
+            await self.offer()
+
+    async def take(self, jpeg: bytes) -> None:
+        if self.under_way is None:
+            return
+        look, capturing = self.under_way
+        if captured := await capturing.take(jpeg):
+            self.under_way = None
+            if captured.portrait:
+                await in_thread(second_looks.finish_second_look, look, capturing.capture, captured.portrait)
+            else:
+                await in_thread(second_looks.forgive_try, look)
+            await self.offer(done=captured.portrait is not None)
