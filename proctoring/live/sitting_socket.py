@@ -95,7 +95,9 @@ class SittingSocket(CheckSocket):
         if not (watching := self._watching):
             await super().on_frame(jpeg)
             return
-        await watching.take(jpeg)
+        # A second look's frames come several a second, and the sitting takes one of them.
+        if not watching.looking.under_way or watching.quiet_seconds >= 0.9:
+            await watching.take(jpeg)
         await watching.looking.take(jpeg)
         if watching.closed:
             await self.move()

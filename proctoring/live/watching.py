@@ -28,7 +28,7 @@ class Watching:
     def __init__(self, socket: CheckSocket, sitting: Sitting) -> None:
         self._socket, self.sitting = socket, sitting
         self._attempt_id = str(sitting.attempt_id)
-        self._run_start = 0
+        self._run_start, self._taken_at = 0, 0.0
         self._recent_frames = RecentFrames()
         self._asked: int | None = None
         self.closed = False
@@ -44,7 +44,12 @@ class Watching:
     def just_heard(self) -> bool:
         return time.time() - (self.clock.last or 0) < RULES.lease_silence_seconds
 
+    @property
+    def quiet_seconds(self) -> float:
+        return time.monotonic() - self._taken_at
+
     async def take(self, jpeg: bytes) -> None:
+        self._taken_at = time.monotonic()
         last, slot = self.clock.last, self.clock.place(time.time())
         if slot is None:
             return
