@@ -25,11 +25,14 @@ def is_framed(request: HttpRequest) -> bool:
     return request.headers.get("Sec-Fetch-Dest") in {"iframe", "frame"}
 
 
-def hand_over(request: HttpRequest, registration: Registration, claims: Claims) -> HttpResponse:
+def ticket_for(registration: Registration, claims: Claims) -> str:
     state = secrets.token_hex(24)
     Login.objects.create(state=state, nonce=secrets.token_hex(24), registration=registration)
-    ticket = seal_token(PURPOSE, json.dumps([state, claims.raw]))
-    page = render(request, "lti/handover.html", {"ticket": ticket})
+    return seal_token(PURPOSE, json.dumps([state, claims.raw]))
+
+
+def hand_over(request: HttpRequest, registration: Registration, claims: Claims) -> HttpResponse:
+    page = render(request, "lti/handover.html", {"ticket": ticket_for(registration, claims)})
     response: HttpResponse = with_policy(page, frame_ancestors=" ".join(["'self'", *registration.platform.origins]))
     return response
 

@@ -7,15 +7,19 @@ from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti import claims as names
 from lti.claims import Claims, Launch, Refused
+from lti.handover import ticket_for
 from lti.keys import tool_signer
 from lti.models import Registration, origin_of
 from proctoring.attempts.arrivals import remember_arrival
 from proctoring.attempts.models import Attempt
+from proctoring.vault.tokens import digest_of
+from proctoring.web.student.sitting import sit
 from proctoring.workflows.lms_events import attempt_to_sit, confirm, note_exam
 
 LEASE_SECONDS = 60
@@ -27,10 +31,15 @@ def sign_lease(client_id: str, issuer: str, attempt: Attempt, lms_session: str) 
     return tool_signer().sign(_about(client_id, issuer, attempt) | lease, LEASE_SECONDS)
 
 
+def needs_no_cookie(claims: Claims) -> bool:
+    """A shell that names its browser is answered with the page itself, which then relies on its token alone."""
+    return bool(claims.text(names.SHELL, "browser"))
+
+
 def start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
     claims, shell = launch.claims, names.SHELL in launch.claims.raw
     if launch.acting:
-        return redirect("student:practise")  # which explains why not
+        return sit(request)  # which explains why not
     details = {
         "issuer": launch.registration.issuer,
         "client_id": launch.registration.client_id,
@@ -43,8 +52,12 @@ def start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
     lms_session = claims.required(names.SHELL, "session") if shell else ""
     link = claims.required(names.RESOURCE_LINK, "id"), claims.text(names.RESOURCE_LINK, "title")
     attempt = attempt_to_sit(note_exam(launch.course, *link), launch.person, claims.number(names.ATTEMPT_NUMBER))
-    remember_arrival(request.session, attempt, "shell" if shell else "standard", lms_session, details)
-    return redirect("student:sit", attempt.pk)
+    device = digest_of(claims.text(names.SHELL, "browser"))[:32] if needs_no_cookie(claims) else ""
+    remember_arrival(request.session, attempt, "shell" if shell else "standard", lms_session, details, device)
+    if not device:
+        return redirect("student:sit", attempt.pk)
+    request.session.save()  # for the page's token to name it
+    return sit(request, attempt.pk)
 
 
 def end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
@@ -55,6 +68,18 @@ def end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
     attempt = attempts.order_by("created_at").last()
     if attempt and attempt.ended_at is None:
         attempt = confirm(attempt, ended_at=timezone.now())
+    if attempt and needs_no_cookie(claims):
+        if request.path == reverse("lti:window"):
+            return redirect("student:attempt", attempt.pk)
+        return render(
+            request,
+            "student/ended.html",
+            {
+                "attempt": attempt,
+                "ticket": ticket_for(launch.registration, claims),
+                "shell_origin": _shell_origin(launch.registration, claims),
+            },
+        )
     back = claims.text(names.LTI + "launch_presentation", "return_url")
     leaves = names.SHELL not in claims.raw and urlsplit(back).scheme in {"http", "https"}
     return render(request, "student/ended.html", {"attempt": attempt, "return_url": back if leaves else ""})

@@ -11,6 +11,7 @@ from lti.keys import published_signers
 from lti.launching import land
 from lti.models import Registration
 from lti.platform_storage import StateElsewhere, fetching_page
+from lti.proctoring_services import needs_no_cookie
 from lti.reports import take_report
 from lti.signing import key_set
 from lti.verifying import KeysUnavailable
@@ -36,7 +37,9 @@ def launch(request: HttpRequest) -> HttpResponse:
     except Refused as refusal:
         return _refusal_page(request, refusal)
     # A frame that lost the state's cookie would lose the session's too.
-    response = (_land if has_state_cookie(request) else hand_over)(request, registration, claims)
+    response = (_land if has_state_cookie(request) or needs_no_cookie(claims) else hand_over)(
+        request, registration, claims
+    )
     forget_state(request, response)
     return response
 

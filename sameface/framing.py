@@ -12,12 +12,20 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def partition_cookies(get_response: Handler) -> Handler:
-    """Browsers that block third-party cookies still keep partitioned ones."""
+    """Partitions a frame's cookies, which browsers that block third-party ones then keep.
+
+    A tab of its own needs no partition, and Safari drops partitioned cookies after redirects across sites.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         for cookie in response.cookies.values():
-            if cookie["samesite"] == "None":
+            if cookie["samesite"] != "None":
+                continue
+            if request.headers.get("Sec-Fetch-Dest") == "document":
+                # An administrator's session stays out of the LMS's frames, where a launch would end it.
+                cookie["samesite"] = "Lax" if request.path.startswith("/manage/") else "None"
+            else:
                 # `http.cookies` has no such attribute before Python 3.14.
                 cookie["samesite"] = "None; Partitioned"
         return response

@@ -56,7 +56,8 @@ if (!isloggedin() && !optional_param('repost', false, PARAM_BOOL)) {
         throw new moodle_exception('invalidrequest');
     }
     $action = $request['redirect_uri'];
-    $fields = ['id_token' => (new launch($tool, $cm, $hint[1]))->id_token($request['nonce']), 'state' => $request['state']];
+    $launch = new launch($tool, $cm, $hint[1]);
+    $fields = ['id_token' => $launch->id_token($request['nonce']), 'state' => $request['state']] + $launch->storage();
 }
 
 header('Content-Type: text/html; charset=utf-8');

@@ -23,6 +23,7 @@
  */
 
 use quizaccess_sameface\attempts;
+use quizaccess_sameface\gate;
 use quizaccess_sameface\launch;
 use quizaccess_sameface\shell;
 use quizaccess_sameface\tool;
@@ -38,6 +39,7 @@ if ($obstacle = $shell->obstacle()) {
     redirect($cm->url, $obstacle, null, \core\output\notification::NOTIFY_WARNING);
 }
 $tool = tool::get();
+gate::browser(); // Its cookie is set here, before anything is framed.
 $attempts = new attempts($cm->instance, $USER->id);
 
 $PAGE->set_pagelayout('embedded');
@@ -46,7 +48,7 @@ $PAGE->set_title($cm->get_formatted_name());
 $PAGE->activityheader->disable();
 $PAGE->requires->js('/mod/quiz/accessrule/sameface/js/shell.js');
 $PAGE->requires->strings_for_js(
-    ['stateexcused', 'statelifted', 'stateshut', 'statemoved', 'statedown', 'statewaiting', 'staterefused'],
+    ['stateexcused', 'statelifted', 'stateshut', 'statemoved', 'statedown', 'statewaiting', 'staterefused', 'stateoffline'],
     'quizaccess_sameface',
 );
 $PAGE->requires->js_function_call('M.quizaccess_sameface.shell', [[

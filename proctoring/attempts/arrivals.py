@@ -27,8 +27,11 @@ class Arrival:
     """Whatever the gate needs to open the quiz."""
 
 
-def remember_arrival(session: SessionBase, attempt: Attempt, gate: str, lms_session: str, launch: Mapping) -> None:
-    arrival = asdict(Arrival(attempt.person_id, session["device"], None, gate, lms_session, launch))
+def remember_arrival(
+    session: SessionBase, attempt: Attempt, gate: str, lms_session: str, launch: Mapping, device: str = ""
+) -> None:
+    """`device` is the LMS's name for the browser, where the session may not outlast the page."""
+    arrival = asdict(Arrival(attempt.person_id, device or session["device"], None, gate, lms_session, launch))
     earlier = [pair for pair in session.get("arrivals", []) if pair[0] != str(attempt.pk)]
     session["arrivals"] = [*earlier, [str(attempt.pk), arrival]][-REMEMBERED_ARRIVALS:]
 

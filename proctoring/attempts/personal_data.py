@@ -91,7 +91,7 @@ RULES = [
         _("Sittings"),
         person="attempt__person",
         attempt="attempt",
-        withheld=("device", "lms_session", "camera"),
+        withheld=("device", "lms_session"),
     ),
     Personal(Confirmation, _("Confirmations by staff"), person="attempt__person", attempt="attempt"),
     Personal(Browser, _("Open pages"), person="attempt__person", attempt="attempt", withheld=("device", "lms_session")),

@@ -115,7 +115,7 @@ def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
         return Cause.TWO_ENROLMENTS
     for sitting in sittings:
         if not (sitting.is_checked or sitting.confirmation_id):
-            return Cause.NO_CAMERA if sitting.basis == Basis.CHECKED else Cause(sitting.basis)
+            return Cause(sitting.excused_for if sitting.basis == Basis.CHECKED else sitting.basis)
     return Cause.SAVED_ELSEWHERE if attempt.saved_elsewhere else ""
 
 

@@ -28,7 +28,9 @@ class Batcher:
         """A replaced frame keeps its place in line, so under overload everyone is looked at equally seldom."""
         replaced = self._waiting.get(frame.sitting_id)
         self._waiting[frame.sitting_id] = frame, receiver
-        if replaced:
+        if replaced and replaced[0].second >= frame.second:
+            await replaced[1](replaced[0], FrameVerdict(frame.sitting_id, repeated=True))
+        elif replaced:
             metrics.SKIPPED.inc()
             await replaced[1](replaced[0], None)
 

@@ -74,4 +74,5 @@ class Capturing:
             screen=capture.screen.value,
             progress=float(capture.progress),
             advice=advice_text(advice) if advice else "",
+            cause=advice.value,
         )

@@ -5,16 +5,17 @@ from typing import Any
 from uuid import UUID
 
 from proctoring.attempts.arrivals import arrival_in, session_for
-from proctoring.attempts.models import Allowance, Check
+from proctoring.attempts.models import Check
 from proctoring.live.capturing import Capturing
 from proctoring.live.socket import CameraSocket
+from proctoring.live.stage_message import stage_message
 from proctoring.live.threads import in_thread
 from proctoring.people.visitors import visitor_in
 from proctoring.recognition.pipeline.capture import Purpose
 from proctoring.rooms.models import Meeting
 from proctoring.rooms.scans import Scan, may_check_in
 from proctoring.workflows.check_ins import CheckIn
-from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.consent import answer_notice
 from proctoring.workflows.stages import CheckFlow, EntryState, Stage
 
 
@@ -61,22 +62,18 @@ class CheckSocket(CameraSocket):
                 self._try = None
                 await self.enter(place, was)
                 if self.open:
-                    await self.say("stage", **await in_thread(self.describe, place, tried))
+                    await self.say(
+                        "stage", **await in_thread(stage_message, self.flow.arrival, place, tried, self.just_heard)
+                    )
             return place
 
     async def enter(self, place: EntryState, was: EntryState | None) -> None:
         """Called before the browser is told its stage."""
 
-    def describe(self, place: EntryState, tried: Check | None) -> dict[str, Any]:
-        return {
-            "stage": place.stage,
-            "notice": notice_in_force(place.person.platform).version if place.stage is Stage.CONSENT else None,
-            "way_on": place.way_on if place.attempt or place.stage is Stage.STAFF else None,
-            "may_try": place.may_try,
-            "may_film": place.may_film,
-            "may_flash": Allowance.NO_FLASH not in place.allowances,
-            "tried": tried and {"passed": tried.passed, "enrolling": tried.enrolling, "why": tried.refusal_sentence},
-        }
+    @property
+    def just_heard(self) -> bool:
+        """Whether a sitting's frames are arriving on this socket."""
+        return False
 
 
 def _flow_for(token: str, attempt_id: UUID | None = None, **scanned: Any) -> CheckFlow | None:

@@ -62,6 +62,8 @@ class FrameVerdict(NamedTuple):
     raised: Sequence[Raised] = ()
     unreadable: bool = False
     closed: bool = False
+    repeated: bool = False
+    """Another tab of the same browser had this second."""
     asked: int | None = None
     """Since when a second look has been wanted."""
     full_size: bool = False
@@ -92,7 +94,9 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[FrameVerdict]:
         watch = watches.get(frame.sitting_id)
         if watch is None:
             verdicts.append(FrameVerdict(frame.sitting_id, closed=True))
-        elif frame.second >= watch.start + len(watch.marks) and time.time() < deadline:
+        elif frame.second < watch.start + len(watch.marks):
+            verdicts.append(FrameVerdict(frame.sitting_id, repeated=True))
+        elif time.time() < deadline:
             try:
                 judged.append(_judge(frame, watch, references[watch.pk]))
             except Exception:

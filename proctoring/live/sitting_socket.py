@@ -3,20 +3,19 @@
 import time
 from collections import Counter
 from contextlib import suppress
-from typing import Any
 
 from django.db import DatabaseError
 
-from proctoring.attempts.gates import gate_of
-from proctoring.attempts.models import Basis, Browser, Check, Sitting
+from proctoring.attempts.models import Basis, Browser, Sitting
 from proctoring.live import catching_up, process
 from proctoring.live.check_socket import CheckSocket
 from proctoring.live.messages import Close, Rate
+from proctoring.live.stage_message import lease_for
 from proctoring.live.threads import in_thread
 from proctoring.live.watching import Watching
 from proctoring.workflows.browsers import note_browser, note_gone
 from proctoring.workflows.second_looks import note_camera, note_shown
-from proctoring.workflows.sittings import excuse_lost_camera, is_leasable
+from proctoring.workflows.sittings import excuse_lost_camera
 from proctoring.workflows.stages import EntryState, go_on
 
 
@@ -83,7 +82,7 @@ class SittingSocket(CheckSocket):
 
     async def on_lease(self) -> None:
         try:
-            lease = await in_thread(self._lease)
+            lease = self.place and await in_thread(lease_for, self.flow.arrival, self.place, self.just_heard)
         except DatabaseError:
             return  # The LMS will ask us itself, get no answer, and let the student go on.
         if lease:
@@ -108,12 +107,9 @@ class SittingSocket(CheckSocket):
         self._watch(place.sitting)
         await self._note_browser()
 
-    def describe(self, place: EntryState, tried: Check | None) -> dict[str, Any]:
-        described, arrival = super().describe(place, tried), self.flow.arrival
-        if place.attempt and place.sitting:
-            described |= {"watched": place.sitting.watched, "excused": place.sitting.excused_at is not None}
-            described |= {"admission": gate_of(arrival).admit(place.attempt, arrival), "lease": self._lease()}
-        return described
+    @property
+    def just_heard(self) -> bool:
+        return self._watching is not None and self._watching.just_heard
 
     def _changed(self) -> None:
         if hasattr(self, "flow"):
@@ -137,14 +133,6 @@ class SittingSocket(CheckSocket):
             self._watching.stop()
         self._watching = Watching(self, sitting) if sitting and sitting.watched and self.open else None
         self._catching_up = self._watching.catching_up if self._watching else self._catching_up
-
-    def _lease(self) -> str | None:
-        """None if it is refused, and empty if this LMS takes none."""
-        attempt, arrival = self.place.attempt if self.place and self.place.sitting else None, self.flow.arrival
-        just_heard = self._watching is not None and self._watching.just_heard
-        if attempt is None or not is_leasable(attempt, arrival.lms_session, just_heard, arrival.device):
-            return None
-        return gate_of(arrival).lease(attempt, arrival) or ""
 
 
 def _was_replaced(sitting: Sitting) -> bool:

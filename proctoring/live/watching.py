@@ -66,9 +66,9 @@ class Watching:
 
     async def _judged(self, number: int, arrived: float, frame: Frame, verdict: FrameVerdict | None) -> None:
         """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
-        if verdict is None or verdict.closed:
-            self.closed = verdict is not None
-            await self._socket.say("status", frame=number, judged=False, advice="")
+        if verdict is None or verdict.closed or verdict.repeated:
+            self.closed = verdict is not None and verdict.closed
+            await self._socket.say("status", frame=number, judged=False, advice="", slow=verdict is None)
         elif verdict.unreadable:
             await self._socket.refuse("The frame does not decode.")
         else:
@@ -77,7 +77,14 @@ class Watching:
                 self._socket.spawn(in_thread(kept.frame.keep, kept.moment, verdict.orientation, kept.incident_id))
             allowed = self._socket.place.allowances if self._socket.place else ()
             advice = "" if NEEDLESS_ADVICE.get(verdict.advice) in allowed else advice_text(verdict.advice)
-            await self._socket.say("status", frame=number, judged=True, advice=advice, full_size=verdict.full_size)
+            await self._socket.say(
+                "status",
+                frame=number,
+                judged=True,
+                advice=advice,
+                full_size=verdict.full_size,
+                black=verdict.advice == Advice.NO_PICTURE,
+            )
             if verdict.asked != self._asked:
                 self._asked = verdict.asked
                 self._socket.spawn(self.looking.offer())

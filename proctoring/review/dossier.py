@@ -154,10 +154,14 @@ class Dossier:
             if number > 1 and sitting.device != self.sittings[number - 2].device:
                 opened += " " + _("This was another browser, or a new login.")
             lines.append((sitting.opened_at, opened))
+            named = _("The browser named its camera “%s”. That is only a hint: a browser can give any name.")
+            lines += [
+                (max(moment_of(second), sitting.opened_at), named % name) for second, name in sitting.cameras if name
+            ]
             if sitting.own_face_at:
                 lines.append((sitting.own_face_at, _("Later pictures were compared with the face seen now.")))
             if sitting.excused_at:
-                lines.append((sitting.excused_at, _("The camera was lost, and the student went on without it.")))
+                lines.append((sitting.excused_at, f"{Basis(sitting.excused_for).label}."))
             if sitting.closed_at:
                 lines.append((sitting.closed_at, _("Sitting %(n)d closed. %(closure)s.") % known))
         for look in self.second_looks:

@@ -23,5 +23,9 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
     request.session.flush()
+    return signed_out(request)
+
+
+def signed_out(request: HttpRequest) -> HttpResponse:
     advice = _("Log out of the learning platform too, log in under your own name, and open the quiz again.")
     return message_page(request, _("You are signed out of Sameface"), advice)

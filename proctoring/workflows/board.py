@@ -35,6 +35,7 @@ STUCK_BECAUSE: dict[str, Any] = {
     Basis.CHECKS_FAILED: _("Three tries have failed"),
     Basis.DECLINED: _("Declined face checks"),
     Basis.NO_CAMERA: _("The camera does not work"),
+    Basis.BLOCKED: _("The network blocks the camera's connection"),
     Basis.SERVICE_FAILED: _("Sameface could not run the check"),
 }
 WENT_ON: dict[str, Any] = {
@@ -43,6 +44,7 @@ WENT_ON: dict[str, Any] = {
     Cause.NO_CAMERA: Basis.NO_CAMERA.label,
     Cause.SERVICE_FAILED: Basis.SERVICE_FAILED.label,
     Cause.ARRANGED: Basis.ARRANGED.label,
+    Cause.BLOCKED: Basis.BLOCKED.label,
     Cause.STAFF: _("Went in on an earlier admission"),
     Cause.OPENED_TO_ALL: _("Went in while the quiz was open to everyone"),
 }

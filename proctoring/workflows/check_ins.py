@@ -40,9 +40,7 @@ class CheckIn(CheckFlow):
         super().finish(check, captured)
         if not check.enrolling and check.refusal == Check.OURS:
             self._presence.filter(tries__gt=0).update(tries=F("tries") - 1)
-        elif (
-            not check.enrolling and check.passed and self._is_open() and self._presence.filter(marked_by=None).exists()
-        ):
+        elif check.passed and self._is_open() and not self._presence.exclude(marked_by=None).exists():
             mark_present(self.meeting, [self.arrival.person_id], Presence.Way.PHONE)
 
     @property

@@ -1,6 +1,5 @@
 """Doubts that watching cannot settle, and the short check that the student is asked for instead."""
 
-import hashlib
 from collections.abc import Callable
 
 from django.db import transaction
@@ -18,6 +17,8 @@ from proctoring.recognition.pipeline.capture import Capture
 from proctoring.recognition.pipeline.second_look import Doubt, DoubtKind, raise_doubt, settle_doubt
 from proctoring.recognition.pipeline.watch import Step
 from proctoring.workflows.results import refresh_result
+
+MOST_CAMERAS = 20
 
 
 def note_doubt(sitting_id: int, doubt: Doubt) -> bool:
@@ -70,16 +71,15 @@ def finish_second_look(look: SecondLook, capture: Capture, picture: bytes) -> No
 
 @transaction.atomic
 def note_camera(sitting: Sitting, name: str) -> None:
-    """Raises a doubt if the sitting had another camera. The browser names it, so this catches only the careless."""
+    """Records it, and raises a doubt if the sitting had another."""
     lock(sitting.attempt_id)
-    digest, row = hashlib.sha256(name.encode(errors="replace")).hexdigest(), Sitting.objects.filter(pk=sitting.pk)
-    changed, now = row.exclude(camera__in=["", digest]).exists(), second_of(timezone.now())
-    row.update(camera=digest)
-    if (
-        changed
-        and (watch := Watch.objects.filter(sitting=sitting).first())
-        and references_of([watch])[watch.pk].galleries
-    ):
+    row, now = Sitting.objects.filter(pk=sitting.pk), second_of(timezone.now())
+    name, cameras = "".join(filter(str.isprintable, name))[:100], row.values_list("cameras", flat=True).get()
+    if cameras and cameras[-1][1] == name:
+        return
+    row.update(cameras=[*cameras[: MOST_CAMERAS - 1], [now, name]])
+    watches = list(Watch.objects.filter(sitting=sitting)) if cameras else []
+    if any(known.galleries for known in references_of(watches).values()):
         step = _change_state(sitting, lambda state: raise_doubt(DEFAULT_POLICY, state, DoubtKind.CAMERA_CHANGED, now))
         if step and step.doubt:
             note_doubt(sitting.pk, step.doubt)

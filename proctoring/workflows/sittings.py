@@ -127,13 +127,13 @@ def is_leasable(attempt: Attempt, lms_session: str, just_heard: bool = False, de
 
 
 @transaction.atomic
-def excuse_lost_camera(sitting: Sitting) -> bool:
+def excuse_lost_camera(sitting: Sitting, why: Basis = Basis.NO_CAMERA) -> bool:
     """Lets the student go on, once the server too has seen no frame for a minute."""
     lock(sitting.attempt_id)
     now = timezone.now()
     if silence_of(sitting, second_of(now)) < RULES.camera_lost_seconds - RULES.slack_seconds:
         return False
-    Sitting.objects.filter(pk=sitting.pk, excused_at=None).update(excused_at=now)
+    Sitting.objects.filter(pk=sitting.pk, excused_at=None).update(excused_at=now, excused_for=why)
     refresh_result(sitting.attempt_id)
     return True
 

@@ -70,11 +70,11 @@ def locate(arrival: Arrival) -> EntryState:
     return _before_sitting(person, attempt)
 
 
-def go_on(arrival: Arrival, without_camera: bool) -> None:
-    """Takes the way on, if there is one. Only the browser knows that a camera is missing, so it is believed."""
+def go_on(arrival: Arrival, without_camera: bool, why: Basis = Basis.NO_CAMERA) -> None:
+    """Takes the way on, if there is one. Only the browser knows that it cannot film, so it is believed."""
     place = locate(arrival)
     if place.attempt and place.stage not in {Stage.SITTING, Stage.ENDED}:
-        basis = place.way_on or (Basis.NO_CAMERA if without_camera else None)
+        basis = place.way_on or (why if without_camera else None)
         if basis:
             open_sitting(place.attempt, arrival, basis, watched=place.may_film and not without_camera)
 
@@ -105,11 +105,11 @@ def finish_try(arrival: Arrival, check: Check, captured: Captured) -> None:
             gallery, refusal = None, Check.OURS
     check.passed, check.refusal = gallery is not None, refusal
     if place.attempt:
-        opens = gallery is not None and not check.enrolling
-        check.faces = gallery.to_bytes() if gallery and opens and not place.attempt.start_only else None
+        # An enrolment makes the same turns as a check, and so serves as one. Its faces are the enrolment's own.
+        check.faces = gallery.to_bytes() if gallery and not (check.enrolling or place.attempt.start_only) else None
         check.portrait = try_to_store(portrait) if portrait else ""
         check.save()
-        if opens:
+        if gallery:
             open_sitting(place.attempt, arrival, Basis.CHECKED, watched=True, check=check)
 
 

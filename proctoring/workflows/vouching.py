@@ -18,7 +18,7 @@ def admit(browser: Browser, staff: Person, how: str) -> None:
     """Opens a sitting for this browser alone. The caller holds the attempt's lock."""
     attempt = browser.attempt
     arrival = Arrival(attempt.person_id, browser.device, attempt.pk, lms_session=browser.lms_session)
-    watched = locate(arrival).may_film and browser.stuck != Basis.NO_CAMERA
+    watched = locate(arrival).may_film and browser.stuck not in {Basis.NO_CAMERA, Basis.BLOCKED}
     open_sitting(attempt, arrival, Basis.STAFF, watched=watched, confirmation=_give_word(attempt, staff, how))
     record(staff, Action.ADMITTED, attempt, subject=attempt.person)
 

@@ -41,6 +41,7 @@ def shell(request: HttpRequest, visit: Visit, submission_id: int) -> HttpRespons
         "start": reverse("practice:start", args=[submission.pk]),
         "lease": reverse("practice:lease", args=[submission.pk]),
         "quiz": reverse("practice:question", args=[submission.pk, first_unanswered]),
+        "course": reverse("practice:course"),
         "end": login_url(visit, f"end:{submission.pk}"),
     }
     launch = shell["end"] if submission.submitted_at else login_url(visit, f"start:{submission.pk}")
@@ -95,6 +96,8 @@ def _save_answer(request: HttpRequest, submission: QuizAttempt, number: int) -> 
     submission.save(update_fields=["answers", "submitted_at"])
     if submission.submitted_at and submission.started_at:
         tool.report_end(submission)
+    if "stay" in request.POST:
+        return HttpResponse(status=204)
     following = number - 1 if "back" in request.POST else number + 1
     return redirect("practice:question", submission.pk, max(1, min(following, len(QUESTIONS))))
 

@@ -40,7 +40,7 @@ def launch_token(user: User, session: str, hint: str, nonce: str) -> str:
             names.MESSAGE_TYPE: "LtiStartProctoring" if kind == "start" else "LtiEndAssessment",
             names.START_URL: f"{issuer()}/submissions/{submission.pk}/start/",
             names.SESSION_DATA: _session_data(submission, session),
-            names.SHELL: {"origin": settings.SAMEFACE_PRACTICE_URL, "session": session},
+            names.SHELL: {"origin": settings.SAMEFACE_PRACTICE_URL, "session": session, "browser": session},
         }
     person = {
         "sub": user.subject,

@@ -8,6 +8,7 @@ from django.core.exceptions import BadRequest, ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from lti.claims import RESOURCE_LINK
@@ -15,7 +16,10 @@ from lti.signing import key_set
 from sameface.demo import tool
 from sameface.demo.identity import CLIENT_ID, COURSE, User
 from sameface.demo.models import PracticeQuiz
-from sameface.demo.visits import Visit, log_in, logged_in, on_loopback, page
+from sameface.demo.visits import COOKIE, Visit, log_in, logged_in, on_loopback, page
+
+IN_SHELL = ("start:", "end:")
+"""Begins the hint of a launch in the shell, which keeps the login's proof for a frame that has no cookie."""
 
 
 def login_url(visit: Visit, hint: str) -> str:
@@ -26,6 +30,8 @@ def login_url(visit: Visit, hint: str) -> str:
         "lti_message_hint": hint,
         "target_link_uri": f"{settings.SAMEFACE_URL}/lti/launch/",
     }
+    if hint.startswith(IN_SHELL):
+        query["lti_storage_target"] = "_parent"
     return f"{settings.SAMEFACE_URL}/lti/login/?{urlencode(query)}"
 
 
@@ -69,16 +75,26 @@ def sameface(request: HttpRequest, visit: Visit, quiz_id: int | None = None) -> 
     return page(request, "framed", {"visit": visit, "course": COURSE, "login_url": login_url(visit, hint)})
 
 
+@csrf_exempt
+@on_loopback
+def authorise(request: HttpRequest) -> HttpResponse:
+    """The platform's step of the OIDC login."""
+    if request.method == "GET" and COOKIE not in request.COOKIES:
+        # A browser keeps the login's cookie from a request that another site starts, but sends it when we ask again.
+        return page(request, "authorise", {"action": request.path, "fields": request.GET.dict()})
+    return _launch(request)
+
+
 @logged_in()
-def authorise(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """The platform's step of the OIDC login: answers with a signed launch."""
-    asked: dict[str, Any] = request.GET.dict()
+def _launch(request: HttpRequest, visit: Visit) -> HttpResponse:
+    asked: dict[str, Any] = (request.POST or request.GET).dict()
     expected = CLIENT_ID, f"{settings.SAMEFACE_URL}/lti/launch/", visit.user.subject
     if (asked.get("client_id"), asked.get("redirect_uri"), asked.get("login_hint")) != expected:
         raise BadRequest("This login is for another tool or another user.")
     try:
         token = tool.launch_token(visit.user, visit.session, asked["lti_message_hint"], asked["nonce"])
         fields = {"id_token": token, "state": asked["state"]}
+        fields |= {"lti_storage_target": "_parent"} if asked["lti_message_hint"].startswith(IN_SHELL) else {}
     except (ObjectDoesNotExist, KeyError, ValueError) as error:
         raise BadRequest("There is nothing to launch.") from error
     return page(request, "authorise", {"action": asked["redirect_uri"], "fields": fields})

@@ -7,7 +7,7 @@ from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images, matches_photo
 from proctoring.recognition.vision.images import read_photo
 from tests import needs
-from tests.kit.browser import PHONE, STAND_IN, STUDENT, Instructor, Officer, Student, press, shot
+from tests.kit.browser import PHONE, STAND_IN, STUDENT, Instructor, Officer, Student, enrol_and_check, press, shot
 from tests.kit.posing import take_of
 
 SEND_ONE_FRAME_IN_TEN = """() => {
@@ -40,16 +40,19 @@ def test_four_students_sit_a_quiz_and_an_officer_rules_on_the_swap(way_to_run, r
     quiz = instructor.proctor_a_new_quiz()
     honest = Student(new_page(PHONE, camera={}), server)
     swapper, sparse, absentee = (Student(new_page(camera={}), server) for _ in range(3))
-    everyone = honest, swapper, sparse, absentee
 
-    for student in everyone:
-        student.open_quiz(quiz)
-        for button in ("Yes, that is me", "I agree", "Start the camera"):
-            press(student.tool, button)
-    expect(absentee.tool.get_by_text("You are enrolled.", exact=True)).to_be_visible()
+    absentee.page.get_by_role("link", name="Open Sameface").click()
+    enrol_and_check(absentee.tool, until="practised")
+    expect(absentee.tool.get_by_role("definition")).to_have_count(4)
+    shot(absentee.page, "practised")
+    absentee.open_quiz(quiz)
+    expect(absentee.tool.get_by_role("button", name="Start the camera")).to_be_visible()
     absentee.camera(person=STAND_IN)
-    for student in everyone:
-        press(student.tool, "Start the check")
+    press(absentee.tool, "Start the camera")
+    for student in (honest, swapper, sparse):
+        student.open_quiz(quiz)
+        for button in ("I agree", "Yes, start the camera"):
+            press(student.tool, button)
 
     expect(sparse.quiz.get_by_text("Question 1 of 3")).to_be_visible()
     sparse.frame.evaluate(SEND_ONE_FRAME_IN_TEN)

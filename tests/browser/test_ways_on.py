@@ -31,7 +31,7 @@ def test_by_keyboard_to_the_quiz_and_on_after_a_minute_without_a_camera(new_page
     instructor, quiz = course
     student = Student(new_page(camera={}), embedded)
     student.open_quiz(quiz)
-    for button in ("Yes, that is me", "I agree", "Start the camera", "Start the check"):
+    for button in ("I agree", "Yes, start the camera"):
         target = student.tool.get_by_role("button", name=button)
         expect(target).to_be_visible()
         assert_accessible(student, button)
@@ -41,7 +41,7 @@ def test_by_keyboard_to_the_quiz_and_on_after_a_minute_without_a_camera(new_page
                 break
         student.page.keyboard.press("Enter")
         expect(target).to_be_hidden()
-        if button == "Start the camera":
+        if button == "Yes, start the camera":
             expect(student.tool.locator("#capture-prompt[aria-live]")).to_contain_text("left")
             assert_accessible(student, "prompt")
     expect(student.tool.get_by_role("status")).to_have_text("Camera on")
@@ -65,7 +65,7 @@ def test_each_camera_problem_has_its_own_advice_and_a_way_on(new_page, embedded,
     instructor, quiz = course
     student = Student(new_page(PHONE, camera={"error": "NotAllowedError"}), embedded)
     student.open_quiz(quiz)
-    for button in ("Yes, that is me", "I agree", "Start the camera"):
+    for button in ("I agree", "Yes, start the camera"):
         press(student.tool, button)
     expect(student.tool.get_by_text("The camera is blocked")).to_be_visible()
     assert_accessible(student, "camera-blocked")
@@ -82,7 +82,7 @@ def test_declining_leads_to_the_quiz_with_the_camera_off(new_page, embedded, cou
     instructor, quiz = course
     student = Student(new_page(PHONE, camera={}), embedded)
     student.open_quiz(quiz)
-    press(student.tool, "Yes, that is me")
+    expect(student.tool.get_by_role("button", name="I agree")).to_be_visible()
     shot(student.page, "consent")
     press(student.tool, "I do not agree")
     expect(student.tool.get_by_role("heading", name="Staff will confirm who you are")).to_be_visible()
@@ -125,8 +125,8 @@ def test_the_panel_tells_of_a_stalled_connection_and_what_happened_in_it_is_judg
 def test_somebody_else_at_a_shared_laptop_is_signed_out(new_page, embedded, course):
     student = Student(new_page(camera={}), embedded)
     student.open_quiz(course[1])
-    expect(student.tool.get_by_role("heading", name=f"Are you {student.name}?")).to_be_visible()
-    page = student.frame.url
-    press(student.tool, "No, I am someone else")
+    expect(student.tool.get_by_text(f"You are answering as {student.name}.")).to_be_visible()
+    page = student.frame.evaluate("JSON.parse(document.getElementById('page').textContent)")
+    press(student.tool, "I am someone else")
     expect(student.tool.get_by_text("You are signed out of Sameface")).to_be_visible()
-    assert student.frame.goto(page).status == 403
+    assert student.page.request.post(embedded.url + page["withoutSocket"], form={"token": page["token"]}).status == 403

@@ -5,7 +5,7 @@ import json
 import os
 import random
 import re
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -39,14 +39,16 @@ def steer_camera(frame, **settings):
     frame.evaluate("settings => { Object.assign(scriptedCamera, settings) }", settings)
 
 
+def launched(browser_type, *more_flags):
+    path = os.environ.get("SAMEFACE_TEST_CHROMIUM") or needs.program("chromium", "chromium-browser", "google-chrome")
+    flags = ["--test-third-party-cookie-phaseout", "--disable-gpu", "--disable-quic", *more_flags]
+    return closing(browser_type.launch(executable_path=path, args=flags))
+
+
 @contextmanager
 def chromium():
-    path = os.environ.get("SAMEFACE_TEST_CHROMIUM") or needs.program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        flags = ["--test-third-party-cookie-phaseout", "--disable-gpu", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
+    with sync_playwright() as playwright, launched(playwright.chromium) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="module")
@@ -93,10 +95,8 @@ def press(where, name):
 
 def enrol_and_check(tool, until="sitting"):
     """From the first screen of the student's page, wherever it is framed."""
-    press(tool, "Yes, that is me")
     press(tool, "I agree")
-    press(tool, "Start the camera")
-    press(tool, "Start the check")
+    press(tool, "Yes, start the camera")
     expect(tool.locator("body")).to_have_attribute("data-step", until)
 
 

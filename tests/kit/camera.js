@@ -32,7 +32,7 @@
     context.reset();
     context.fillStyle = "#b9b4ac";
     context.fillRect(0, 0, 640, 480);
-    if (camera.person) {
+    if (camera.person && !camera.current?.empty) {
       context.translate(320 + drift.x * 8, 240 + drift.y * 6);
       context.rotate(drift.turn * 0.03);
       context.scale(1.1 + drift.zoom * 0.02, 1.1 + drift.zoom * 0.02);
@@ -44,19 +44,30 @@
       context.fillStyle = "#0002";
       context.fillRect(0, 0, 640, 480);
     }
+    if (camera.tracks.at(-1)?.black) {
+      context.fillStyle = "#000";
+      context.fillRect(0, 0, 640, 480);
+    }
     context.globalAlpha = 0.03;
     context.drawImage(noise, -Math.floor(between(0, 260)), -Math.floor(between(0, 220)));
   }
 
   let prepared = null;
   if (!navigator.mediaDevices) return;
-  navigator.mediaDevices.getUserMedia = async () => {
-    if (camera.error) throw new DOMException("scripted", camera.error);
+  // `devices` have a `label`, and may have an `error` or be `empty`. The first is the browser's default.
+  const devices = () => camera.devices ?? [{ label: camera.label ?? "Scripted camera" }];
+  navigator.mediaDevices.enumerateDevices = async () => devices().map(({ label }) => ({ kind: "videoinput", label, deviceId: label }));
+  navigator.mediaDevices.getUserMedia = async ({ video }) => {
+    const device = devices().find(({ label }) => label === video.deviceId?.exact) ?? devices()[0];
+    if (camera.error ?? device.error) throw new DOMException("scripted", camera.error ?? device.error);
+    camera.current = device;
     await (prepared ??= prepare());
     camera.starts += 1;
     const stream = canvas.captureStream();
     const [track] = stream.getVideoTracks();
-    Object.defineProperty(track, "label", { value: camera.label ?? "Scripted camera" });
+    Object.defineProperty(track, "label", { value: device.label });
+    Object.defineProperty(track, "muted", { value: Boolean(camera.muted), writable: true });
+    track.black = camera.black;
     camera.tracks.push(track);
     const film = () => {
       draw();

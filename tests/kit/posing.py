@@ -30,15 +30,15 @@ class Poser:
         self._random, self._drift = np.random.default_rng(seed), np.zeros(3)
 
     def __call__(self, prompt: str) -> bytes:
-        return encode_jpeg(self._picture(prompt, 640), 640, 80)
+        return encode_jpeg(self.picture(prompt, 640), 640, 80)
 
     def __iter__(self) -> "Poser":
         return self
 
     def __next__(self) -> bytes:
-        return as_live_frame(self._picture("centre", 320))
+        return as_live_frame(self.picture("centre", 320))
 
-    def _picture(self, pose: str, width: int) -> np.ndarray:
+    def picture(self, pose: str, width: int) -> np.ndarray:
         image = _read(still(self.person, self.series, pose))
         self._drift = self._drift * 0.8 + self._random.uniform(-0.5, 0.5, 3)
         centre, size = np.array(image.shape[1::-1]) / 2, np.array([width, width * 3 // 4])

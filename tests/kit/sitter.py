@@ -27,6 +27,7 @@ from proctoring.review.queue import in_full
 from proctoring.workflows import board, lms_events
 from proctoring.workflows.browsers import note_browser, note_gone, note_still_here
 from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.enrolling import enrol
 from proctoring.workflows.sittings import sweep_sittings
 from proctoring.workflows.stages import Captured, Stage, begin_try, finish_try, go_on, locate
 from tests import needs
@@ -145,10 +146,14 @@ class Sitter:
         self.moved()
         return passes
 
+    def enrols(self, face=STUDENT):
+        """Ahead of the quiz, as in a practice run."""
+        enrol(self.person, gallery_of(face), portrait_of(face))
+        return self.moved()
+
     def gets_in(self, face=STUDENT, device="laptop"):
         self.opens(device).answers()
-        while self.place(device).stage is not Stage.SITTING:
-            assert self.tries(face, device)
+        assert self.enrols(face).tries(face, device)
         return self
 
     def goes_on(self, device="laptop"):

@@ -200,3 +200,9 @@ def test_any_claim_reads_as_text_or_a_number_or_is_refused(value):
     except Refused:
         return
     assert number == int(float(value))
+
+
+def test_a_tab_of_its_own_gets_cookies_with_no_partition(lms, client, settings):
+    settings.SESSION_COOKIE_SAMESITE, settings.SESSION_COOKIE_SECURE = "None", True
+    client.defaults["HTTP_SEC_FETCH_DEST"] = "document"
+    assert lms.launch(client).cookies["sameface_session"]["samesite"] == "None"

@@ -24,6 +24,9 @@ namespace quizaccess_sameface;
  * @license   http://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 final class gate {
+    /** @var string Lasts until the browser closes. */
+    private const BROWSER_COOKIE = 'SamefaceBrowser';
+
     /** @var int How long a lease lasts, in seconds. */
     private const LEASE = 60;
 
@@ -53,6 +56,25 @@ final class gate {
      */
     public static function session(): string {
         return hash('sha256', 'quizaccess_sameface' . session_id());
+    }
+
+    /**
+     * A value that names this browser, from a cookie of its own. One that was given only the session's cookie has another.
+     *
+     * @return string
+     */
+    public static function browser(): string {
+        global $CFG;
+        if (!is_string($_COOKIE[self::BROWSER_COOKIE] ?? null)) {
+            $_COOKIE[self::BROWSER_COOKIE] = bin2hex(random_bytes(16));
+            setcookie(self::BROWSER_COOKIE, $_COOKIE[self::BROWSER_COOKIE], [
+                'path' => $CFG->sessioncookiepath ?: '/',
+                'secure' => is_moodle_cookie_secure(),
+                'httponly' => true,
+                'samesite' => 'Lax',
+            ]);
+        }
+        return hash('sha256', self::session() . $_COOKIE[self::BROWSER_COOKIE]);
     }
 
     /**

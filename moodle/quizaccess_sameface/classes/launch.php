@@ -73,7 +73,27 @@ final class launch {
             'target_link_uri' => $this->tool->type->baseurl,
             'login_hint' => $USER->id,
             'lti_message_hint' => "sameface:$this->kind:{$this->cm->id}",
-        ]);
+        ] + $this->storage());
+    }
+
+    /**
+     * In the shell, the page keeps the login's proof for a frame that may have no cookie.
+     *
+     * @return array The parameter that says so, for the login and for the launch.
+     */
+    public function storage(): array {
+        return in_array($this->kind, ['start', 'end']) ? ['lti_storage_target' => '_parent'] : [];
+    }
+
+    /**
+     * The claim that describes the shell.
+     *
+     * @return array
+     */
+    private static function shell_claim(): array {
+        global $CFG;
+        $shell = ['origin' => tool::origin($CFG->wwwroot), 'session' => gate::session(), 'browser' => gate::browser()];
+        return ['urn:sameface:shell' => $shell];
     }
 
     /**
@@ -134,7 +154,7 @@ final class launch {
      * @return array
      */
     private function start_claims(): array {
-        global $CFG, $USER;
+        global $USER;
         if ($obstacle = shell::for_cm($this->cm)->obstacle()) {
             throw new \moodle_exception('attempterror', 'quiz', '', $obstacle);
         }
@@ -143,8 +163,7 @@ final class launch {
             token_checker::PROCTORING . 'attempt_number' => (int) $attempts->open($attempts->in_progress())->attemptnumber,
             token_checker::PROCTORING . 'start_assessment_url' => shell::url('lease', $this->cm->id)->out(false),
             token_checker::PROCTORING . 'session_data' => gate::session(),
-            'urn:sameface:shell' => ['origin' => tool::origin($CFG->wwwroot), 'session' => gate::session()],
-        ];
+        ] + self::shell_claim();
     }
 
     /**
@@ -158,7 +177,7 @@ final class launch {
         if (empty($row->timeended)) {
             throw new \moodle_exception('invalidrequest');
         }
-        return [token_checker::PROCTORING . 'attempt_number' => (int) $row->attemptnumber];
+        return [token_checker::PROCTORING . 'attempt_number' => (int) $row->attemptnumber] + self::shell_claim();
     }
 
     /**

@@ -49,6 +49,9 @@ M.quizaccess_sameface = {
         let admitted = false; // Whether Sameface has sent this page a start message.
         let quizLoaded = false;
         let unsent = {};
+        let unreachable = false; // Whether the last request to Moodle failed.
+        let held = null; // Sends the quiz's form, which was held back meanwhile.
+        const kept = new Map(); // LTI platform storage, for a frame that may keep no cookie.
         let timer;
         let queue = Promise.resolve();
 
@@ -73,7 +76,7 @@ M.quizaccess_sameface = {
             part.quiz.style.visibility = showQuiz ? '' : 'hidden';
             part.cover.hidden = showQuiz;
             part.reconnect.hidden = status.open || !admitted || status.state === 'down';
-            say(part.notice, status.open && withoutTool() && status.state);
+            say(part.notice, held ? 'offline' : status.open && withoutTool() && status.state);
             if (status.open) {
                 say(part.reason, status.wait > 0 && 'waiting', `${Math.ceil(status.wait / 60)} min`);
             } else if (status.refused && status.state === 'shut') {
@@ -153,9 +156,13 @@ M.quizaccess_sameface = {
             } catch (error) {
                 // Not reaching Moodle proves nothing, so the page stays as it is.
                 unsent = {...tokens, ...unsent};
+                unreachable = true;
                 timer = setTimeout(sync, FAST_POLL_MS);
                 return;
             }
+            const send = held;
+            [unreachable, held] = [false, null];
+            send?.();
             follow(before);
             render();
             const calm = status.state === 'lifted' || (toolLayout && (status.state === 'watched' || !admitted));
@@ -171,7 +178,17 @@ M.quizaccess_sameface = {
             if (origin !== config.origin || source !== part.tool.contentWindow) {
                 return;
             }
-            if (data?.subject === 'sameface.layout') {
+            if (['lti.put_data', 'lti.get_data'].includes(data?.subject)) {
+                if (data.subject === 'lti.put_data') {
+                    kept.set(data.key, data.value);
+                }
+                const answer = {subject: `${data.subject}.response`, key: data.key, value: kept.get(data.key)};
+                source.postMessage({...answer, 'message_id': data.message_id}, origin);
+            } else if (data?.subject === 'sameface.continue' && status.state === 'ended') {
+                window.location.replace(status.next);
+            } else if (data?.subject === 'sameface.relaunch') {
+                launch(config.startUrl);
+            } else if (data?.subject === 'sameface.layout') {
                 toolLayout = data.size === 'compact' ? 'compact' : 'full';
                 render();
             } else if (data?.subject === 'sameface.start') {
@@ -186,11 +203,21 @@ M.quizaccess_sameface = {
 
         part.quiz.addEventListener('load', () => {
             const page = part.quiz.contentDocument;
+            // Sending a page while offline would lose its answers, and leave the browser's error page.
+            page?.addEventListener('submit', (event) => {
+                if (unreachable || !navigator.onLine) {
+                    event.preventDefault();
+                    event.stopImmediatePropagation();
+                    held = () => event.target.requestSubmit(event.submitter);
+                    render();
+                    sync();
+                }
+            }, true);
             if (page?.URL === 'about:blank' || page?.getElementById('responseform')?.elements.nextpage) {
                 return;
             }
-            if (page?.querySelector('#quizaccess-sameface-needed')) {
-                // The gate turned this page away. It is asked for again when there is a lease.
+            if (!page || page.querySelector('#quizaccess-sameface-needed')) {
+                // This page did not load, or the gate turned it away. It is asked for again when there is a lease.
                 quizLoaded = false;
                 render();
             }
@@ -201,6 +228,7 @@ M.quizaccess_sameface = {
             render();
         });
 
+        window.addEventListener('online', sync);
         launch(config.startUrl);
         timer = setTimeout(sync, FAST_POLL_MS);
     },

@@ -32,6 +32,7 @@ class Basis(models.TextChoices):
     DECLINED = "declined", _("Went on without consenting to face checks")
     NO_CAMERA = "no_camera", _("Went on without a working camera")
     SERVICE_FAILED = "service_failed", _("Went on because Sameface could not run the check")
+    BLOCKED = "blocked", _("Went on because the network blocks the camera's connection")
     ARRANGED = "arranged", _("No face check, by arrangement")
 
 
@@ -43,6 +44,7 @@ class Cause(models.TextChoices):
     NO_CAMERA = "no_camera", _("The student went on without a working camera.")
     SERVICE_FAILED = "service_failed", _("Sameface failed to run the check. This is our failure, not the student's.")
     ARRANGED = "arranged", _("No face check was to be made, so Sameface cannot say who sat.")
+    BLOCKED = "blocked", _("The student went on because their network blocked the camera's connection.")
     STAFF = "staff", _("A browser went in on an admission that staff had given before it arrived.")
     NO_CHECK = "no_check", _("The student never reached Sameface's check.")
     OPENED_TO_ALL = "opened_to_all", _("Unmonitored, because an instructor had opened the quiz to everyone.")
@@ -226,10 +228,13 @@ class Sitting(models.Model):
     own_face_at = models.DateTimeField(null=True, help_text="From then, frames were compared with the face then seen.")
     device = models.CharField(max_length=32)
     lms_session = models.CharField(max_length=255, blank=True)
-    camera = models.CharField(max_length=64, blank=True, help_text="A digest of the name that the browser gives it.")
+    cameras = models.JSONField(
+        default=list, help_text="From which second each was used, and the browser's name for it."
+    )
     waited_seconds = models.PositiveIntegerField(default=0, help_text="From arriving to getting in.")
     opened_at = models.DateTimeField(default=timezone.now)
     excused_at = models.DateTimeField(null=True, help_text="When the student went on after losing the camera.")
+    excused_for = models.CharField(max_length=20, default=Basis.NO_CAMERA, help_text="A `Basis`.")
     late_to = models.BigIntegerField(default=0, help_text="The last second that was judged from a late frame.")
     late_received_to = models.BigIntegerField(default=0, help_text="The last second of which a late frame arrived.")
     closed_at = models.DateTimeField(null=True)

@@ -1,24 +1,34 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib.sessions.backends.base import SessionBase
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
 
 from proctoring.attempts.allowances import allowances_for
-from proctoring.attempts.arrivals import arrival_in, socket_token
+from proctoring.attempts.arrivals import Arrival, arrival_in, session_for, socket_token
 from proctoring.attempts.gates import gate_of
-from proctoring.attempts.models import Allowance
+from proctoring.attempts.models import Allowance, Attempt, Basis
 from proctoring.attempts.rules import RULES
 from proctoring.enrolment.consent import latest_answer
 from proctoring.enrolment.models import Consent
+from proctoring.live.stage_message import stage_message
 from proctoring.people.models import Person
 from proctoring.people.visitors import visitor_of
 from proctoring.privacy.holds import holds_on
 from proctoring.vault.rules import Strength
+from proctoring.web.home import signed_out
 from proctoring.web.pages import message_page, person_of, with_policy
+from proctoring.workflows.browsers import note_browser
 from proctoring.workflows.consent import notice_in_force
+from proctoring.workflows.sittings import excuse_lost_camera
+from proctoring.workflows.stages import go_on, locate
 
 
 def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
@@ -31,13 +41,49 @@ def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
     if arrival is None:
         raise Http404
     attempt = get_object_or_404(person.attempts.select_related("exam"), pk=attempt_id) if attempt_id else None
-    page: dict[str, Any] = {"socket": f"/sockets{request.path}", "token": socket_token(request.session, attempt_id)}
+    page: dict[str, Any] = {
+        "socket": "/sockets" + (reverse("student:sit", args=[attempt_id]) if attempt else reverse("student:practise")),
+        "token": socket_token(request.session, attempt_id),
+    }
     gate = gate_of(arrival).gate_page(arrival) if attempt else None
     if gate:
+        page["withoutSocket"] = reverse("student:without-socket", args=[attempt_id])
         page["gate"] = {"script": static(gate.script), "settings": gate.settings}
     shown = camera_page(request, person, page, exam=attempt and attempt.exam, attempt=attempt, gate=gate)
     response: HttpResponse = with_policy(shown, form_action="*")
     return response
+
+
+@csrf_exempt
+@require_POST
+def without_socket(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    """The way on, and the leases, for a browser whose network blocks WebSockets. The page's token stands for it."""
+    _session, arrival = _by_token(request, attempt_id)
+    if "go_on" in request.POST and (sitting := locate(arrival).sitting):
+        excuse_lost_camera(sitting, Basis.BLOCKED)
+    elif "go_on" in request.POST:
+        go_on(arrival, without_camera=True, why=Basis.BLOCKED)
+    place = locate(arrival)
+    if place.attempt:
+        note_browser(place.attempt, arrival, Basis.BLOCKED)
+    return JsonResponse(stage_message(arrival, place))
+
+
+@csrf_exempt
+@require_POST
+def not_me(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    """Signs out by the page's token, since its frame may keep no cookie."""
+    _by_token(request, attempt_id)[0].flush()
+    return signed_out(request)
+
+
+def _by_token(request: HttpRequest, attempt_id: UUID) -> tuple[SessionBase, Arrival]:
+    session = session_for(request.POST.get("token", ""), attempt_id)
+    if session is None or (arrival := arrival_in(session, attempt_id)) is None:
+        raise PermissionDenied
+    if not Attempt.objects.filter(pk=attempt_id, person=arrival.person_id).exists():
+        raise Http404
+    return session, arrival
 
 
 def camera_page(request: HttpRequest, person: Person, page: dict[str, Any], **context: Any) -> HttpResponse:

@@ -17,6 +17,8 @@ export function connect({ origin }, { onEnd }) {
       unsent = jwt;
       if (lease) this.renew(lease);
     },
+    /** A page that came in answer to the launch cannot be reloaded. */
+    reload: () => (location.pathname.endsWith("/sit/") ? location.reload() : tell("relaunch")),
     renew(lease) {
       if (unsent) tell("start", { jwt: unsent, lease });
       else tell("lease", { lease });

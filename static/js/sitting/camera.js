@@ -5,8 +5,30 @@ export const LARGE = { side: 640, quality: 0.8 };
 /** A dark picture compresses to almost nothing and loses the face, so it is encoded again, more finely. */
 export const SMALL = { side: 320, quality: 0.6, dark: { bytes: 3800, quality: 0.85 } };
 
+/** For a check on a slow line. */
+export const MEDIUM = { side: 400, quality: 0.6 };
 /** A face that is small in the picture needs all that the camera has. */
 export const FULL = { ...SMALL, side: LARGE.side };
+
+const REMEMBERED = "camera";
+
+/** A frame that may keep no cookie may have no storage either. */
+function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+/** Firefox's `privacy.resistFingerprinting` answers with noise when a page reads a canvas. */
+function readsScrambled() {
+  const context = Object.assign(document.createElement("canvas"), { width: 16, height: 16 }).getContext("2d");
+  context.fillStyle = "#808080";
+  context.fillRect(0, 0, 16, 16);
+  // Other browsers' defences change a few values by one or two, which does no harm.
+  return context.getImageData(0, 0, 16, 16).data.filter((value, at) => at % 4 < 3 && Math.abs(value - 128) > 16).length > 200;
+}
 
 /** Chromium puts the same colour profile after the JFIF header of every frame: a twentieth of the upload. */
 function withoutProfile(jpeg) {
@@ -20,6 +42,7 @@ function withoutProfile(jpeg) {
 export class Camera {
   #track = null;
   #starting = null;
+  #wanted = stored((storage) => storage.getItem(REMEMBERED));
   #canvas = document.createElement("canvas");
 
   constructor(video) {
@@ -31,7 +54,7 @@ export class Camera {
   }
 
   get name() {
-    return this.#track?.label.slice(0, 200) ?? "";
+    return this.#track?.label.slice(0, 100) ?? "";
   }
 
   /** A camera that the browser has paused repeats its last picture, which must be a gap and not a frozen face. */
@@ -39,24 +62,62 @@ export class Camera {
     return this.on && !this.#track.muted && !this.video.paused && this.video.videoWidth > 0;
   }
 
-  /** Resolves to null, or to the problem: "denied", "missing" or "busy". */
-  start() {
-    this.#starting ??= this.#start().finally(() => (this.#starting = null));
+  /** Each has a `label` and a `deviceId`. A browser names them only once one has been allowed. */
+  async all() {
+    const devices = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+    return devices.filter(({ kind, label }) => kind === "videoinput" && label);
+  }
+
+  /** By name, since a device's id may change from one visit to the next. */
+  choose(name) {
+    this.#wanted = name;
+    stored((storage) => storage.setItem(REMEMBERED, name));
+    return this.start({ afresh: true });
+  }
+
+  /**
+   * Resolves to null, or to the problem: "denied", "missing", "busy" or "scrambled".
+   * A track that is muted or black does not mend itself, so `afresh` asks for a new one.
+   */
+  start({ afresh = false } = {}) {
+    this.#starting ??= this.#start(afresh).finally(() => (this.#starting = null));
     return this.#starting;
   }
 
-  async #start() {
+  async #start(afresh) {
+    if (readsScrambled()) return "scrambled";
     try {
-      if (!this.on) {
-        const video = { facingMode: "user", width: { ideal: 640 }, height: { ideal: 480 }, frameRate: { ideal: 15 } };
-        this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video });
-        [this.#track] = this.video.srcObject.getVideoTracks();
-      }
-      await this.video.play();
+      if (afresh) this.#track?.stop();
+      if (!this.on) await this.#openAny();
+      // A muted track never begins to play, so this is not awaited for long.
+      await Promise.race([this.video.play(), new Promise((resolve) => setTimeout(resolve, 1000))]);
       return null;
     } catch (error) {
       return PROBLEMS[error.name] ?? "missing";
     }
+  }
+
+  /** The chosen camera, or else the browser's default, or else any other that works. */
+  async #openAny() {
+    const chosen = async () => (await this.all()).find(({ label }) => label === this.#wanted);
+    try {
+      await this.#open(await chosen());
+      if (this.name !== this.#wanted && (await chosen())) await this.#open(await chosen());
+    } catch (error) {
+      if (PROBLEMS[error.name] === "denied") throw error;
+      for (const device of await this.all()) {
+        if (await this.#open(device).then(() => true, () => false)) return;
+      }
+      throw error;
+    }
+  }
+
+  async #open(device) {
+    this.#track?.stop();
+    const which = device ? { deviceId: { exact: device.deviceId } } : { facingMode: "user" };
+    const video = { ...which, width: { ideal: 640 }, height: { ideal: 480 }, frameRate: { ideal: 15 } };
+    this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video });
+    [this.#track] = this.video.srcObject.getVideoTracks();
   }
 
   stop() {

@@ -1,26 +1,24 @@
-// The student's page, for a quiz, a practice run or a phone's check-in. The server
-// says which stage they are at, after every connection, so a reload resumes.
+// The student's page, for a quiz, a practice run or a phone's check-in. The server says which stage they are at,
+// after every connection, so a reload resumes.
 
 import { Camera } from "./camera.js";
 import { Capture } from "./capture.js";
+import { Chooser } from "./chooser.js";
 import { bindActions, byId, explainCamera, show, write } from "./panels.js";
+import { reportOn } from "./report.js";
 import { SecondLook } from "./second-look.js";
 import { Socket } from "./socket.js";
 import { Watch } from "./watch.js";
+import { WithoutSocket } from "./without-socket.js";
 
 const page = JSON.parse(byId("page").textContent);
 const gate = page.gate && (await import(page.gate.script)).connect(page.gate.settings, { onEnd: () => finish("ended") });
 const camera = new Camera(byId("video"));
 let place = null;
-// A phone's page says whose check-in it is throughout.
-let saidItIsMe = page.checkingIn;
 let retry = null;
 
 const socket = new Socket(page.socket, page.token, {
-  stage(message) {
-    place = message;
-    enter();
-  },
+  stage: enter,
   queue: (message) => capture.queued(message),
   prompt: (message) => capture.prompt(message),
   status: (message) => watch.status(message),
@@ -33,22 +31,25 @@ const socket = new Socket(page.socket, page.token, {
   offline() {
     secondLook.stop();
     capture.stop();
-    if (!watch.running) display("connecting");
+    if (!watch.running && !withoutSocket.blocked) display("connecting");
   },
   final: finish,
 });
-const capture = new Capture(camera, socket, () => (watch.running ? socket.say("no_camera") : cameraFailed("missing", begin)));
-const watch = new Watch(camera, socket, capture, page.cameraLostSeconds);
+const withoutSocket = new WithoutSocket(socket, page.withoutSocket, enterWithoutSocket);
+const capture = new Capture(camera, socket, (problem) => (watch.running ? socket.say("no_camera") : cameraFailed(problem, begin)));
+const chooser = new Chooser(camera, cameraChosen);
+const watch = new Watch({ camera, chooser, socket, withoutSocket, capture }, page.cameraLostSeconds);
 const secondLook = new SecondLook(capture, socket);
 
 function display(panel, conditions) {
-  byId("viewer").hidden = !(camera.on && ["ready", "capture", "sitting"].includes(panel));
+  byId("viewer").hidden = !(camera.on && ["ready", "capture", "camera", "sitting"].includes(panel));
   byId("camera-trouble").hidden = panel !== "camera";
+  chooser.show(["ready", "capture", "camera"].includes(panel));
   show(panel, conditions);
 }
 
-function enter() {
-  const { stage, tried } = place;
+function enter(message) {
+  const { stage, tried } = (place = message);
   if (stage !== "sitting") secondLook.stop();
   if (!secondLook.underWay) capture.stop();
   if (["ended", "present", "expired"].includes(stage)) return finish(stage);
@@ -60,26 +61,39 @@ function enter() {
   }
   watch.stop();
   // The notice has changed since this page was made.
-  if (stage === "consent" && place.notice !== page.notice) return location.reload();
-  if (["consent", "enrol"].includes(stage) && !saidItIsMe) return display("identity");
+  if (stage === "consent" && place.notice !== page.notice) return gate?.reload ? gate.reload() : location.reload();
   if (stage === "consent") return display("consent");
   if (stage === "staff") {
     camera.stop();
     const declined = place.way_on === "declined";
     return display("staff", { declined, "may-film": place.may_film, exempt: !declined && !place.may_film });
   }
-  if (tried?.passed && !tried.enrolling && !gate) {
+  if (tried?.passed) {
+    const report = reportOn(camera, capture);
     camera.stop();
-    return display("practised");
+    return display("practised", report);
   }
   write(byId("refusal"), tried?.why ?? "");
   display("ready", {
     [stage]: true,
-    [tried ? (tried.passed ? "enrolled" : "failed") : "fresh"]: true,
+    [tried ? "failed" : `fresh-${stage}`]: true,
     "may-try": place.may_try,
     "may-flash": place.may_try && place.may_flash && !page.checkingIn,
     "way-on": place.way_on,
   });
+}
+
+function enterWithoutSocket(message) {
+  if (!["sitting", "ended"].includes(message?.stage)) {
+    watch.stop();
+    camera.stop();
+    gate?.layout(false);
+    display("blocked");
+  } else if (!watch.running || message.stage !== place.stage || message.excused !== place.excused) {
+    enter(message);
+  } else if (message.lease) {
+    gate.renew(message.lease);
+  }
 }
 
 function finish(panel) {
@@ -98,36 +112,41 @@ function cameraFailed(problem, again) {
   socket.say("no_camera");
   display("camera");
   explainCamera(problem);
+  byId("retry-camera").hidden = false;
   if (gate) byId("without-camera").hidden = false;
 }
 
-async function begin() {
+/** The student sees the new camera's picture before anything is judged on it. */
+function cameraChosen(problem) {
+  if (watch.running) return watch.noteCamera(problem);
+  if (problem) return cameraFailed(problem, begin);
+  if (document.body.dataset.step === "capture") socket.say("no_camera");
+  enter({ ...place, tried: null });
+}
+
+async function begin({ afresh = false } = {}) {
   byId("viewer").hidden = false;
-  const problem = await camera.start();
+  const problem = await camera.start({ afresh });
   if (problem) return cameraFailed(problem, begin);
   display("capture");
   capture.begin(byId("flash").checked);
 }
 
-async function goOn() {
-  const problem = place.may_film ? await camera.start() : null;
+async function goOn({ afresh = false } = {}) {
+  const problem = place.may_film ? await camera.start({ afresh }) : null;
   if (problem) cameraFailed(problem, goOn);
   else socket.say("go_on", { without_camera: false });
 }
 
 bindActions({
-  itIsMe() {
-    saidItIsMe = true;
-    enter();
-  },
   agree: () => socket.say("consent", { given: true, notice: page.notice }),
   decline: () => socket.say("consent", { given: false, notice: page.notice }),
   reconsider: () => display("consent"),
   begin,
   goOn,
   beginSecondLook: () => secondLook.begin(),
-  retryCamera: () => (watch.running ? watch.retryCamera() : retry()),
-  goOnWithoutCamera: () => socket.say("go_on", { without_camera: true }),
+  retryCamera: () => (watch.running ? watch.retryCamera() : retry({ afresh: true })),
+  goOnWithoutCamera: () => (socket.connected ? socket.say("go_on", { without_camera: true }) : withoutSocket.goOn()),
 });
 
 // A lit hall would hide the flash.

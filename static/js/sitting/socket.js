@@ -9,13 +9,20 @@ export class Socket {
   #awaitingSince = null;
   #frames = 0;
   #ready = false;
-  #stopped = false;
+  #retry = null;
+  stopped = false;
 
   constructor(path, token, handlers) {
     this.url = new URL(path, location.href.replace(/^http/, "ws"));
     this.token = token;
     this.handlers = handlers;
     this.#connect();
+    addEventListener("online", () => this.hurry());
+    document.addEventListener("visibilitychange", () => this.hurry());
+  }
+
+  get connected() {
+    return this.#ready;
   }
 
   /** Connected, greeted and keeping up. */
@@ -49,13 +56,26 @@ export class Socket {
     return ++this.#frames;
   }
 
+  /** Tries now, if it was waiting to. */
+  hurry() {
+    if (this.#retry !== null) this.#connect();
+  }
+
+  /** After the computer has slept, the connection may look open and be dead. */
+  reconnect() {
+    if (this.#ready) this.#drop();
+    this.hurry();
+  }
+
   stop() {
-    this.#stopped = true;
+    this.stopped = true;
     this.#drop();
   }
 
   #connect() {
-    if (this.#stopped) return;
+    clearTimeout(this.#retry);
+    this.#retry = null;
+    if (this.stopped) return;
     this.#frames = 0;
     const socket = (this.#socket = new WebSocket(this.url));
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: this.token }));
@@ -65,7 +85,7 @@ export class Socket {
       this.handlers[message.type]?.(message);
     };
     socket.onclose = ({ code }) => {
-      this.#stopped ||= code in FINAL;
+      this.stopped ||= code in FINAL;
       this.#drop();
       if (code in FINAL) this.handlers.final(FINAL[code]);
     };
@@ -75,9 +95,9 @@ export class Socket {
     this.#ready = false;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
-    if (this.#stopped) return;
+    if (this.stopped) return;
     this.handlers.offline();
     // Spread out, so that a restarted server does not meet everybody in the same instant.
-    setTimeout(() => this.#connect(), Math.min(4000, 400 * 2 ** this.#failures++) * (0.5 + Math.random()));
+    this.#retry = setTimeout(() => this.#connect(), Math.min(4000, 400 * 2 ** this.#failures++) * (0.5 + Math.random()));
   }
 }

@@ -10,6 +10,10 @@ const PATIENCE_SECONDS = 5;
 /** The server takes no frame older than 150 s. */
 const KEPT_SECONDS = 145;
 const CATCH_UP_MS = 50;
+/** Between two ticks, which come every second. */
+const SLEPT_SECONDS = 10;
+/** Once frames have queued up, only small ones are sent for this long. */
+const THRIFT_SECONDS = 120;
 
 const ageOf = ({ at }) => Math.round((Date.now() - at) / 1000);
 
@@ -22,13 +26,21 @@ export class Watch {
   #problem = null;
   #advice = "";
   #size = SMALL;
+  #black = 0;
+  #thriftUntil = 0;
+  #tickedAt = 0;
+  #wakeLock = null;
   #needsLease = false;
   #catchingUp = null;
   /** Frames that the server has not answered, oldest first. One with no `number` has yet to be sent. */
   #kept = [];
 
-  constructor(camera, socket, capture, cameraLostSeconds) {
-    Object.assign(this, { camera, socket, capture, cameraLostSeconds });
+  /** `parts` are the page's `camera`, `chooser`, `socket`, `withoutSocket` and `capture`. */
+  constructor(parts, cameraLostSeconds) {
+    Object.assign(this, parts, { cameraLostSeconds });
+    document.addEventListener("visibilitychange", () => {
+      if (this.running && !document.hidden) this.#resume();
+    });
   }
 
   get running() {
@@ -42,7 +54,8 @@ export class Watch {
     this.#timer ??= new Worker(new URL("./ticker.js", import.meta.url));
     this.#timer.onmessage = () => this.running && this.#tick();
     this.#paint();
-    if (watched) await this.retryCamera();
+    this.#tickedAt = Date.now();
+    if (watched) await this.#resume();
     else this.camera.stop();
   }
 
@@ -50,29 +63,51 @@ export class Watch {
     this.#timer?.terminate();
     this.#timer = this.#blindSince = null;
     this.#kept = [];
+    this.#wakeLock?.release();
   }
 
   async retryCamera() {
-    this.#problem = await this.camera.start();
+    // A hidden tab would not be given a new track.
+    const afresh = !document.hidden && (this.#blindSeconds >= PATIENCE_SECONDS || this.#black >= PATIENCE_SECONDS);
+    this.noteCamera(await this.camera.start({ afresh }));
+  }
+
+  noteCamera(problem) {
+    this.#problem = problem;
     if (!this.#problem) this.socket.say("camera", { name: this.camera.name });
     if (this.running) this.#paint();
   }
 
-  status({ frame, judged, advice, full_size }) {
-    this.#unjudged = judged ? 0 : this.#unjudged + 1;
-    this.#advice = advice;
-    if (judged) this.#size = full_size ? FULL : SMALL;
+  status({ frame, judged, slow, advice, full_size, black }) {
+    this.#unjudged = slow ? this.#unjudged + 1 : 0;
+    if (judged) [this.#advice, this.#size, this.#black] = [advice, full_size ? FULL : SMALL, black ? this.#black + 1 : 0];
     this.#kept = this.#kept.filter(({ number }) => !number || number > frame);
   }
 
+  get #blindSeconds() {
+    return this.#blindSince ? (Date.now() - this.#blindSince) / 1000 : 0;
+  }
+
+  /** A browser lets go of the screen, and may of the camera, whenever the page is hidden. */
+  async #resume() {
+    if (!this.watched) return;
+    if (this.#wakeLock?.released ?? true) {
+      navigator.wakeLock?.request("screen").then((lock) => (this.#wakeLock = lock), () => {});
+    }
+    await this.retryCamera();
+  }
+
   #tick() {
+    if (Date.now() - this.#tickedAt > SLEPT_SECONDS * 1000) this.socket.reconnect();
+    this.#tickedAt = Date.now();
     this.#ticks += 1;
+    if (this.#kept.length > 2) this.#thriftUntil = this.#ticks + THRIFT_SECONDS;
     this.#offline = this.socket.ready ? 0 : this.#offline + 1;
     if (this.capture.prompted) {
       // A second look's own frames serve the sitting too.
       this.#blindSince = null;
     } else if (this.watched && this.camera.filming) {
-      const frame = this.camera.frame(this.#offline ? SMALL : this.#size);
+      const frame = this.camera.frame(this.#ticks < this.#thriftUntil ? SMALL : this.#size);
       const number = this.socket.sendFrame(frame);
       this.#kept = [...this.#kept.filter((kept) => ageOf(kept) <= KEPT_SECONDS), { frame, number, at: Date.now() }];
       if (number) {
@@ -84,8 +119,11 @@ export class Watch {
       this.#blindSince = null;
     } else if (this.watched) {
       this.#blindSince ??= Date.now();
-      if (this.#problem !== "denied" && this.#ticks % RETRY_CAMERA_SECONDS === 0) this.retryCamera();
     }
+    // A shutter that is closed stays black, so a black picture is given a new track less often.
+    const retryEvery = RETRY_CAMERA_SECONDS * (this.#black > 4 * PATIENCE_SECONDS ? 6 : 1);
+    const troubled = this.#blindSince || this.#black >= PATIENCE_SECONDS;
+    if (troubled && this.#problem !== "denied" && this.#ticks % retryEvery === 0) this.retryCamera();
     if (this.#ticks % LEASE_SECONDS === 0) this.socket.say("lease");
     this.#paint();
   }
@@ -106,20 +144,28 @@ export class Watch {
     }
   }
 
+  get #trouble() {
+    if (!this.watched) return null;
+    if (this.camera.filming) return this.#black >= PATIENCE_SECONDS ? "black" : null;
+    return this.#problem ?? (this.#blindSeconds >= PATIENCE_SECONDS ? (this.camera.on ? "muted" : "missing") : null);
+  }
+
   #paint() {
-    const blindSeconds = this.#blindSince ? (Date.now() - this.#blindSince) / 1000 : 0;
-    const lost = this.watched && !this.camera.filming && (this.#problem !== null || blindSeconds >= PATIENCE_SECONDS);
+    const [trouble, blocked] = [this.#trouble, this.watched && this.withoutSocket.blocked];
     let status = this.watched ? "watching" : "unwatched";
     if (this.#unsent.length >= PATIENCE_SECONDS) status = "sending";
     if (this.#unjudged >= PATIENCE_SECONDS) status = "ours";
-    if (Math.max(this.#offline, this.socket.silentSeconds) >= PATIENCE_SECONDS) status = "offline";
-    if (lost) status = this.excused ? "excused" : "lost";
-    byId("status").dataset.status = status;
+    if (Math.max(this.#offline, this.socket.silentSeconds) >= PATIENCE_SECONDS && !this.withoutSocket.blocked) status = "offline";
+    if (trouble || blocked) status = this.excused ? "excused" : trouble ? "lost" : "blocked";
+    byId("status").dataset.status = document.body.dataset.status = status;
     write(byId("status"), byId("status").dataset[status]);
     write(byId("quiz-advice"), status === "watching" ? this.#advice : "");
-    byId("viewer").hidden = !this.watched || lost;
-    byId("camera-trouble").hidden = !lost;
-    byId("without-camera").hidden = this.excused || blindSeconds < this.cameraLostSeconds;
-    explainCamera(lost && !this.excused ? (this.#problem ?? "missing") : null);
+    byId("viewer").hidden = !this.watched || Boolean(trouble);
+    byId("camera-trouble").hidden = !trouble && !(blocked && !this.excused);
+    byId("retry-camera").hidden = !trouble;
+    const waited = blocked ? this.#offline : this.#blindSeconds;
+    byId("without-camera").hidden = this.excused || waited < this.cameraLostSeconds;
+    explainCamera(this.excused ? null : trouble);
+    this.chooser.show(Boolean(trouble));
   }
 }

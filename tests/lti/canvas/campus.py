@@ -113,17 +113,17 @@ class Sitting:
         self.tool, self.tab = opened.value, None
 
     def begin_enrolment(self):
-        for button in ("Yes, that is me", "I agree", "Start the camera"):
+        for button in ("I agree", "Yes, start the camera"):
             press(self.tool, button)
-
-    def finish_enrolment(self):
-        try_until(self.tool, self.tool.get_by_text("You are enrolled."))
 
     def begin_check(self):
         self.tool.locator('[data-action="begin"]:visible').click()
 
-    def open_quiz(self):
+    def wait_until_in(self):
         try_until(self.tool, self.tool.get_by_role("button", name="Open the quiz"))
+
+    def open_quiz(self):
+        self.wait_until_in()
         assert self.tool.locator("#canvas-code").input_value() == ""
         with self.context.expect_page() as opened:
             press(self.tool, "Open the quiz")

@@ -23,12 +23,14 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
 
     # Each student enrols once, and then sits both quizzes at the same time.
     classic = [Sitting(student, quizzes[0]) for student in students]
-    each(classic, "begin_enrolment", "finish_enrolment")
+    each(classic, "begin_enrolment", "wait_until_in")
     closing, swapping, honest = zip(classic, [Sitting(student, quizzes[1]) for student in students], strict=True)
-    each(closing, "begin_check", "open_quiz", "take", "close_camera_s_tab")
+    each([closing[1]], "begin_check")
+    each(closing, "open_quiz", "take", "close_camera_s_tab")
     closed_at = time.monotonic()
 
-    each(swapping + honest, "begin_check", "open_quiz", "take")
+    each([swapping[1], honest[1]], "begin_check")
+    each(swapping + honest, "open_quiz", "take")
     for sitting in swapping:
         sitting.camera(person=STAND_IN)
     for quiz, lender in zip(quizzes, honest, strict=True):

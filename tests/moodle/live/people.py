@@ -49,8 +49,8 @@ class Student(Login):
     def pass_check(self, tool=None, until="sitting"):
         """Enrols first, if this student has not."""
         tool = tool or self.tool
-        first = tool.get_by_role("button", name=re.compile("Yes, that is me|Start the camera"))
-        if first.inner_text().startswith("Yes"):
+        first = tool.get_by_role("button", name=re.compile("I agree|Start the camera"))
+        if first.inner_text().startswith("I agree"):
             enrol_and_check(tool, until)
         else:
             first.click()

@@ -74,7 +74,7 @@ def test_a_frame_that_does_not_decode_harms_no_other(seat):
 def test_a_repeated_or_overdue_frame_changes_nothing(seat):
     student = seat()
     judge_batch([student.frame(0)], math.inf)
-    assert judge_batch([student.frame(0, next(student.stand_in))], math.inf) == []
+    assert judge_batch([student.frame(0, next(student.stand_in))], math.inf)[0].repeated
     assert judge_batch([student.frame(1)], deadline=0) == []
     assert student.end(2) == {Mark.MATCH: 1, Mark.GAP: 1}
     assert judge_batch([student.frame(2)], math.inf)[0].closed

@@ -79,8 +79,7 @@ def get_in(line, ticket):
     assert line.hear("stage")["stage"] == "consent"
     line.say("consent", given=True, notice=ticket.notice)
     assert line.hear("stage")["stage"] == "enrol"
-    assert line.capture(poser(series=1))["stage"] == "check"
-    assert line.capture(poser())["stage"] == "sitting"
+    assert line.capture(poser(series=1))["stage"] == "sitting"
 
 
 @pytest.fixture(scope="module")
@@ -229,4 +228,4 @@ def test_a_carer_in_view_stops_the_check_only_where_none_is_allowed(platform, em
     embedded.ask("Person.objects.get(subject='cared-for').accommodations.create(allowance='company')")
     with line_to(ticket) as line:
         line.hear("stage")
-        assert line.capture(with_a_carer)["stage"] == "check"
+        assert line.capture(with_a_carer)["stage"] == "sitting"

@@ -109,6 +109,13 @@ def test_only_a_passed_check_is_recorded_and_it_leaves_no_picture(check_in, tmp_
     assert not Check.objects.exists()
 
 
+def test_a_first_enrolment_checks_the_student_in(check_in):
+    agree(newcomer := a_person(check_in.meeting.course))
+    check_in = CheckIn(Arrival(newcomer.pk, "phone"), check_in.meeting, check_in.scan)
+    check_in.finish(begin(check_in), PASSED)
+    assert (check_in.locate().stage, newcomer.enrolments.count()) == ("present", 1)
+
+
 def test_tries_run_out_but_our_failures_use_none(check_in):
     begin(check_in)
     check_in.finish(Check(), Captured(None, Check.OURS, None))

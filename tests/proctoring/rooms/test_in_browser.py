@@ -63,10 +63,14 @@ def test_a_meeting_from_the_code_on_the_screen_to_the_register(new_page, server)
         press(phone.frame_locator("#sameface"), "Go on to the face check")
     tab = opened.value
     press(tab, "I agree")
-    press(tab, "Start the camera")
-    expect(tab.get_by_text("You are enrolled.")).to_be_visible()
+    expect(tab.get_by_role("button", name="Yes, start the camera")).to_be_visible()
+    server.ask(f"""
+        from tests.kit.sitter import gallery_of, portrait_of
+        from proctoring.workflows.enrolling import enrol
+        enrol(Person.objects.get(subject="student-1"), gallery_of({STUDENT!r}), portrait_of({STUDENT!r}))
+    """)
     steer_camera(tab, person=STAND_IN)
-    press(tab, "Start the check")
+    press(tab, "Yes, start the camera")
     expect(tab.get_by_text("That did not work.")).to_be_visible()
     shot(tab, "rooms-refused")
     steer_camera(tab, person=STUDENT)

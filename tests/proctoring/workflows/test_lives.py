@@ -32,7 +32,6 @@ from proctoring.web.review import results_table
 from proctoring.workflows import erasure
 from proctoring.workflows.board import BoardState
 from proctoring.workflows.rulings import Ruling, state_of
-from proctoring.workflows.stages import Stage
 from tests.kit.sitter import STAND_IN, STUDENT, Sitter, portrait_of
 from tests.stored_data.lives import decide
 
@@ -85,24 +84,25 @@ class Life(RuleBasedStateMachine):
     @initialize(way=st.sampled_from(["checked", "checked", "declined", "failed", "outside"]))
     def begin(self, way):
         self.sitter.opens().answers(given=way != "declined")
-        for face in {"checked": [STUDENT] * 2, "failed": [STUDENT] + [STAND_IN] * 3}.get(way, []):
+        if way == "failed":
+            self.sitter.enrols(STUDENT)
+        for face in {"checked": [STUDENT], "failed": [STAND_IN] * 3}.get(way, []):
             self.try_at(face, "laptop")
         if way == "checked":
             self.sit(STUDENT)
 
     def try_at(self, face, device):
         place = self.sitter.place(device)
-        if place.may_try and self.sitter.tries(face, device) and place.stage is Stage.CHECK:
+        if place.may_try and self.sitter.tries(face, device):
             self.faces.add(face)
             self.checked.add(self.sitter.sitting.pk)
-            self.checked_against.add(place.enrolment_id)
+            self.checked_against.add(self.sitter.person.enrolments.get(current=True).pk)
 
     @when(running)
     @rule(face=faces, device=devices)
     def enrol_and_check(self, face, device):
         self.sitter.opens(device).answers()
-        for _ in range(2):
-            self.try_at(face, device)
+        self.try_at(face, device)
 
     @when(running)
     @rule(device=devices)

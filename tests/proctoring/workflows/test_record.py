@@ -40,7 +40,7 @@ def listed(tray):
 
 
 def fails_three_tries(sitter):
-    sitter.opens().answers().tries(STUDENT)
+    sitter.opens().answers().enrols(STUDENT)
     for _ in range(3):
         assert not sitter.tries(STAND_IN)
 
@@ -48,6 +48,12 @@ def fails_three_tries(sitter):
 def test_one_face_throughout_is_clear(sitter):
     assert outcome(sitter.gets_in().sits(20).submits()) == (Result.CLEAR, "")
     assert dict(sitter.dossier.facts)["Identity checked"] == "At the start, and in the pictures that followed"
+
+
+def test_enrolling_at_the_quiz_serves_as_the_check_and_a_swap_after_it_is_flagged(sitter):
+    assert sitter.opens().answers().tries(STUDENT)
+    assert (sitter.sitting.basis, sitter.sits(15).attempt.result) == (Basis.CHECKED, Result.RUNNING)
+    assert sitter.sits(8, STAND_IN).submits().result == Result.FLAGGED
 
 
 def test_a_second_face_enrolled_in_mid_quiz_is_not_clear_and_both_are_shown(sitter):
@@ -62,9 +68,9 @@ def test_a_second_face_enrolled_in_mid_quiz_is_not_clear_and_both_are_shown(sitt
 
 
 def test_a_check_against_an_enrolment_that_was_replaced_meanwhile_opens_nothing(sitter):
-    sitter.opens().answers().tries(STUDENT)
+    sitter.opens().answers().enrols(STUDENT)
     slow = begin_try(sitter.place())
-    sitter.answers(given=False).answers().tries(STAND_IN)
+    sitter.answers(given=False).answers().enrols(STAND_IN)
     finish_try(sitter.arrival("laptop"), slow, Captured(gallery_of(STUDENT), "", None))
     assert sitter.place().stage is Stage.CHECK
 

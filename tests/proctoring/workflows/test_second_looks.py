@@ -47,7 +47,8 @@ def said(sitter):
 def test_a_pass_takes_under_ten_seconds_and_ends_the_doubt(asked):
     assert takes_it(asked, STUDENT) < 10
     assert asked.sits(5).submits().result == Result.CLEAR
-    assert "The browser changed to another camera. The second look was passed." in said(asked)
+    for words in ("named its camera “Virtual”", "changed to another camera.", "The second look was passed."):
+        assert words in said(asked)
 
 
 def test_a_failure_is_an_incident_with_its_picture(asked):

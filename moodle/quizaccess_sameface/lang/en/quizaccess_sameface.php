@@ -69,6 +69,7 @@ $string['statedown'] = 'The identity check is not available just now, through no
 $string['stateexcused'] = 'The identity check is not available just now. Carry on with the quiz: this does not count against you.';
 $string['statelifted'] = 'Your teacher has opened this quiz to everyone. You can go on without the camera.';
 $string['statemoved'] = 'This attempt has moved to another device or browser. To go on here, reconnect and do the check again.';
+$string['stateoffline'] = 'Moodle cannot be reached. Keep this page open: what you have typed is sent as soon as the connection is back.';
 $string['staterefused'] = 'Moodle could not accept the identity check ({$a}). Reconnect, and tell your teacher if it happens again.';
 $string['stateshut'] = 'The quiz is hidden until your camera is connected again. Your answers are kept.';
 $string['statewaiting'] = 'You are ready. The quiz opens here in {$a}. Keep this page open.';

@@ -32,6 +32,10 @@ def submission(world):
     return [PracticeQuiz.objects.create(title="Quiz").submissions.create(subject="student-1", number=1).pk]
 
 
+def by_token(world, client, url):
+    return client.post(url, {"token": socket_token(arrive(world, client).session, world.attempt.pk)})
+
+
 def practice(name, user, args=lambda world: [], method="get", status=None, **fields):
     """The practice LMS has a login of its own, and lets anybody on this computer be anybody."""
 
@@ -57,6 +61,10 @@ ROWS = [
     Row("teaching:exam", SEE_RESULTS, lambda world: [world.exam.pk]),
     Row("student:practise", LAUNCHED - ACTING),
     Row("student:sit", STUDENT, lambda w: [w.attempt.pk], call=lambda w, client, url: arrive(w, client).get(url)),
+    *(
+        Row(f"student:{name}", STUDENT, lambda w: [w.attempt.pk], call=by_token)
+        for name in ("without-socket", "not-me")
+    ),
     Socket(
         "sockets/practise/",
         LAUNCHED - ACTING,
