@@ -39,7 +39,7 @@ def needs_no_cookie(claims: Claims) -> bool:
 def start_proctoring(request: HttpRequest, launch: Launch) -> HttpResponse:
     claims, shell = launch.claims, names.SHELL in launch.claims.raw
     if launch.acting:
-        return sit(request)  # which explains why not
+        return sit(request) if needs_no_cookie(claims) else redirect("student:practise")  # which explains why not
     details = {
         "issuer": launch.registration.issuer,
         "client_id": launch.registration.client_id,

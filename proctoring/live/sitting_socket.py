@@ -82,7 +82,7 @@ class SittingSocket(CheckSocket):
 
     async def on_lease(self) -> None:
         try:
-            lease = self.place and await in_thread(lease_for, self.flow.arrival, self.place, self.just_heard)
+            lease = await in_thread(lease_for, self.flow.arrival, self.place, self.just_heard) if self.place else None
         except DatabaseError:
             return  # The LMS will ask us itself, get no answer, and let the student go on.
         if lease:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import Arrival, arrival_in, session_for, socket_token
 from proctoring.attempts.gates import gate_of
-from proctoring.attempts.models import Allowance, Attempt, Basis
+from proctoring.attempts.models import Allowance, Attempt, Basis, Sitting
 from proctoring.attempts.rules import RULES
 from proctoring.enrolment.consent import latest_answer
 from proctoring.enrolment.models import Consent
@@ -90,6 +90,9 @@ def camera_page(request: HttpRequest, person: Person, page: dict[str, Any], **co
     """The one page for consent, enrolment and the check. `page` is for its script."""
     notice, latest = notice_in_force(person.platform), latest_answer(person)
     page |= {"notice": notice.version, "cameraLostSeconds": RULES.camera_lost_seconds}
+    # A frame that keeps no cookie cannot remember the student's choice of camera either.
+    used = Sitting.objects.filter(attempt__person=person).exclude(cameras=[]).values_list("cameras", flat=True).last()
+    page["camera"] = used[-1][1] if used else None
     if latest and latest.answer == Consent.Answer.GIVEN and latest.notice != notice:
         context |= {"agreed_before": True, "held": holds_on(person, Strength.OWN_REQUEST, erasing=False)}
     context["alone"] = Allowance.COMPANY not in allowances_for(person, context.get("exam"))

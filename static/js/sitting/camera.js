@@ -42,10 +42,11 @@ function withoutProfile(jpeg) {
 export class Camera {
   #track = null;
   #starting = null;
-  #wanted = stored((storage) => storage.getItem(REMEMBERED));
+  #wanted;
   #canvas = document.createElement("canvas");
 
-  constructor(video) {
+  constructor(video, lastUsed) {
+    this.#wanted = stored((storage) => storage.getItem(REMEMBERED)) ?? lastUsed;
     this.video = video;
   }
 

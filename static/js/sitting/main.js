@@ -13,7 +13,7 @@ import { WithoutSocket } from "./without-socket.js";
 
 const page = JSON.parse(byId("page").textContent);
 const gate = page.gate && (await import(page.gate.script)).connect(page.gate.settings, { onEnd: () => finish("ended") });
-const camera = new Camera(byId("video"));
+const camera = new Camera(byId("video"), page.camera);
 let place = null;
 let retry = null;
 
