@@ -52,6 +52,7 @@ def main() -> None:
         "proctoring/recognition/judging",
         "proctoring/recognition/pipeline",
         "benchmarks/accuracy",
+        "tests/kit",
     )
     parts.mkdir(exist_ok=True)
 

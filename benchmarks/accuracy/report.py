@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.stats import beta
 
+from benchmarks.accuracy.homes import ENDINGS
 from benchmarks.accuracy.pairs import FALSE_MATCH_RATES
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline import error_rates
@@ -43,10 +44,6 @@ SECONDS = {
 }
 GROUPS = {"black": "Black", "east_asian": "East Asian", "west_asian": "West Asian", "white": "White"}
 BY_GROUP = {"honest": "Honest attempts flagged", "swap": "Swaps caught", "stand-in": "Stand-ins caught"}
-LIMITS = (
-    "Measured on short exams spliced from public research sets of about 90 people, on which the thresholds were also "
-    "chosen; no real exam was recorded, so real rates may be worse."
-)
 
 
 def share(hits: int, out_of: int) -> str:
@@ -63,6 +60,52 @@ def interval(hits: int, out_of: int) -> str:
 def table(heads: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     heads = list(heads)
     return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (heads, ["---"] * len(heads), *rows))
+
+
+def home_rates(homes: dict) -> dict[str, tuple[int, int]]:
+    def ending(side: str, word: str, *endings: str) -> tuple[int, int]:
+        stories = [tally for story, tally in homes[side].items() if word in story]
+        return sum(each.get(name, 0) for each in stories for name in endings), sum(
+            sum(each.values()) for each in stories
+        )
+
+    caught = "flagged", "doubted"
+    return {
+        "Honest attempts flagged, in ordinary homes": ending("honest", "", "flagged"),
+        "Honest attempts asked for a second look, in ordinary homes": ending("honest", "", "doubted"),
+        "Honest attempts clear, in ordinary homes": ending("honest", "", "clear"),
+        "Swaps flagged or doubted, in ordinary homes": ending("cheats", "swap", *caught),
+        "Impostor's seconds accepted, in ordinary homes": tuple(homes["accepted"]),
+        "Stills and loops through a virtual camera, flagged or doubted": ending("cheats", "virtual", *caught),
+        "Shaken stills and spoilt prints, flagged or doubted": ending("evasions", "", *caught),
+    }
+
+
+def left_out(counts: dict) -> str:
+    """What the short exams' count of honest attempts flagged does not show."""
+    (short, honest), (flagged, _) = counts["honest|too short"], counts["honest|any kind"]
+    return (
+        "The short exams' honest attempts flagged leave out an extra face in recordings that have real bystanders, and "
+        f"a spoof in staged stills; with those, {flagged} of {honest} have an incident. {short} of the {honest} are "
+        "too short for an absence or an unverified stretch to be raised."
+    )
+
+
+def limits(result: dict) -> str:
+    homes = (
+        "The troubles of ordinary homes were painted onto recordings of a few minutes, with bystanders blurred out, a "
+        "spoof in staged stills left out, and no second look answered."
+    )
+    return " ".join(
+        (
+            "No real exam was recorded. The exams were spliced from public research sets of about 90 people, on which "
+            "the thresholds were also chosen, so real rates may be worse.",
+            homes
+            if "homes" in result
+            else "This engine was not measured in ordinary homes or against virtual cameras.",
+            left_out(result["exams"]["counts"]),
+        )
+    )
 
 
 def write(results: dict, docs: Path) -> None:
@@ -84,10 +127,23 @@ def write(results: dict, docs: Path) -> None:
         rows = ([label, *(form(*each[label]) for each in part(name))] for label in part(name)[0])
         return table(engines, rows)
 
+    def by_story(*sides: str) -> str:
+        stories = (each for side in sides for each in results["sface"]["homes"][side].items())
+        rows = ([story[0].upper() + story[1:], *(tally.get(name, 0) for name in ENDINGS)] for story, tally in stories)
+        return table(["", *map(str.capitalize, ENDINGS)], rows)
+
     delays = ["Seconds to flag a clear swap: median, 95th percentile"]
     delays += ["{:.0f}, {:.0f}".format(*np.percentile(each["delays"], [50, 95])) for each in part("exams")]
     page = Template(PAGE.read_text(encoding="utf-8")).substitute(
         policy=DEFAULT_POLICY.version,
+        homes=table(
+            ["", "`sface`"], ([label, interval(*rate)] for label, rate in home_rates(results["sface"]["homes"]).items())
+        ),
+        honest_stories=by_story("honest"),
+        cheat_stories=by_story("cheats"),
+        evasions=by_story("evasions"),
+        left_out=left_out(counts["sface"]),
+        doubted="{} of {}".format(*counts["sface"]["honest|doubted"]),
         attempts=table(
             engines, ([label, *(interval(*each[key]) for each in counts.values())] for key, label in ATTEMPTS.items())
         ),
@@ -101,9 +157,15 @@ def write(results: dict, docs: Path) -> None:
             "{} of {} {}".format(*counts["sface"][f"called spoof|{key}"], name) for key, name in GROUPS.items()
         ),
         hours=table(
-            ["Person", "Incidents", "Seconds confirmed", "Seconds called a mismatch"],
+            ["Person", "Incidents", "Doubt", "Seconds confirmed", "Seconds called a mismatch"],
             (
-                [hour["name"], len(hour["incidents"]), share(*hour["confirmed"]), hour["mismatched"]]
+                [
+                    hour["name"],
+                    len(hour["incidents"]),
+                    hour["doubt"] or "none",
+                    share(*hour["confirmed"]),
+                    hour["mismatched"],
+                ]
                 for hour in results["sface"]["hours"]
             ),
         ),
@@ -125,20 +187,22 @@ def write(results: dict, docs: Path) -> None:
     (docs / "accuracy.md").write_text(page, encoding="utf-8")
     plot(results, docs / "accuracy-det.png")
     error_rates.FILE.write_text(
-        json.dumps({name: quoted(each) for name, each in counts.items()}) + "\n", encoding="utf-8"
+        json.dumps({name: quoted(each) for name, each in results.items()}) + "\n", encoding="utf-8"
     )
 
 
-def quoted(counts: dict) -> dict:
+def quoted(result: dict) -> dict:
+    counts, in_homes = result["exams"]["counts"], home_rates(result["homes"]) if "homes" in result else {}
+    overall = in_homes | {label: counts[key] for key, label in ATTEMPTS.items()}
     return {
         "policy": DEFAULT_POLICY.version,
-        "overall": [[label, *counts[key]] for key, label in ATTEMPTS.items()],
+        "overall": [[label, *rate] for label, rate in overall.items()],
         "by_group": [
             [f"{label}, {name}", *counts[f"{key}|{group}"]]
             for key, label in BY_GROUP.items()
             for group, name in GROUPS.items()
         ],
-        "limits": LIMITS,
+        "limits": limits(result),
     }
 
 
