@@ -24,6 +24,7 @@ ATTEMPT_NUMBER = PROCTORING + "attempt_number"
 SESSION_DATA = PROCTORING + "session_data"
 START_URL = PROCTORING + "start_assessment_url"
 MEMBERSHIPS = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
+PLATFORM = "https://purl.imsglobal.org/spec/lti-platform-configuration"
 SHELL = "urn:sameface:shell"
 
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"

@@ -17,18 +17,24 @@ class ListedQuiz:
     published: bool
     time_limit: timedelta | None = None
     locks_at: datetime | None = None
+    assignment_id: int | None = None
+    """Its column in the gradebook."""
+    from_blueprint: bool = False
+    """Whether it is kept in step with another course's quiz, which an edit would end."""
 
 
 @dataclass(frozen=True)
 class ListedAttempt:
-    """Its times are on our clock."""
+    """One that has ended. Its times are on our clock."""
 
     user_id: int
     number: int
     started_at: datetime | None
-    ended_at: datetime | None
+    ended_at: datetime
     timed_out: bool = False
     submission_id: int = 0
+    closed_at: datetime | None = None
+    """When the LMS closed one that timed out, which can be days after its end."""
 
     @property
     def lms_id(self) -> str:
@@ -48,11 +54,8 @@ class QuizSource(Protocol):
 
     def change(self, quiz_id: int, code: str, instructions: str) -> None: ...
 
-    def under_way(self, quiz_id: int) -> list[ListedAttempt]:
-        """The attempts that have not ended, as far as the LMS tells."""
-
-    def earlier(self, quiz_id: int, later: ListedAttempt) -> ListedAttempt:
-        """The student's attempt before this one, which a listing left out."""
+    def with_start(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
+        """The attempt with its start, where a listing leaves that out and the LMS knows it."""
 
     def persons(self, wanted: Set[int], newest: datetime) -> dict[int, int]:
         """Persons' ids by the LMS's. `newest` is the last time at which a wanted user is known to have been active."""

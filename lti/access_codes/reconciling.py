@@ -42,36 +42,32 @@ def report_listing(source: QuizSource, quiz: CodedQuiz, quiz_id: int, listing: L
 def _since_switched_on(quiz: CodedQuiz, listed: ListedAttempt) -> datetime | None:
     """When the attempt began, as nearly as is known, unless that was before proctoring."""
     at = listed.started_at or listed.ended_at
-    return at if at and quiz.on_since and second_of(at) >= second_of(quiz.on_since) else None
+    return at if quiz.on_since and second_of(at) >= second_of(quiz.on_since) else None
 
 
 def _unreported(
     source: QuizSource, quiz: CodedQuiz, quiz_id: int, theirs: Sequence[ListedAttempt], ours: Sequence[Attempt]
 ) -> Iterator[ListedAttempt]:
-    """One student's, newest first. The LMS is asked again only for an attempt that came and went between two runs."""
+    """One student's, newest first. The LMS is asked again only for the start of a new attempt."""
     ended = {attempt.lms_id: attempt.ended_at for attempt in ours if attempt.lms_id and attempt.ended_at}
     under_way = {attempt.number for attempt in ours if attempt.started_at and not attempt.ended_at}
-    by_number = {listed.number: listed for listed in theirs}
-    last_run = quiz.reconciled_at or timezone.now()
-    number = max(by_number)
-    while listed := by_number.get(number):
-        began = _since_switched_on(quiz, listed)
-        is_new = listed.lms_id not in ended and number not in under_way
-        if not is_new:
+    by_number = {listed.number: listed for listed in sorted(theirs, key=lambda listed: listed.ended_at)}
+    long_ago = (quiz.reconciled_at or timezone.now()) - LATE_NEWS
+    for number in range(max(by_number), 0, -1):
+        if (listed := by_number.get(number)) is None:
+            continue
+        if listed.lms_id in ended or number in under_way:
             # An instructor can reopen an attempt, which then ends again.
-            known_end = ended.get(listed.lms_id)
-            if listed.ended_at and (known_end is None or listed.ended_at > known_end + SAME_MOMENT):
+            if listed.lms_id not in ended or listed.ended_at > ended[listed.lms_id] + SAME_MOMENT:
                 yield listed
-        elif began and not (quiz.off_since and began > quiz.off_since):
-            is_new = not (listed.ended_at and listed.ended_at < last_run - LATE_NEWS)
-            if is_new:
+        elif _since_switched_on(quiz, listed) and (listed.closed_at or listed.ended_at) >= long_ago:
+            listed = source.with_start(quiz_id, listed)
+            began = _since_switched_on(quiz, listed)
+            if began and not (quiz.off_since and began > quiz.off_since):
                 yield listed
-        else:
-            # One made since proctoring was switched off may hide one from just before.
-            is_new = began is not None and began > last_run
-        number -= 1
-        if is_new and number and number not in by_number and f"{listed.submission_id}.{number}" not in ended:
-            by_number[number] = source.earlier(quiz_id, listed)
+                # All that is known of a number that the listing skips is that it was over before the next began.
+                skipped = ListedAttempt(listed.user_id, number - 1, None, began, submission_id=listed.submission_id)
+                by_number.setdefault(number - 1, skipped)
 
 
 @transaction.atomic
@@ -80,11 +76,7 @@ def _report_student(quiz: CodedQuiz, person_id: int, unreported: Sequence[Listed
     person = Person.objects.select_for_update(no_key=True).get(pk=person_id)
     for listed in sorted(unreported, key=lambda listed: (listed.started_at is None, listed.number)):
         _number_as_the_lms_does(quiz, person, listed)
-        if listed.ended_at:
-            attempt = lms_events.reported_attempt(quiz.exam, person, listed.number, listed.lms_id)
-        else:
-            # Without the LMS's id, silence is not yet a gap: the student may have submitted and closed the window.
-            attempt = lms_events.attempt_to_sit(quiz.exam, person, listed.number)
+        attempt = lms_events.reported_attempt(quiz.exam, person, listed.number, listed.lms_id)
         lms_events.confirm(
             attempt,
             started_at=listed.started_at,
@@ -101,7 +93,7 @@ def _number_as_the_lms_does(quiz: CodedQuiz, person: Person, listed: ListedAttem
         return
     unbound = own.filter(lms_id="").order_by("created_at")
     match = unbound.filter(number=listed.number).exclude(started_at=None).last()
-    waiting = unbound.filter(started_at=None, created_at__lte=listed.ended_at or timezone.now())
+    waiting = unbound.filter(started_at=None, created_at__lte=listed.ended_at)
     if match is None and listed.started_at:
         # A visit that was over before this attempt began says nothing about it, even if staff vouched for it.
         current = Sitting.objects.filter(Q(closed_at=None) | Q(closed_at__gte=listed.started_at))
@@ -116,7 +108,7 @@ def _number_as_the_lms_does(quiz: CodedQuiz, person: Person, listed: ListedAttem
 
 def _was_abandoned(attempt: Attempt, listed: ListedAttempt) -> bool:
     """Time also runs out on students who are still at their desks."""
-    if not (listed.timed_out and listed.ended_at) or attempt.sittings.filter(watched=False).exists():
+    if not listed.timed_out or attempt.sittings.filter(watched=False).exists():
         return False
     lately = second_of(listed.ended_at) - RULES.unmonitored_seconds
     return not Heard.objects.filter(sitting__attempt=attempt, end__gte=lately).exists()

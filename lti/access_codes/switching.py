@@ -1,7 +1,7 @@
 """Switches proctoring on and off by a quiz's access code, and notices when a quiz is no longer as Sameface left it."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import models, transaction
 from django.utils import timezone
@@ -12,7 +12,6 @@ from lti.access_codes import links
 from lti.access_codes.lms import ListedQuiz, QuizSource
 from lti.access_codes.models import CodedQuiz
 from proctoring.attempts.models import Exam, Sitting
-from proctoring.attempts.rules import RULES
 from proctoring.workflows.lms_events import switch_exam
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -34,20 +33,20 @@ class QuizInUse(Exception):
     """Students are sitting the quiz, so its code stays."""
 
 
+class BlueprintLacksCode(Exception):
+    """A blueprint's copy is never edited, so its code must come from the blueprint."""
+
+
 class ChangeIgnored(Exception):
     """The LMS took a change, and did not keep it."""
 
 
 def switch_on(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz, start_url: str) -> Exam:
     """Sets a code and a link. Also the repair of every `Trouble`: a code that is as Sameface set it stays."""
-    if not (quiz.exam.enabled and found.code.encode() == quiz.code):
-        _require_nobody_sitting(source, quiz, found)
-        if not quiz.exam.enabled:
-            quiz.earlier_code = _code_before_sameface(quiz, found)
-        quiz.code = f"SF{get_random_string(12, CODE_LETTERS)}".encode()
-        # Saved first, so that the earlier code outlives a change whose answer is lost.
-        quiz.save(update_fields=["code", "earlier_code"])
-    _change(source, quiz, found, bytes(quiz.code).decode(), links.with_link(found.instructions, start_url))
+    if not follows_blueprint(quiz, found):
+        _set_code_and_link(source, quiz, found, start_url)
+    elif not found.code:
+        raise BlueprintLacksCode
     if quiz.exam.enabled:
         return quiz.exam
     with transaction.atomic():
@@ -58,10 +57,10 @@ def switch_on(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz, start_url:
 
 def switch_off(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz | None) -> Exam:
     """Also cleans a copy. A code that somebody has set by hand since stays. `found` is None for a deleted quiz."""
-    if found:
+    if found and not follows_blueprint(quiz, found):
         code = _code_before_sameface(quiz, found).decode()
         if code != found.code:
-            _require_nobody_sitting(source, quiz, found)
+            _require_nobody_sitting(quiz)
         _change(source, quiz, found, code, links.without_link(found.instructions))
     if not quiz.exam.enabled:
         return quiz.exam
@@ -85,7 +84,14 @@ def note_code(quiz: CodedQuiz, found: ListedQuiz, asked_at: datetime) -> None:
         Exam.objects.filter(pk=quiz.exam_id).update(title=found.title[:255])
 
 
+def follows_blueprint(quiz: CodedQuiz | None, found: ListedQuiz) -> bool:
+    """Whether the quiz is a blueprint's copy to which Sameface has given no code of its own."""
+    return found.from_blueprint and not (quiz and found.code and found.code.encode() == quiz.code)
+
+
 def trouble_of(quiz: CodedQuiz | None, found: ListedQuiz) -> Trouble | None:
+    if follows_blueprint(quiz, found):
+        return Trouble.LIFTED if quiz and quiz.exam.enabled and not found.code else None
     linked = links.linked_key(found.instructions)
     if quiz is None or not quiz.exam.enabled:
         return Trouble.COPIED if linked or OUR_CODE.fullmatch(found.code) else None
@@ -105,12 +111,19 @@ def _code_before_sameface(quiz: CodedQuiz, found: ListedQuiz) -> bytes:
     return b""
 
 
-def _require_nobody_sitting(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz) -> None:
-    """An LMS may never end an untimed attempt that was walked away from, so old ones do not count."""
-    since = timezone.now() - timedelta(seconds=RULES.sitting_limit_seconds)
-    if Sitting.objects.filter(attempt__exam=quiz.exam, closed_at=None).exists() or any(
-        attempt.started_at and attempt.started_at > since for attempt in source.under_way(found.id)
-    ):
+def _set_code_and_link(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz, start_url: str) -> None:
+    if not (quiz.exam.enabled and found.code and found.code.encode() == quiz.code):
+        _require_nobody_sitting(quiz)
+        if not quiz.exam.enabled:
+            quiz.earlier_code = _code_before_sameface(quiz, found)
+        quiz.code = f"SF{get_random_string(12, CODE_LETTERS)}".encode()
+        # Saved first, so that the earlier code outlives a change whose answer is lost.
+        quiz.save(update_fields=["code", "earlier_code"])
+    _change(source, quiz, found, bytes(quiz.code).decode(), links.with_link(found.instructions, start_url))
+
+
+def _require_nobody_sitting(quiz: CodedQuiz) -> None:
+    if Sitting.objects.filter(attempt__exam=quiz.exam, closed_at=None).exists():
         raise QuizInUse
 
 

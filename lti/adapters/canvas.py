@@ -33,6 +33,7 @@ from proctoring.people.visitors import Right, Visitor
 from proctoring.web.navigation import Entry
 
 CODE = "canvas"
+EXTENSION = "https://canvas.instructure.com/lti/"
 COURSE_FIELD, MASQUERADE_FIELD = "canvas_course_id", "canvas_masquerader_id"
 CUSTOM_FIELDS = {
     COURSE_FIELD: "$Canvas.course.id",
@@ -93,15 +94,21 @@ class CanvasAdapter(StandardAdapter):
         return urlsplit(auth_url).path == AUTH_PATH
 
     def speaks_for(self, configuration_url: str, issuer: str) -> bool:
-        """Each site answers at its own address, and a self-hosted one has Instructure's issuer until that is edited."""
+        """A self-hosted site has Instructure's issuer until that is edited."""
         return issuer in dict(HOSTED.values()) or super().speaks_for(configuration_url, issuer)
+
+    def site(self, configuration_url: str, offer: Claims) -> tuple[str, str]:
+        """The configuration URL is on the issuer's host, which schools share. Older sites name no school."""
+        domain = offer.text(names.PLATFORM, EXTENSION + "account_domain")
+        name = offer.text(names.PLATFORM, EXTENSION + "account_name") or domain or "Canvas"
+        return name, domain and f"{urlsplit(configuration_url).scheme}://{domain}"
 
     def tool_configuration(self) -> dict[str, Any]:
         placement = {"placements": ["course_navigation"], "label": "Sameface", "target_link_uri": our_url("lti:launch")}
         return super().tool_configuration() | {
             "custom_parameters": CUSTOM_FIELDS,
             "messages": [{"type": "LtiResourceLinkRequest", **placement}],
-            "https://canvas.instructure.com/lti/privacy_level": "public",
+            EXTENSION + "privacy_level": "public",
         }
 
     def complete(self, registration: Registration) -> None:
@@ -110,8 +117,8 @@ class CanvasAdapter(StandardAdapter):
         if Registration.objects.filter(pk=registration.pk).exclude(key_set_url=registration.key_set_url).exists():
             raise Refused(_("This client id is registered already, with other keys. Remove that registration first."))
 
-    def origins(self, registration: Registration, configuration_url: str) -> set[str]:
-        return {origin_of(configuration_url)} if configuration_url else set()
+    def origins(self, registration: Registration, site_url: str) -> set[str]:
+        return {origin_of(site_url)} if site_url else set()
 
     def steps(self, registration: Registration) -> Iterator[SetupStep]:
         platform = registration.platform

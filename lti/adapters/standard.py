@@ -51,6 +51,10 @@ class StandardAdapter:
         """Whether the server at this URL may register this issuer. The standard wants the URL to lie under it."""
         return configuration_url.startswith(issuer.rstrip("/") + "/")
 
+    def site(self, configuration_url: str, offer: Claims) -> tuple[str, str]:
+        """The institution's name and an address on its site, given what a registering platform says of itself."""
+        return urlsplit(configuration_url).netloc, configuration_url
+
     def tool_configuration(self) -> dict[str, Any]:
         """The LTI part of the registration request: messages, placements, claims and custom parameters."""
         return {
@@ -64,7 +68,7 @@ class StandardAdapter:
     def complete(self, registration: Registration) -> None:
         """Sets the fields that the standard does not carry, before the registration is saved."""
 
-    def origins(self, registration: Registration, configuration_url: str) -> set[str]:
+    def origins(self, registration: Registration, site_url: str) -> set[str]:
         """The origins that may frame Sameface. The URL is empty on the manual form."""
         return {origin_of(registration.issuer), origin_of(registration.auth_url)}
 

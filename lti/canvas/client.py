@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
+from urllib.parse import urljoin, urlsplit
 
 import requests
 from django.utils import timezone
@@ -84,12 +85,17 @@ class Client:
             yield from items
             if "next" not in response.links:
                 return
-            url = response.links["next"]["url"]
-            response = self._request("GET", self.site.url + url.removeprefix(origin_of(url)))
+            response = self._request("GET", self._on_site(response.links["next"]["url"]))
         raise CanvasError(Failure.GARBLED)
 
     def download(self, url: str) -> requests.Response:
-        """A file's URL carries its own permission and may lead to another host, so no token goes with it."""
+        """The token goes to the site alone, and never across a redirect."""
+        url = urljoin(self.site.url, url)
+        if origin_of(url) in {self.site.url, *self.connection.course.platform.origins}:
+            response = self._authorised("GET", self._on_site(url))
+            if not response.is_redirect:
+                return _checked(response)
+            url = urljoin(response.url, response.headers["Location"])
         return _checked(_send(self._session, "GET", url, allow_redirects=True))
 
     def require_whole_course(self) -> None:
@@ -102,7 +108,15 @@ class Client:
         if all(enrolment.get("limit_privileges_to_course_section") for enrolment in teaching):
             raise CanvasError(Failure.SECTIONS)
 
+    def _on_site(self, url: str) -> str:
+        """Canvas may name itself by another of its addresses."""
+        parts = urlsplit(url)
+        return f"{self.site.url}/{parts.path.lstrip('/')}?{parts.query}"
+
     def _request(self, method: str, url: str, **options: Any) -> requests.Response:
+        return _checked(self._authorised(method, url, **options))
+
+    def _authorised(self, method: str, url: str, **options: Any) -> requests.Response:
         if self._token.expires_at < timezone.now() + TOKEN_MARGIN:
             self._renew()
         for renewals_left in (2, 1, 0):
@@ -116,7 +130,7 @@ class Client:
             with reading():
                 offset = timezone.now() - response.elapsed / 2 - parsedate_to_datetime(response.headers["Date"])
             self.clock_offset = offset if abs(offset) > CLOCK_SLACK + response.elapsed else timedelta()
-        return _checked(response)
+        return response
 
     def _renew(self) -> None:
         """A refresh voids the access token before it, so one that another process has just stored is tried first."""

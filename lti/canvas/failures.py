@@ -7,7 +7,31 @@ from django.utils.translation import gettext_lazy as _
 class Failure(models.TextChoices):
     NO_KEY = "no_key", _("Sameface has no working Canvas API key. Ask its administrator to enter one.")
     NO_TOKEN = "no_token", _("Sameface has no access to this course, or it was revoked. Authorise Sameface.")
-    SCOPES = "scopes", _("The API key lacks a scope. Ask your Canvas administrator to add it, then authorise again.")
+    SCOPES = (
+        "scopes",
+        _(
+            "The API key, or this course's authorisation, lacks a scope. Ask your Canvas administrator to tick all "
+            "that Sameface lists under Platforms › Canvas, then authorise again."
+        ),
+    )
+    INCLUDES = (
+        "includes",
+        _("Canvas left out the attempts. Ask its administrator to tick “Allow Include Parameters” on the API key."),
+    )
+    UNGRADED = (
+        "ungraded",
+        _(
+            "Canvas cannot list the attempts of a practice quiz, or an ungraded or anonymous survey, without cutting "
+            "off late answers. Make this a graded quiz."
+        ),
+    )
+    BLUEPRINT = (
+        "blueprint",
+        _(
+            "This quiz comes from a blueprint course, and an edit would cut it off from later corrections. "
+            "Give it an access code in the blueprint, sync, and try again."
+        ),
+    )
     FORBIDDEN = "forbidden", _("Canvas refused the request. A current teacher of the course must authorise Sameface.")
     SECTIONS = (
         "sections",

@@ -75,6 +75,7 @@ class Quiz(CodedQuiz):
     failure = models.CharField(max_length=20, choices=Failure, blank=True)
     report_id = models.PositiveBigIntegerField(null=True, help_text="The progress of an awaited New Quizzes report.")
     report_asked_at = models.DateTimeField(default=timezone.now)
+    report_basis = models.CharField(max_length=64, blank=True, help_text="A hash of what was submitted by then.")
 
     def __str__(self) -> str:
         return f"{self.kind} quiz {self.canvas_id}"

@@ -40,7 +40,8 @@ def reconcile(quiz_id: int) -> None:
         log.warning("Canvas quiz %s was not reconciled: %s (status %s)", quiz.pk, error, error.status)
     finally:
         quiz.busy_until = timezone.now()
-        quiz.save(update_fields=["busy_until", "failure", "reconciled_at", "strangers", "report_id", "report_asked_at"])
+        report = ["report_id", "report_asked_at", "report_basis"]
+        quiz.save(update_fields=["busy_until", "failure", "reconciled_at", "strangers", *report])
         # Unless a student or a switch has brought the next run forward meanwhile.
         row.filter(due_at=due_at).update(due_at=_next_run(quiz, quiz.busy_until - began))
 
@@ -67,7 +68,9 @@ def _next_run(quiz: Quiz, worked: timedelta) -> datetime | None:
     now, attempts = timezone.now(), quiz.exam.attempts
     if quiz.off_since and now > quiz.off_since + LATE_NEWS:
         return None
-    if quiz.report_id or Sitting.objects.filter(attempt__exam=quiz.exam, closed_at=None, watched=True).exists():
+    if quiz.report_id:
+        pause = min(IDLE, max(BUSY, (now - quiz.report_asked_at) / 4))
+    elif Sitting.objects.filter(attempt__exam=quiz.exam, closed_at=None, watched=True).exists():
         pause = AFTER_FAILURE if quiz.failure else BUSY
     else:
         last_news = max(filter(None, [attempts.aggregate(at=Max("created_at"))["at"], quiz.on_since]), default=now)

@@ -1,11 +1,13 @@
 """Canvas has two quiz engines. Each one's API is put into the same few words here."""
 
-import time
+import hashlib
 from collections.abc import Iterator, Mapping, Set
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.dateparse import parse_duration
 
@@ -14,10 +16,15 @@ from lti.canvas.class_list import persons_for
 from lti.canvas.client import Client, reading
 from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Kind, Quiz, Site
+from proctoring.attempts.models import Sitting
 
-REPORT_PAUSES_SECONDS = (0.5, 1.5, 3.0)
-"""A report that takes longer is collected by a later run, so that no worker waits for it."""
-REPORT_LIFE = timedelta(minutes=15)
+REPORT_GAP_PER_STUDENT, LONGEST_REPORT_GAP = timedelta(seconds=10), timedelta(minutes=15)
+"""Each report is a new file of students' answers in Canvas, so the larger it is, the less often one is made."""
+UNPROMPTED_REPORT_GAP = timedelta(hours=1)
+"""While students sit, in case a submission never reaches the gradebook."""
+REPORT_LIFE = timedelta(hours=6)
+WORTH_RETRYING = {Failure.SCOPES, Failure.THROTTLED, Failure.UNREACHABLE}
+"""After these the same report is fetched again, and no other is made."""
 DEADLINE_SLACK = timedelta(seconds=2)
 
 
@@ -44,14 +51,18 @@ class QuizApi(QuizSource):
             return self._quiz(self.client.ask("GET", f"{self.path}/{quiz_id}"))
 
     def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing | None:
-        """At least the latest of each student. None while Canvas is still preparing them."""
+        """The submitted ones, or None if there is nothing to read yet. The caller saves `quiz`."""
         raise NotImplementedError
 
-    def earlier(self, quiz_id: int, later: ListedAttempt) -> ListedAttempt:
-        return _untimed_before(later)
+    def with_start(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
+        return listed
 
-    def under_way(self, quiz_id: int) -> list[ListedAttempt]:
-        return []
+    def quiz_to_switch(self, quiz_id: int) -> ListedQuiz:
+        return self.quiz(quiz_id)
+
+    def require_readable(self, found: ListedQuiz) -> None:
+        """Fails now, and not during the exam, if the quiz's attempts cannot be read."""
+        next(self._submissions(found), None)
 
     def persons(self, wanted: Set[int], newest: datetime) -> dict[int, int]:
         return persons_for(self.client.connection, wanted, newest)
@@ -63,20 +74,30 @@ class QuizApi(QuizSource):
     def _quiz(self, said: Mapping[str, Any]) -> ListedQuiz:
         raise NotImplementedError
 
+    def _submissions(self, found: ListedQuiz, **parameters: str) -> Iterator[Mapping[str, Any]]:
+        """The gradebook's row for each student."""
+        course = f"/api/v1/courses/{self.client.connection.canvas_id}"
+        return self.client.every(f"{course}/assignments/{found.assignment_id}/submissions", **parameters)
+
     def _identity(self, said: Mapping[str, Any]) -> tuple[int, str]:
         return int(said["id"]), quiz_key(self.kind, int(said["id"]))
 
-    def _moment(self, text: str | None) -> datetime | None:
-        return datetime.fromisoformat(text).astimezone() + self.client.clock_offset if text else None
+    def _moment(self, text: str) -> datetime:
+        return datetime.fromisoformat(text).astimezone() + self.client.clock_offset
 
 
 class ClassicQuizzes(QuizApi):
+    """Reads attempts from the gradebook, and then by id.
+
+    Never list a quiz's own submissions: Canvas then grades every attempt that is past its deadline, which loses the
+    final answers that it would still have taken, and the teacher's chance to extend.
+    """
+
     kind, root = Kind.CLASSIC, "/api/v1"
     scopes = (
         "url:GET|/api/v1/courses/:course_id/quizzes",
         "url:GET|/api/v1/courses/:course_id/quizzes/:id",
         "url:PUT|/api/v1/courses/:course_id/quizzes/:id",
-        "url:GET|/api/v1/courses/:course_id/quizzes/:quiz_id/submissions",
         "url:GET|/api/v1/courses/:course_id/quizzes/:quiz_id/submissions/:id",
     )
 
@@ -86,22 +107,30 @@ class ClassicQuizzes(QuizApi):
 
     def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing:
         now = timezone.now()
-        return Listing(list(self._latest(quiz.canvas_id)), now)
+        with reading():
+            return Listing([attempt for row in self._submissions(found) for attempt in self._history(row)], now)
 
-    def earlier(self, quiz_id: int, later: ListedAttempt) -> ListedAttempt:
-        path = f"{self.path}/{quiz_id}/submissions/{later.submission_id}"
+    def with_start(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
+        path = f"{self.path}/{quiz_id}/submissions/{listed.submission_id}"
         try:
-            answer = self.client.ask("GET", path, params={"attempt": later.number - 1})
+            answer = self.client.ask("GET", path, params={"attempt": listed.number})
         except CanvasError as error:
             if error.status not in {400, 404}:
                 raise
-            return _untimed_before(later)
+            return listed
         with reading():
-            found = self._attempt(answer["quiz_submissions"][0])
-        return found if found.number == later.number - 1 and found.ended_at else _untimed_before(later)
+            said = answer["quiz_submissions"][0]
+            is_same = (int(said["user_id"]), int(said["attempt"])) == (listed.user_id, listed.number)
+            return (
+                replace(listed, started_at=self._moment(said["started_at"]))
+                if is_same and said["started_at"]
+                else listed
+            )
 
-    def under_way(self, quiz_id: int) -> list[ListedAttempt]:
-        return [attempt for attempt in self._latest(quiz_id) if not attempt.ended_at]
+    def quiz_to_switch(self, quiz_id: int) -> ListedQuiz:
+        """Only the list, which Canvas caches, says whether a quiz comes from a blueprint."""
+        found = self.quiz(quiz_id)
+        return replace(found, from_blueprint=any(each.from_blueprint for each in self.quizzes() if each.id == quiz_id))
 
     @staticmethod
     def student_path(quiz: Quiz) -> str:
@@ -110,20 +139,42 @@ class ClassicQuizzes(QuizApi):
 
     def _quiz(self, said: Mapping[str, Any]) -> ListedQuiz:
         texts = _texts(said["title"], said["access_code"], said["description"])
-        return ListedQuiz(*self._identity(said), *texts, bool(said["published"]))
+        return ListedQuiz(
+            *self._identity(said),
+            *texts,
+            bool(said["published"]),
+            assignment_id=None if said.get("anonymous_submissions") else said["assignment_id"],
+            from_blueprint=bool(said.get("is_master_course_child_content")),
+        )
 
-    def _latest(self, quiz_id: int) -> Iterator[ListedAttempt]:
-        with reading():
-            for said in self.client.every(f"{self.path}/{quiz_id}/submissions", "quiz_submissions"):
-                if said["workflow_state"] not in {"settings_only", "preview"}:
-                    yield self._attempt(said)
+    def _submissions(self, found: ListedQuiz, **parameters: str) -> Iterator[Mapping[str, Any]]:
+        # An imported quiz may get its assignment only when it is published.
+        if found.assignment_id is None:
+            if found.published:
+                raise CanvasError(Failure.UNGRADED)
+            return
+        for row in super()._submissions(found, **{"include[]": "submission_history"}):
+            if "submission_history" not in row:
+                raise CanvasError(Failure.INCLUDES)
+            yield row
 
-    def _attempt(self, said: Mapping[str, Any]) -> ListedAttempt:
-        finished = None if said["workflow_state"] == "untaken" else said["finished_at"]
-        # Canvas grades an overdue attempt as if it had been submitted at its very deadline.
-        timed_out = bool(finished) and finished == said.get("end_at")
-        times = self._moment(said["started_at"]), self._moment(finished)
-        return ListedAttempt(int(said["user_id"]), int(said["attempt"]), *times, timed_out, int(said["id"]))
+    def _history(self, row: Mapping[str, Any]) -> Iterator[ListedAttempt]:
+        """The answers, which come with it, are dropped here. A regraded attempt appears more than once."""
+        # Canvas's own grading has a negative id. A teacher's says nothing of when an attempt was closed.
+        closed = row.get("graded_at") if int(row.get("grader_id") or 0) <= 0 else None
+        for said in row["submission_history"]:
+            if said and said["submitted_at"]:
+                # Here `graded_at` is the deadline, and an overdue attempt counts as submitted at that very moment.
+                timed_out = said["submitted_at"] == said["graded_at"]
+                yield ListedAttempt(
+                    user_id=int(row["user_id"]),
+                    number=int(said["attempt"]),
+                    started_at=None,
+                    ended_at=self._moment(said["submitted_at"]),
+                    timed_out=timed_out,
+                    submission_id=int(said["id"]),
+                    closed_at=self._moment(closed) if timed_out and closed else None,
+                )
 
 
 class NewQuizzes(QuizApi):
@@ -134,6 +185,7 @@ class NewQuizzes(QuizApi):
         "url:PATCH|/api/quiz/v1/courses/:course_id/quizzes/:assignment_id",
         "url:POST|/api/quiz/v1/courses/:course_id/quizzes/:assignment_id/reports",
         "url:GET|/api/v1/progress/:id",
+        "url:GET|/files/:file_id/download",
     )
 
     def change(self, quiz_id: int, code: str, instructions: str) -> None:
@@ -142,20 +194,24 @@ class NewQuizzes(QuizApi):
         self.client.ask("PATCH", f"{self.path}/{quiz_id}", json={"quiz": changes})
 
     def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing | None:
-        """Only submitted ones, from the student analysis report. The caller saves `quiz`."""
-        if quiz.report_id is None and not self._ask_for_report(quiz):
+        """From the student analysis report. One that is not ready is collected by a later run."""
+        if quiz.report_id is None and not self._ask_if_due(quiz, found):
             return None
-        # Whatever goes wrong from here on, the next run asks afresh.
         report_id, quiz.report_id = quiz.report_id, None
-        for pause in REPORT_PAUSES_SECONDS:
-            time.sleep(pause)
+        try:
             with reading():
-                progress = self._fetch_progress(report_id)
+                progress = self.client.ask("GET", f"/api/v1/progress/{report_id}")
                 url = (progress.get("results") or {}).get("url")
                 if progress["workflow_state"] == "completed" and url:
                     return Listing(self._read_report(url, found), quiz.report_asked_at)
-            if progress["workflow_state"] == "failed" or timezone.now() > quiz.report_asked_at + REPORT_LIFE:
-                raise CanvasError(Failure.REPORT)
+        except CanvasError as error:
+            if error.failure in WORTH_RETRYING and timezone.now() < quiz.report_asked_at + REPORT_LIFE:
+                quiz.report_id = report_id
+            raise (
+                CanvasError(Failure.REPORT) if error.failure in {Failure.DELETED, Failure.FORBIDDEN} else error
+            ) from None
+        if progress["workflow_state"] == "failed" or timezone.now() > quiz.report_asked_at + REPORT_LIFE:
+            raise CanvasError(Failure.REPORT)
         quiz.report_id = report_id
         return None
 
@@ -172,43 +228,50 @@ class NewQuizzes(QuizApi):
             *_texts(said["title"], code, said["instructions"]),
             bool(said["published"]),
             timedelta(seconds=limit) if limit else None,
-            self._moment(said.get("lock_at")),
+            self._moment(said["lock_at"]) if said.get("lock_at") else None,
+            assignment_id=int(said["id"]),
         )
 
-    def _ask_for_report(self, quiz: Quiz) -> bool:
-        now, wanted = timezone.now(), {"quiz_report": {"report_type": "student_analysis", "format": "json"}}
+    def _ask_if_due(self, quiz: Quiz, found: ListedQuiz) -> bool:
+        with reading():
+            rows = self._submissions(found)
+            submitted = sorted(
+                (row["user_id"], row["attempt"], row["submitted_at"]) for row in rows if row["submitted_at"]
+            )
+        basis = hashlib.sha256(repr(submitted).encode()).hexdigest() if submitted else ""
+        waited = timezone.now() - quiz.report_asked_at
+        if quiz.reconciled_at is None or quiz.reconciled_at < quiz.report_asked_at:  # the last one was never read
+            if waited < LONGEST_REPORT_GAP:
+                raise CanvasError(Failure.REPORT)
+        elif basis != quiz.report_basis:
+            if waited < min(LONGEST_REPORT_GAP, REPORT_GAP_PER_STUDENT * len(submitted)):
+                return False
+        elif waited < UNPROMPTED_REPORT_GAP or not _was_sat_since(quiz, quiz.report_asked_at):
+            return False
+        quiz.report_asked_at, quiz.report_basis = timezone.now(), basis
+        quiz.report_id = self._ask_for_report(quiz)
+        return True
+
+    def _ask_for_report(self, quiz: Quiz) -> int:
+        wanted = {"quiz_report": {"report_type": "student_analysis", "format": "json"}}
         try:
             answer = self.client.ask("POST", f"{self.path}/{quiz.canvas_id}/reports", json=wanted)
         except CanvasError as error:
-            # 409: somebody else's report is being made. That is a failure only if it never finishes.
-            if error.status == 409 and quiz.reconciled_at and now < quiz.reconciled_at + REPORT_LIFE:
-                return False
+            # 409: somebody else's report is being made.
             raise CanvasError(Failure.REPORT) if error.status in {400, 409} else error from None
         with reading():
             # The docs show a bare progress object. Published clients find it wrapped.
-            quiz.report_id, quiz.report_asked_at = int(answer.get("progress", answer)["id"]), now
-        return True
-
-    def _fetch_progress(self, report_id: int | None) -> Any:
-        try:
-            return self.client.ask("GET", f"/api/v1/progress/{report_id}")
-        except CanvasError as error:
-            raise CanvasError(Failure.REPORT) if error.status == 404 else error from None
+            return int(answer.get("progress", answer)["id"])
 
     def _read_report(self, url: str, found: ListedQuiz) -> list[ListedAttempt]:
-        try:
-            response = self.client.download(urljoin(self.client.site.url, url))
-        except CanvasError as error:
-            raise CanvasError(Failure.REPORT) from error
         # Each row is cut down as it is parsed, so the students' answers are dropped at once.
-        rows = response.json(object_hook=lambda row: row.get("student_data", row))
+        rows = self.client.download(url).json(object_hook=lambda row: row.get("student_data", row))
         if not isinstance(rows, list):
             raise CanvasError(Failure.GARBLED)
         return [self._attempt(row, found) for row in rows if row["submitted_at"]]
 
     def _attempt(self, said: Mapping[str, Any], found: ListedQuiz) -> ListedAttempt:
         ended_at, elapsed = self._moment(said["submitted_at"]), parse_duration(str(said.get("elapsed_time") or "?"))
-        assert ended_at
         out_of_time = elapsed and found.time_limit and abs(elapsed - found.time_limit) <= DEADLINE_SLACK
         locked = found.locks_at and abs(ended_at - found.locks_at) <= DEADLINE_SLACK
         started_at = ended_at - elapsed if elapsed is not None and elapsed >= timedelta() else None
@@ -224,14 +287,16 @@ def apis_of(site: Site) -> list[type[QuizApi]]:
 
 def scopes_of(site: Site) -> list[str]:
     of_quizzes = [scope for api in apis_of(site) for scope in api.scopes]
-    return ["url:GET|/api/v1/courses/:course_id/enrollments", *of_quizzes]
+    return [
+        "url:GET|/api/v1/courses/:course_id/enrollments",
+        "url:GET|/api/v1/courses/:course_id/assignments/:assignment_id/submissions",
+        *of_quizzes,
+    ]
 
 
 def _texts(title: object, code: object, instructions: object) -> tuple[str, str, str]:
     return str(title or ""), str(code or ""), str(instructions or "")
 
 
-def _untimed_before(later: ListedAttempt) -> ListedAttempt:
-    """All that is known of it is that it was over by the time the next one began."""
-    over_by = later.started_at or later.ended_at
-    return ListedAttempt(later.user_id, later.number - 1, None, over_by, submission_id=later.submission_id)
+def _was_sat_since(quiz: Quiz, moment: datetime) -> bool:
+    return Sitting.objects.filter(Q(closed_at=None) | Q(closed_at__gt=moment), attempt__exam=quiz.exam).exists()

@@ -9,7 +9,7 @@ from django.utils import timezone
 from lti.access_codes import switching
 from lti.access_codes.links import launch_url_of
 from lti.access_codes.lms import ListedQuiz
-from lti.access_codes.switching import Trouble, note_code, trouble_of
+from lti.access_codes.switching import Trouble, follows_blueprint, note_code, trouble_of
 from lti.canvas.client import Client
 from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Connection, Kind, Quiz, Site
@@ -26,6 +26,7 @@ class QuizRow:
     title: str
     quiz: Quiz | None
     trouble: Trouble | None = None
+    follows_blueprint: bool = False
 
     @property
     def is_on(self) -> bool:
@@ -47,7 +48,8 @@ def survey(connection: Connection) -> tuple[list[QuizRow], Failure | None]:
                     quiz = known.pop(found.key, None)
                     if quiz and quiz.exam.enabled:
                         note_code(quiz, found, asked_at)
-                    rows.append(QuizRow(api.kind, found.id, found.title, quiz, trouble_of(quiz, found)))
+                    state = trouble_of(quiz, found), follows_blueprint(quiz, found)
+                    rows.append(QuizRow(api.kind, found.id, found.title, quiz, *state))
     except CanvasError as error:
         failure = error.failure
     for quiz in known.values():
@@ -64,6 +66,8 @@ def switch(connection: Connection, kind: Kind, canvas_id: int, on: bool) -> Exam
             return _switch_on(api, canvas_id) if on else _switch_off(api, canvas_id)
         except switching.QuizInUse as error:
             raise CanvasError(Failure.SITTING) from error
+        except switching.BlueprintLacksCode as error:
+            raise CanvasError(Failure.BLUEPRINT) from error
         except switching.ChangeIgnored as error:
             raise CanvasError(Failure.NOT_KEPT) from error
 
@@ -76,7 +80,8 @@ def start_url(site: Site, connection: Connection, key: str) -> str:
 
 def _switch_on(api: QuizApi, canvas_id: int) -> Exam:
     api.client.require_whole_course()
-    found = api.quiz(canvas_id)
+    found = api.quiz_to_switch(canvas_id)
+    api.require_readable(found)
     quiz = _row_for(api, found)
     if not quiz.exam.enabled:
         Quiz.objects.filter(pk=quiz.pk).update(failure="")
@@ -85,7 +90,7 @@ def _switch_on(api: QuizApi, canvas_id: int) -> Exam:
 
 def _switch_off(api: QuizApi, canvas_id: int) -> Exam:
     try:
-        found = api.quiz(canvas_id)
+        found = api.quiz_to_switch(canvas_id)
     except CanvasError as error:
         quiz = api.client.connection.quizzes.filter(kind=api.kind, canvas_id=canvas_id).first()
         if quiz is None or error.failure is not Failure.DELETED:

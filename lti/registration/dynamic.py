@@ -1,7 +1,6 @@
 """LTI Dynamic Registration 1.0: read the platform's configuration, post ours, and keep what it answers."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
 from django.conf import settings
@@ -12,14 +11,13 @@ from django.utils.translation import gettext as _
 from lti import outbound
 from lti.adapters.standard import StandardAdapter, adapter_of
 from lti.addresses import our_url
-from lti.claims import Claims, Refused
+from lti.claims import PLATFORM, Claims, Refused
 from lti.course_link.memberships import SCOPE as MEMBERSHIPS_SCOPE
 from lti.models import Registration
 from lti.registration.invitations import redeeming
 from lti.registration.records import save_registration
 from proctoring.web.forms import validate_address
 
-PLATFORM = "https://purl.imsglobal.org/spec/lti-platform-configuration"
 TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 
 
@@ -43,14 +41,15 @@ def register(secret: str, configuration_url: str, token: str) -> Registration:
                 _("The platform claims to be %(issuer)s, but answers at another address.") % vars(registration)
             )
 
+        name, site_url = adapter.site(configuration_url, offer)
+        site_url = site_url and _address(site_url)
         endpoint = _address(offer.required("registration_endpoint", longest=500))
         answer = _exchange("POST", endpoint, token, json=_request(adapter, offer))
         registration.client_id = answer.required("client_id")
         deployments = [answer.required(TOOL, "deployment_id")] if answer.text(TOOL, "deployment_id") else []
         # A platform that names no deployment makes them later, and tells us only in its signed launches.
         registration.any_deployment = not deployments
-        name = urlsplit(configuration_url).netloc
-        return save_registration(registration, deployments, name, invitation.platform, configuration_url)
+        return save_registration(registration, deployments, name, invitation.platform, site_url)
 
 
 def _request(adapter: StandardAdapter, offer: Claims) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def save_registration(
     deployments: Iterable[str],
     name: str,
     platform: Platform | None = None,
-    configuration_url: str = "",
+    site_url: str = "",
 ) -> Registration:
     """A site that registers again keeps its platform, and with it its enrolments and attempts."""
     adapter = adapter_of(registration)
@@ -33,7 +33,7 @@ def save_registration(
     registration.save()
     for lms_id in deployments:
         registration.deployments.get_or_create(lms_id=lms_id)
-    platform.origins = sorted({*platform.origins, *adapter.origins(registration, configuration_url)})
+    platform.origins = sorted({*platform.origins, *adapter.origins(registration, site_url)})
     platform.save(update_fields=["origins"])
     return registration
 

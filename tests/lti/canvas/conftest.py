@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from lti.canvas import client, quiz_apis
@@ -14,7 +16,7 @@ def canvas():
 @pytest.fixture
 def school(db, canvas, monkeypatch):
     monkeypatch.setattr(client, "BACK_OFF_SECONDS", (0.01, 0.02, 0.04))
-    monkeypatch.setattr(quiz_apis, "REPORT_PAUSES_SECONDS", (0, 0, 0))
+    monkeypatch.setattr(quiz_apis, "LONGEST_REPORT_GAP", timedelta())
     return School.set_up(canvas)
 
 

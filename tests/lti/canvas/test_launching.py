@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from lti.canvas.failures import Failure
 from lti.canvas.models import Member, Token
-from lti.canvas.quiz_apis import ClassicQuizzes
 from lti.models import Login, Registration
 from lti.registration.invitations import invite
 from proctoring.attempts.models import Attempt
@@ -26,8 +25,13 @@ def ticket_in(response):
 
 
 def register_dynamically(canvas):
-    asked = {"openid_configuration": f"{canvas.url}/api/lti/security/openid-configuration", "registration_token": "x"}
-    return Client().get(invite()[0], asked)
+    url = f"{canvas.issuer_s_url}/api/lti/security/openid-configuration"
+    return Client().get(invite()[0], {"openid_configuration": url, "registration_token": "x"})
+
+
+def test_dynamic_registration_records_the_school_and_not_the_host_that_all_schools_share(db, canvas):
+    register_dynamically(canvas)
+    assert list(Platform.objects.values_list("name", "origins")) == [("Example University", [canvas.url])]
 
 
 def test_dynamic_registration_and_the_status_page_lead_to_a_proctored_quiz(db, canvas):
@@ -41,7 +45,7 @@ def test_dynamic_registration_and_the_status_page_lead_to_a_proctored_quiz(db, c
     assert "A teacher then opens" in administrator.get(status).text
     assert canvas.api_secret not in administrator.get(f"/manage/canvas/{platform.pk}/").text
 
-    canvas.allowed_scopes = ["url:GET|/api/v1/courses/:course_id/enrollments", *ClassicQuizzes.scopes]
+    canvas.allowed_scopes = re.findall("<li><code>(.*?)<", administrator.get(f"/manage/canvas/{platform.pk}/").text)
     teacher = Teacher(School(canvas, platform))
     assert teacher.authorise() == ""
     teacher.proctor("classic")

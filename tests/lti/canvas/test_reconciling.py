@@ -1,11 +1,12 @@
 from datetime import timedelta
 
 import pytest
+import requests
 from django.utils import timezone
 
 from lti.access_codes.switching import Trouble
 from lti.adapters.canvas import CanvasAdapter
-from lti.canvas import tasks
+from lti.canvas import quiz_apis, tasks
 from lti.canvas.failures import Failure
 from lti.canvas.models import Quiz, Token
 from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Heard, Result
@@ -74,6 +75,78 @@ def test_a_watched_attempt_is_clear_and_a_window_closed_just_after_submitting_co
     sweep_sittings()
     assert not unmonitored(Attempt.objects.get())
     assert results(compared(quiz)) == results(compared(quiz)) == [(1, Result.CLEAR)]
+
+
+def test_a_late_final_answer_survives_and_the_teacher_can_still_extend(teacher, proctor, student, watch):
+    quiz, now = proctor("classic", time_limit=timedelta(minutes=30)), teacher.canvas.now()
+    watch(quiz, student, 87, 120)
+    late, stranded = quiz.add_attempt(student, at(88)), quiz.add_attempt(teacher.canvas.enrol(quiz.course), at(60))
+    late.end_at = now - timedelta(minutes=2)
+    compared(quiz)
+    teacher.switch(quiz, "off")
+    teacher.switch(quiz)
+    teacher.page()
+    url, form = f"{teacher.canvas.url}/courses/{quiz.course.id}/quizzes/{quiz.id}", {"submit": 1, "answer": "Final"}
+    requests.post(url, form, cookies={"user": str(student.id)})
+    assert (late.answer, stranded.is_extendable(now)) == ("Final", True)
+    late.end_at = late.finished_at = at(118)
+    assert results(compared(quiz)) == [(1, Result.CLEAR)]
+
+
+def test_an_attempt_that_canvas_closes_days_after_its_deadline_is_still_compared(school, proctor, student):
+    quiz = proctor("classic", time_limit=timedelta(minutes=30))
+    attempt = quiz.add_attempt(student, at(-5000))
+    Quiz.objects.update(on_since=at(-6000))
+    assert compared(quiz) == []
+    attempt.grade_if_overdue(school.canvas.now())
+    assert [each.ended_at for each in compared(quiz)] == [at(-4970)]
+
+
+def test_a_key_that_hides_the_history_or_a_token_without_a_scope_gets_a_named_cause(teacher, proctor, student):
+    classic, new = proctor("classic"), proctor("new", title="Final")
+    new.add_attempt(student, at(10), at(30))
+    teacher.canvas.allows_includes = False
+    assert teacher.switch(teacher.course.add_quiz("classic")) == Failure.INCLUDES.label
+    assert (compared(classic), row_of(classic).failure) == ([], Failure.INCLUDES)
+    (grant,) = teacher.canvas.access_tokens.values()
+    for quiz, scope in ((new, "/download"), (classic, "/:assignment_id/submissions")):
+        grant["scopes"] = [each for each in grant["scopes"] if not each.endswith(scope)]
+        assert (compared(quiz), row_of(quiz).failure) == ([], Failure.SCOPES)
+    assert "Authorise in Canvas" in teacher.page()
+    teacher.authorise()
+    assert len(compared(new)) == len(teacher.canvas.reports) == 1
+
+
+def test_a_report_is_asked_for_only_after_a_submission_and_not_soon_after_the_last(school, teacher, monkeypatch):
+    quiz, reports = teacher.proctor("new"), school.canvas.reports
+    monkeypatch.setattr(quiz_apis, "LONGEST_REPORT_GAP", timedelta(minutes=15))
+    Quiz.objects.update(on_since=at(0), report_asked_at=at(0))
+    assert (compared(quiz), reports) == ([], {})
+    for _ in range(5):
+        quiz.add_attempt(school.canvas.enrol(quiz.course), at(10), at(30))
+    assert len(compared(quiz)) == 5
+    Quiz.objects.update(report_asked_at=at(100))
+    assert (len(compared(quiz)), len(reports)) == (5, 1)
+    for _ in range(2):
+        quiz.add_attempt(next(iter(quiz.attempts)), at(40), at(50))
+        assert (len(compared(quiz)), len(reports), row_of(quiz).failure) == (6, 2, "")
+
+
+def test_a_sitting_gets_a_report_each_hour_even_if_the_gradebook_shows_nothing(teacher, student, watch):
+    quiz = teacher.proctor("new")
+    watch(quiz, student, 9, 30)
+    for minutes, expected in ((100, 0), (50, 1)):
+        Quiz.objects.update(report_asked_at=at(minutes))
+        compared(quiz)
+        assert len(teacher.canvas.reports) == expected
+
+
+def test_a_report_on_another_host_is_fetched_without_the_token(school, proctor, student):
+    quiz = proctor("new")
+    quiz.add_attempt(student, at(10), at(30))
+    done = {"workflow_state": "completed", "results": {"url": f"{school.canvas.issuer_s_url}/stored/1"}}
+    school.canvas.faults.append(("/progress", Reply(done)))
+    assert len(compared(quiz)) == 1
 
 
 def test_a_borrowed_code_and_a_closed_window_are_unmonitored(school, teacher, proctor, kind, student, watch):
@@ -167,8 +240,7 @@ def test_time_after_abandoning_is_labelled_so_and_running_out_of_time_is_not(sch
     slow = school.canvas.enrol(quiz.course)
     for user, last in ((student, 15), (slow, 40)):
         watch(quiz, user, 9, last)
-        quiz.add_attempt(user, at(10))
-    compared(quiz)
+        quiz.add_attempt(user, at(10)).grade_if_overdue(school.canvas.now())
     left, stayed = compared(quiz)
     assert (left.abandoned, left.result, unmonitored(left)) == (True, Result.INCOMPLETE, [])
     assert (stayed.abandoned, stayed.result) == (False, Result.CLEAR)
@@ -216,7 +288,8 @@ def test_an_erased_attempt_does_not_come_back(proctor, student):
         ("classic", "/submissions", [Reply(b"")], Failure.GARBLED),
         ("classic", "/submissions", [Reply({})], Failure.GARBLED),
         ("classic", "/submissions", [Reply("<h1>Down for maintenance</h1>")], Failure.GARBLED),
-        ("classic", "/submissions", [Reply({"quiz_submissions": [{"id": 1}]})], Failure.GARBLED),
+        ("classic", "/submissions", [Reply([{"submission_history": [{"id": 1}]}])], Failure.GARBLED),
+        ("classic", "/submissions/", [Reply({"quiz_submissions": [{"id": 1}]})], Failure.GARBLED),
         ("classic", "/submissions", [Reply("", 500)], Failure.UNREACHABLE),
         ("classic", "/submissions", [THROTTLED[403], THROTTLED[429]] * 2, Failure.THROTTLED),
         ("classic", "/enrollments", [Reply([])], Failure.FORBIDDEN),
@@ -289,11 +362,14 @@ def test_a_teacher_who_is_later_limited_to_a_section_stops_the_comparison(teache
     assert "Authorise in Canvas" in teacher.page()
 
 
-def test_a_slow_report_is_collected_by_a_later_run(school, teacher, proctor, student):
+def test_a_report_that_takes_over_an_hour_is_waited_for(school, teacher, proctor, student):
     quiz = proctor("new")
     quiz.add_attempt(student, at(10), at(30))
-    school.canvas.report_polls = 4
+    school.canvas.report_polls = 2
     assert compared(quiz) == []
+    Quiz.objects.update(report_asked_at=at(40))
+    assert (compared(quiz), row_of(quiz).failure) == ([], "")
+    assert row_of(quiz).due_at > timezone.now() + timedelta(minutes=1)
     assert "Canvas is preparing its report" in teacher.page()
     assert len(compared(quiz)) == len(school.canvas.reports) == 1
 
@@ -310,15 +386,12 @@ def test_a_quiz_is_read_often_only_while_somebody_sits_it(school, proctor, stude
     assert timezone.now() < row_of(quiz).due_at < timezone.now() + timedelta(minutes=1)
 
 
-@pytest.mark.parametrize(("kind", "first", "again"), [("classic", 64, 22), ("new", 47, 5)])
-def test_requests_for_2000_students_grow_with_pages(school, proctor, kind, first, again, monkeypatch):
-    """The first run also reads the class list: one token, and 41 pages of 50."""
-    quiz, requests, reported = proctor(kind), school.canvas.requests, []
-    for _ in range(2000):
+@pytest.mark.parametrize(("kind", "first", "again"), [("classic", 109, 4), ("new", 12, 4)])
+def test_once_attempts_are_known_requests_grow_only_with_pages(school, proctor, kind, first, again):
+    """The first run also reads the class list, and each Classic attempt's start or one report."""
+    quiz, asked = proctor(kind), school.canvas.requests
+    for _ in range(101):
         quiz.add_attempt(school.canvas.enrol(quiz.course), at(10), at(30))
-    monkeypatch.setattr("lti.access_codes.reconciling._report_student", lambda quiz, person, new: reported.extend(new))
     for expected in (first, again):
-        requests.clear()
-        reported.clear()
-        compared(quiz)
-        assert (len(requests), len(reported), row_of(quiz).failure) == (expected, 2000, "")
+        asked.clear()
+        assert (len(compared(quiz)), len(asked), row_of(quiz).failure) == (101, expected, "")

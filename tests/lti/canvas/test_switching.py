@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 import pytest
 from django.db import connection
 from hypothesis import given
@@ -120,12 +118,30 @@ def test_a_code_is_never_changed_while_students_sit(school, teacher, kind):
     assert quiz.code == "by hand"
 
 
-def test_an_attempt_under_way_in_canvas_alone_also_holds_the_code_but_not_for_ever(school, teacher):
-    quiz = teacher.course.add_quiz("classic")
-    attempt = quiz.add_attempt(school.canvas.enrol(teacher.course), school.canvas.now())
-    assert teacher.switch(quiz) == Failure.SITTING.label
-    attempt.started_at -= timedelta(days=1)
+def test_a_practice_quiz_is_refused_since_reading_its_attempts_would_close_them(teacher):
+    quiz = teacher.course.add_quiz("classic", graded=False)
+    assert (teacher.switch(quiz), quiz.code) == (Failure.UNGRADED.label, None)
+
+
+@pytest.mark.parametrize("locked", [set(), {"content", "settings"}])
+def test_a_blueprint_s_copy_is_proctored_with_the_blueprint_s_code_and_never_edited(school, teacher, locked):
+    quiz = teacher.course.add_quiz("classic", from_blueprint=True, locked=locked)
+    assert teacher.switch(quiz) == Failure.BLUEPRINT.label
+    quiz.code = "synced"
     assert teacher.switch(quiz) == "Midterm is proctored."
+    quiz.code = "corrected"
+    assert "Repair<" not in teacher.page()
+    assert row_of(quiz).current_code == "corrected"
+    assert "Start Midterm" in school.launch(quiz.course, school.canvas.enrol(quiz.course)).text
+    teacher.switch(quiz, "off")
+    assert (row_of(quiz).exam.enabled, quiz.code, quiz.changed_downstream) == (False, "corrected", set())
+
+
+def test_a_blueprint_s_copy_that_already_has_sameface_s_own_code_is_still_restored(teacher):
+    quiz = teacher.proctor("classic")
+    quiz.from_blueprint = True
+    teacher.switch(quiz, "off")
+    assert (quiz.code, links.linked_key(quiz.instructions)) == (None, "")
 
 
 def test_a_deleted_quiz_is_shown_and_can_be_switched_off(teacher, kind):

@@ -97,7 +97,7 @@ def members(canvas, request, course_id):
     return Reply({"context": {"id": course.context_id}, "members": listed}, headers=headers)
 
 
-# doc/api/registration.md
+# doc/api/registration.md, and oidc_configuration_url in app/controllers/lti/ims/dynamic_registration_controller.rb
 @route("GET", "/api/lti/security/openid-configuration")
 def offer(canvas, request):
     return {
@@ -107,7 +107,11 @@ def offer(canvas, request):
         "jwks_uri": f"{canvas.url}/api/lti/security/jwks",
         "token_endpoint": f"{canvas.url}/login/oauth2/token",
         "scopes_supported": ["https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"],
-        "https://purl.imsglobal.org/spec/lti-platform-configuration": {"product_family_code": "canvas"},
+        "https://purl.imsglobal.org/spec/lti-platform-configuration": {
+            "product_family_code": "canvas",
+            "https://canvas.instructure.com/lti/account_name": "Example University",
+            "https://canvas.instructure.com/lti/account_domain": canvas.url.removeprefix("http://"),
+        },
     }
 
 

@@ -67,7 +67,7 @@ def show(canvas, request, course_id, quiz_id):
 def take(canvas, request, course_id, quiz_id):
     quiz, user = canvas.courses[course_id].quizzes[quiz_id], _user(canvas, request)
     if "submit" in request.params:
-        quiz.under_way(user).finished_at = canvas.now()
+        quiz.attempts[user][-1].submit(canvas.now(), request.params.get("answer", ""))
     elif not quiz.code or request.params.get("access_code") == quiz.code:
         quiz.add_attempt(user, canvas.now())
     return redirect(request.route_path)

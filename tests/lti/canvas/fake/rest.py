@@ -116,6 +116,7 @@ def enrolments(canvas, request, course_id):
 def _quiz_json(quiz):
     said = {"title": quiz.title, "published": quiz.published, "lock_at": None}
     if quiz.kind == "classic":
+        said |= {"quiz_type": "assignment" if quiz.graded else "practice_quiz", "assignment_id": quiz.assignment_id}
         return said | {"id": quiz.id, "description": quiz.instructions, "access_code": quiz.code}
     settings = {
         "require_student_access_code": bool(quiz.code),
@@ -134,7 +135,9 @@ def quizzes(canvas, request, course_id):
     kind = "new" if request.path.startswith("/api/quiz/") else "classic"
     listed = [quiz for quiz in canvas.courses[course_id].quizzes.values() if quiz.kind == kind]
     page, headers = paged(canvas, request, listed)
-    return Reply([_quiz_json(quiz) for quiz in page], headers=headers)
+    # lib/api/v1/quiz.rb, quizzes_json: only a list says which quizzes come from a blueprint.
+    copy = {"is_master_course_child_content": True}
+    return Reply([_quiz_json(quiz) | (copy if quiz.from_blueprint else {}) for quiz in page], headers=headers)
 
 
 # The same two, show and "Get a new quiz"
@@ -148,6 +151,12 @@ def show_quiz(canvas, request, course_id, quiz_id):
 @route("PUT", "/api/v1/courses/:course_id/quizzes/:id")
 def change_classic_quiz(canvas, request, course_id, quiz_id):
     quiz, changes = quiz_of(canvas, request, course_id, quiz_id), request.params["quiz"]
+    # app/models/master_courses/restrictor.rb
+    differs = {"content": changes["description"] != quiz.instructions, "settings": changes["access_code"] != quiz.code}
+    changed = {category for category in differs if differs[category] and quiz.from_blueprint}
+    if changed & quiz.locked:
+        return Reply({"errors": {"base": [{"message": "cannot change column(s) - locked by Master Course"}]}}, 400)
+    quiz.changed_downstream |= changed
     quiz.notified |= changes.get("notify_of_update", True)
     if not quiz.ignores_changes:
         quiz.code, quiz.instructions = changes["access_code"], changes["description"]
@@ -178,12 +187,6 @@ def _submission_json(quiz, user, attempt):
     }
 
 
-def _grade_if_overdue(canvas, attempt):
-    """app/models/quizzes/outstanding_quiz_submission_manager.rb, and finished_at_fallback in quiz_submission.rb"""
-    if not attempt.finished_at and attempt.end_at and attempt.end_at < canvas.now():
-        attempt.finished_at = attempt.end_at
-
-
 # app/controllers/quizzes/quiz_submissions_api_controller.rb, index: each student's latest attempt, of those students
 # whom the teacher may see. Overdue ones are graded by a job that runs afterwards.
 @route("GET", "/api/v1/courses/:course_id/quizzes/:quiz_id/submissions")
@@ -193,11 +196,11 @@ def submissions(canvas, request, course_id, quiz_id):
     page, headers = paged(canvas, request, [] if hidden else list(quiz.attempts.items()))
     said = [_submission_json(quiz, user, own[-1]) for user, own in page]
     for _, own in page:
-        _grade_if_overdue(canvas, own[-1])
+        own[-1].grade_if_overdue(canvas.now())
     return Reply({"quiz_submissions": said}, headers=headers)
 
 
-# The same controller, show
+# The same controller, show, which grades nothing
 @route("GET", "/api/v1/courses/:course_id/quizzes/:quiz_id/submissions/:id")
 def submission(canvas, request, course_id, quiz_id, submission_id):
     quiz, user = quiz_of(canvas, request, course_id, quiz_id), canvas.users[submission_id % 10**6]
@@ -205,12 +208,40 @@ def submission(canvas, request, course_id, quiz_id, submission_id):
     return {"quiz_submissions": [_submission_json(quiz, user, attempt)]}
 
 
+# app/controllers/submissions_api_controller.rb, index, which grades nothing; and lib/api/v1/submission.rb. A Classic
+# attempt gets a version when it is graded. There `id` is the quiz submission's, and `graded_at` is the deadline.
+@route("GET", "/api/v1/courses/:course_id/assignments/:assignment_id/submissions")
+def assignment_submissions(canvas, request, course_id, assignment_id):
+    course, said = canvas.courses[course_id], []
+    hidden = teacher_of(canvas, request, course_id) in course.limited_to_section
+    quiz = next(quiz for quiz in course.quizzes.values() if quiz.assignment_id == assignment_id)
+    students = [user for user, kind in list(course.enrolments.items()) if kind.startswith("Student")]
+    page, headers = paged(canvas, request, [] if hidden else students)
+    for user in page:
+        done = [attempt for attempt in quiz.attempts.get(user, []) if attempt.finished_at]
+        row = {"id": user.id, "user_id": user.id, "attempt": None, "submitted_at": None, "graded_at": None}
+        if done:
+            times = {"submitted_at": iso(done[-1].finished_at), "graded_at": iso(done[-1].graded_at)}
+            row |= times | {"attempt": done[-1].number, "grader_id": -quiz.id}
+        # lib/authentication_methods.rb, validate_scopes: without the key's leave, `include` is silently dropped.
+        if request.query.get("include[]") == "submission_history" and canvas.allows_includes:
+            row["submission_history"] = [row | _version_json(quiz, user, each) for each in done[::-1]] or [dict(row)]
+        said.append(row)
+    return Reply(said, headers=headers)
+
+
+def _version_json(quiz, user, attempt):
+    said = _submission_json(quiz, user, attempt)
+    times = {"submitted_at": said["finished_at"], "graded_at": said["end_at"]}
+    return times | {"id": said["id"], "attempt": attempt.number, "submission_data": [{"text": attempt.answer}]}
+
+
 def _progress_json(canvas, number):
     done = canvas.reports[number]["polls_left"] < 0
     return {
         "id": number,
         "workflow_state": "completed" if done else "running",
-        "results": {"url": f"{canvas.url}/files/{number}/download?verifier=x"} if done else None,
+        "results": {"url": f"{canvas.url}/files/{number}/download"} if done else None,
         "url": f"{canvas.url}/api/v1/progress/{number}",
     }
 
@@ -222,7 +253,7 @@ def make_report(canvas, request, course_id, quiz_id):
     if request.params["quiz_report"] != {"report_type": "student_analysis", "format": "json"}:
         return Reply({}, 400)
     for user, own in list(quiz.attempts.items()):
-        _grade_if_overdue(canvas, own[-1])
+        own[-1].grade_if_overdue(canvas.now())
         done = [attempt for attempt in own if attempt.finished_at]
         for attempt in done if canvas.reports_every_attempt else done[-1:]:
             elapsed = attempt.started_at and timedelta(seconds=(attempt.finished_at - attempt.started_at).seconds)
@@ -248,7 +279,14 @@ def progress(canvas, request, number):
     return _progress_json(canvas, number)
 
 
-@route("GET", "/files/:id/download")
+# Instructure's community notice 664332: a download needs the token. It then redirects to a signed address.
+@route("GET", "/files/:file_id/download")
 def download(canvas, request, number):
+    teacher_of(canvas, request)
+    return redirect(f"{canvas.url}/stored/{number}?signature=x")
+
+
+@route("GET", "/stored/:id")
+def stored_file(canvas, request, number):
     assert "Authorization" not in request.headers
     return canvas.reports[number]["rows"]

@@ -30,6 +30,24 @@ class Attempt:
     started_at: datetime | None
     finished_at: datetime | None = None
     end_at: datetime | None = None
+    graded_at: datetime | None = None
+    answer: str = "A private answer"
+
+    def grade_if_overdue(self, now):
+        """app/models/quizzes/outstanding_quiz_submission_manager.rb, and finished_at_fallback in quiz_submission.rb"""
+        if not self.finished_at and self.end_at and self.end_at < now:
+            self.finished_at, self.graded_at = self.end_at, now
+
+    def submit(self, now, answer):
+        """`create` in quiz_submissions_controller.rb, and `overdue?`: a graded attempt ignores its final answers."""
+        if self.end_at and now > self.end_at + timedelta(minutes=5):
+            self.grade_if_overdue(now)
+        elif not self.finished_at:
+            self.answer, self.finished_at, self.graded_at = answer, min(now, self.end_at or now), now
+
+    def is_extendable(self, now):
+        """`extendable?` in app/models/quizzes/quiz_submission.rb"""
+        return not self.finished_at and now < self.end_at + timedelta(hours=1)
 
 
 @dataclass(eq=False)
@@ -46,6 +64,16 @@ class Quiz:
     """Lists, by user."""
     ignores_changes: bool = False
     notified: bool = False
+    graded: bool = True
+    from_blueprint: bool = False
+    locked: set = field(default_factory=set)
+    changed_downstream: set = field(default_factory=set)
+    """The blueprint's categories, "content" and "settings", that later syncs skip."""
+
+    @property
+    def assignment_id(self):
+        """A New Quiz is its assignment. A practice quiz has none."""
+        return self.id if self.kind == "new" else self.id + 10**6 if self.graded else None
 
     def under_way(self, user):
         return next((attempt for attempt in self.attempts.get(user, []) if not attempt.finished_at), None)
@@ -82,12 +110,15 @@ class FakeCanvas:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Request)
         self._server.canvas = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self.issuer_s_url = f"http://localhost:{self._server.server_port}"
+        """Stands for the host that all schools share, and for the one that serves files."""
         self.signer = signer_for("canvas")
         self.lti_client_id, self.api_client_id, self.api_secret = f"1{next(_ids):013}", f"1{next(_ids):013}", "hush"
         self.tool = None
         """The LTI key's configuration."""
         self.allowed_scopes = None
         """The API key's. None allows whatever is asked for."""
+        self.allows_includes = True
         self.users, self.courses, self.requests = {}, {}, []
         self.grants, self.access_tokens, self.reports, self.hints = {}, {}, {}, {}
         self.clock_error = timedelta()
