@@ -29,16 +29,19 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
 from proctoring.people.models import Role
-from proctoring.people.visitors import Right, Visitor
+from proctoring.people.visitors import Right, Visitor, visitor_of
 from proctoring.web.navigation import Entry
+from proctoring.web.pages import message_page
 
 CODE = "canvas"
 EXTENSION = "https://canvas.instructure.com/lti/"
 COURSE_FIELD, MASQUERADE_FIELD = "canvas_course_id", "canvas_masquerader_id"
+ROLES_FIELD = "canvas_roles"
 CUSTOM_FIELDS = {
     COURSE_FIELD: "$Canvas.course.id",
     USER_FIELD: "$Canvas.user.id",
     MASQUERADE_FIELD: "$Canvas.masqueradingUser.id",
+    ROLES_FIELD: "$Canvas.membership.roles",
 }
 HOSTED = {
     "production": ("https://canvas.instructure.com", "https://sso.canvaslms.com"),
@@ -46,6 +49,8 @@ HOSTED = {
     "test": ("https://canvas.test.instructure.com", "https://sso.test.canvaslms.com"),
 }
 """The issuer, and the origin of the LTI endpoints. Every institution that Instructure hosts shares them."""
+OTHER_ROLES = ("#ContentDeveloper", "#Administrator", "#SysAdmin", "#Mentor")
+"""Designers, administrators and observers, whom Canvas also lets open a course's tools."""
 AUTH_PATH, KEYS_PATH, TOKEN_PATH = "/api/lti/authorize_redirect", "/api/lti/security/jwks", "/login/oauth2/token"
 
 
@@ -62,6 +67,11 @@ class CanvasAdapter(StandardAdapter):
         "exam": [Entry("Canvas", "canvas:quiz", _sees_results_in_canvas)],
     }
 
+    def role(self, claims: Claims) -> Role | None:
+        """The roles claim is the same for an assistant as for a teacher who also assists."""
+        role, enrolments = super().role(claims), claims.text(names.CUSTOM, ROLES_FIELD).split(",")
+        return Role.INSTRUCTOR if role is Role.ASSISTANT and "TeacherEnrollment" in enrolments else role
+
     def may_manage(self, claims: Claims) -> bool:
         """Canvas has spelt the teaching assistant's role in both cases."""
         return "#teachingassistant" not in str(claims.raw.get(names.ROLES)).lower()
@@ -73,9 +83,12 @@ class CanvasAdapter(StandardAdapter):
     def open_link(self, request: HttpRequest, launch: Launch) -> HttpResponse:
         claims = launch.claims
         if launch.role is None:
+            if not visitor_of(request).grants and any(role in str(claims.raw.get(names.ROLES)) for role in OTHER_ROLES):
+                text = _("You are not enrolled in this course as a teacher, a teaching assistant or a student.")
+                return message_page(request, _("Sameface has nothing for you in this course"), text)
             return super().open_link(request, launch)
         course_id, user_id = canvas_id_in(claims, COURSE_FIELD), canvas_id_in(claims, USER_FIELD)
-        if course_id is None or user_id is None or not claims.text(names.CUSTOM, MASQUERADE_FIELD):
+        if course_id is None or user_id is None or MASQUERADE_FIELD not in claims.raw[names.CUSTOM]:
             raise Refused(_("Canvas's LTI key lacks Sameface's custom fields. Set it up from the configuration URL."))
         connection = Connection.objects.update_or_create(course=launch.course, defaults={"canvas_id": course_id})[0]
         if not launch.acting:

@@ -11,9 +11,10 @@ from lti.canvas.models import Member, Token
 from lti.models import Login, Registration
 from lti.registration.invitations import invite
 from proctoring.attempts.models import Attempt
-from proctoring.people.models import Person, Platform
+from proctoring.people.models import Grant, Person, Platform
 from tests.kit.administrator import administrator_client
 from tests.lti.canvas.fake import FakeCanvas
+from tests.lti.canvas.fake.state import User
 from tests.lti.canvas.school import School, Teacher, row_of, storage_of, text_of
 
 OURS, FRAMED = {"Origin": settings.SAMEFACE_URL}, {"Sec-Fetch-Dest": "iframe"}
@@ -129,6 +130,25 @@ def test_a_key_without_the_field_that_shows_a_masquerade_is_refused(school, teac
     page = school.launch(teacher.course, school.canvas.enrol(teacher.course))
     assert "lacks Sameface's custom fields" in text_of(page)
     assert "person" not in page.client.session
+
+
+def test_a_variable_that_comes_as_null_does_not_refuse_the_launch(school, teacher):
+    school.canvas.sends_null = True
+    assert "Enrol and practise" in school.launch(teacher.course, school.canvas.enrol(teacher.course)).text
+
+
+def test_a_teacher_who_also_assists_is_still_a_teacher(school, teacher):
+    teacher.course.also_assisting.add(teacher.user)
+    school.launch(teacher.course, teacher.user, teacher.client)
+    teacher.proctor("classic")
+
+
+def test_a_designer_and_an_administrator_are_told_who_sameface_is_for_unless_they_have_a_grant(school, teacher):
+    for user in (school.canvas.enrol(teacher.course, "Designer"), User("Administrator")):
+        page = school.launch(teacher.course, user).text
+        assert ("not enrolled in this course as" in page, "I agree" in page) == (True, False)
+        school.person(user).grants.create(kind=Grant.Kind.OFFICER)
+        assert "not enrolled in this course as" not in school.launch(teacher.course, user).text
 
 
 def test_a_token_that_would_hide_students_or_is_another_s_is_refused(school):

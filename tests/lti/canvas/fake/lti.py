@@ -13,7 +13,9 @@ ROLES = {
     "StudentEnrollment": [f"{names.MEMBERSHIP}#Learner"],
     "StudentViewEnrollment": [f"{names.MEMBERSHIP}#Learner", names.TEST_USER],
     "TeacherEnrollment": [f"{names.MEMBERSHIP}#Instructor"],
-    "TaEnrollment": [f"{names.MEMBERSHIP}/instructor#TeachingAssistant", f"{names.MEMBERSHIP}#Instructor"],
+    "TaEnrollment": [f"{names.MEMBERSHIP}/Instructor#TeachingAssistant", f"{names.MEMBERSHIP}#Instructor"],
+    "DesignerEnrollment": [f"{names.MEMBERSHIP}#ContentDeveloper"],
+    "Account Admin": ["http://purl.imsglobal.org/vocab/lis/v2/institution/person#Administrator"],
 }
 TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 STORAGE_FRAME = "post_message_forwarding"
@@ -41,12 +43,23 @@ def login_fields(canvas, course, user, url=None, masquerader=None):
     }
 
 
+def _enrolments(course, user):
+    return [course.enrolments.get(user, "Account Admin"), *["TaEnrollment"] * (user in course.also_assisting)]
+
+
 def _custom(canvas, course, user, masquerader=None):
-    """lib/lti/variable_expander.rb: a variable that does not apply stays as it is."""
-    values = {"$Canvas.course.id": course.id, "$Canvas.user.id": user.id}
+    """lib/lti/variable_expander.rb: a variable that does not apply stays as it is, or is reported to come as null."""
+    values = {
+        "$Canvas.course.id": str(course.id),
+        "$Canvas.user.id": str(user.id),
+        "$Canvas.membership.roles": ",".join(_enrolments(course, user)),
+        "$Canvas.course.sectionIds": ",".join(map(str, course.sections.get(user, [1]))),
+        "$Canvas.course.sectionRestricted": user in course.limited_to_section,
+    }
     if masquerader:
-        values["$Canvas.masqueradingUser.id"] = masquerader.id
-    return {name: str(values.get(variable, variable)) for name, variable in canvas.tool["custom_fields"].items()}
+        values["$Canvas.masqueradingUser.id"] = str(masquerader.id)
+    fields = canvas.tool["custom_fields"]
+    return {name: values.get(variable, None if canvas.sends_null else variable) for name, variable in fields.items()}
 
 
 def launch_fields(canvas, asked):
@@ -66,7 +79,7 @@ def launch_fields(canvas, asked):
         names.LTI + "target_link_uri": url,
         names.CONTEXT: {"id": course.context_id, "title": course.title},
         names.RESOURCE_LINK: {"id": course.context_id},
-        names.ROLES: ROLES[course.enrolments[user]],
+        names.ROLES: [role for enrolment in _enrolments(course, user) for role in ROLES[enrolment]],
         names.CUSTOM: _custom(canvas, course, user, masquerader),
         names.MEMBERSHIPS: {"context_memberships_url": f"{canvas.url}/api/lti/courses/{course.id}/names_and_roles"},
     }

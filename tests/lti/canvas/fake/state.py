@@ -92,6 +92,10 @@ class Course:
     context_id: str = field(default_factory=lambda: uuid.uuid4().hex)
     enrolments: dict = field(default_factory=dict)
     """The type of each user's."""
+    also_assisting: set = field(default_factory=set)
+    """Users with a second enrolment, as a teaching assistant."""
+    sections: dict = field(default_factory=dict)
+    """The ids of each user's, if not just section 1."""
     limited_to_section: set = field(default_factory=set)
     quizzes: dict = field(default_factory=dict)
 
@@ -118,7 +122,7 @@ class FakeCanvas:
         """The LTI key's configuration."""
         self.allowed_scopes = None
         """The API key's. None allows whatever is asked for."""
-        self.allows_includes = True
+        self.allows_includes, self.sends_null = True, False
         self.users, self.courses, self.requests = {}, {}, []
         self.grants, self.access_tokens, self.reports, self.hints = {}, {}, {}, {}
         self.clock_error = timedelta()
