@@ -3,12 +3,17 @@
 `people` and `attempts` say who is within reach inside a course, and `members` who is in any. The rest build on them.
 """
 
+from collections.abc import Collection
+from dataclasses import replace
+
 from django.db.models import Q, QuerySet
 
+from proctoring.attempts.accommodations.scopes import Scope
 from proctoring.attempts.models import Attempt, Exam
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.accounts import accounts_of, main_id_of
-from proctoring.people.models import Course, Grant, Person
+from proctoring.people.groups import OTHER_EXAMS, GroupLimit, persons_in
+from proctoring.people.models import Course, Grant, Membership, Person
 from proctoring.people.visitors import Right, Visitor
 from proctoring.rooms.models import LikelyPair, Meeting
 
@@ -27,10 +32,18 @@ def meetings(visitor: Visitor, right: Right) -> QuerySet[Meeting]:
     return Meeting.objects.filter(course__in=courses(visitor, right))
 
 
-def people(visitor: Visitor, right: Right, course: Course | None = None) -> QuerySet[Person]:
+def groups(visitor: Visitor, right: Right, course: Course | None, exam: Exam | None = None) -> Collection[str] | None:
+    """The groups to which the right is limited in this course or exam. None if it is not limited."""
+    limit = visitor.limits_on(right).get(course.pk, GroupLimit()) if course else GroupLimit()
+    return limit.in_exam(exam.lms_id) if exam else limit.groups
+
+
+def people(visitor: Visitor, right: Right, course: Course | None = None, exam: Exam | None = None) -> QuerySet[Person]:
     """Whose records in this course, or with none across the platform, are open. Some may have left the course."""
     allowed = visitor.may(right, course) if course else visitor.may_everywhere(right)
-    return Person.objects.filter(platform=visitor.platform_id) if allowed else Person.objects.none()
+    everybody = Person.objects.filter(platform=visitor.platform_id) if allowed else Person.objects.none()
+    own = groups(visitor, right, course, exam)
+    return everybody & persons_in(course.pk, own) if course and own is not None else everybody
 
 
 def members(visitor: Visitor, *rights: Right) -> QuerySet[Person]:
@@ -38,11 +51,30 @@ def members(visitor: Visitor, *rights: Right) -> QuerySet[Person]:
     if visitor.may_everywhere(Right.DECIDE):
         return people(visitor, Right.DECIDE)
     held = Course.objects.filter(*(Q(pk__in=courses(visitor, right)) for right in rights))
-    return Person.objects.filter(memberships__course__in=held)
+    within = [
+        ~Q(course=course) | Q(person__in=persons_in(course, limit.groups))
+        for right in rights
+        for course, limit in visitor.limits_on(right).items()
+        if limit.groups is not None
+    ]
+    return Person.objects.filter(pk__in=Membership.objects.filter(*within, course__in=held).values("person"))
+
+
+def accommodations(visitor: Visitor, scope: Scope) -> Scope:
+    """The part of this scope in which the visitor gives and removes accommodations."""
+    where = visitor, Right.CHANGE_SETTINGS, scope.course, scope.exam
+    return replace(scope, people=people(*where), limited=groups(*where) is not None)
 
 
 def attempts(visitor: Visitor, right: Right) -> QuerySet[Attempt]:
-    return Attempt.objects.filter(exam__in=exams(visitor, right))
+    found = Attempt.objects.filter(exam__in=exams(visitor, right))
+    for course, limit in visitor.limits_on(right).items():
+        named = limit.exams.keys() - {OTHER_EXAMS}
+        parts = [(Q(exam__lms_id=exam), limit.in_exam(exam)) for exam in named]
+        for which, own in [*parts, (~Q(exam__lms_id__in=named), limit.in_exam(OTHER_EXAMS))]:
+            if own is not None:
+                found = found.exclude(Q(which, exam__course=course) & ~Q(person__in=persons_in(course, own)))
+    return found
 
 
 def attempts_to_review(visitor: Visitor, right: Right) -> QuerySet[Attempt]:

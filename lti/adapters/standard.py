@@ -1,6 +1,6 @@
 """The adapter for an LMS that follows the standards. The others subclass it, and say only where theirs differs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +21,7 @@ from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
 from proctoring.people.adapters import adapter_named
 from proctoring.people.class_lists import ClassList
+from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Role
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.web.navigation import Entry
@@ -84,6 +85,14 @@ class StandardAdapter:
 
     def may_manage(self, claims: Claims) -> bool:
         return claims.text(CUSTOM, "sameface_manage") != "false"
+
+    def groups(self, claims: Claims) -> Collection[str] | None:
+        """The ids of the course's groups that the launch's subject is in. None if the launch does not say."""
+        return None
+
+    def limit(self, claims: Claims) -> GroupLimit:
+        """Which groups the launch's subject sees, if they are staff."""
+        return GroupLimit()
 
     def is_acting(self, claims: Claims) -> bool:
         """Whether the person at the browser may be somebody other than the launch's subject."""

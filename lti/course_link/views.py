@@ -22,9 +22,7 @@ def students(request: HttpRequest, course_id: int) -> HttpResponse:
     visitor = visitor_of(request)
     listed = students_of(course).filter(pk__in=access.people(visitor, Right.SEE_RESULTS, course))
     counts = Counter(listed.values_list("readiness", flat=True))  # type: ignore[misc]
-    doubtful = near_matches(
-        Scope(course.platform, course, people=access.people(visitor, Right.CHANGE_SETTINGS, course))
-    )
+    doubtful = near_matches(access.accommodations(visitor, Scope(course.platform, course)))
     enrolment = lists.choice("readiness", _("Enrolment"), Readiness.choices)
     context = {
         "course": course,

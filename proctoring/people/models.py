@@ -76,6 +76,35 @@ class Membership(models.Model):
         return f"{self.role} in course {self.course_id}"
 
 
+class GroupMember(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="group_members")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    group = models.CharField(max_length=255, help_text="The LMS's id.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "group", "person"], name="once_in_a_group")]
+
+    def __str__(self) -> str:
+        return f"group {self.group} in course {self.course_id}"
+
+
+class StaffAccess(models.Model):
+    """The LMS's latest word on a member of staff. It narrows what an earlier launch gave a session or a token."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="staff_access")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="staff_access")
+    role = models.CharField(max_length=20, choices=Role, blank=True, help_text="Empty once they have left.")
+    groups = models.JSONField(null=True, help_text="As in `GroupLimit`.")
+    exams = models.JSONField(default=dict, help_text="As in `GroupLimit`.")
+    launched_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "person"], name="one_staff_access")]
+
+    def __str__(self) -> str:
+        return f"access to course {self.course_id}"
+
+
 class Grant(models.Model):
     class Kind(models.TextChoices):
         OFFICER = "officer", _("Integrity officer")

@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
 
+from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Grant, Person, Role
 
 
@@ -43,6 +44,8 @@ class Visitor:
     """Somebody else is logged in as this person: no grant applies, and no face may be enrolled or shown."""
     only_course_id: int | None = None
     """For an API token that was made for one course."""
+    limits: Mapping[int, GroupLimit] = field(default_factory=dict)
+    """By course id. They narrow a role, and never a grant."""
 
     @property
     def platform_id(self) -> int | None:
@@ -69,7 +72,29 @@ class Visitor:
     def course_ids(self, right: Right) -> set[int | None]:
         """None stands for the whole platform."""
         by_role = {course for course, role in self.roles.items() if right in ROLE_RIGHTS[role]}
-        return by_role | {grant.course_id for grant in self.grants if right in GRANT_RIGHTS[grant.kind]}
+        return by_role | self._granted(right)
+
+    def limits_on(self, right: Right) -> dict[int, GroupLimit]:
+        """By course id, where the right holds for some groups only."""
+        granted = self._granted(right)
+        return {course: limit for course, limit in self.limits.items() if not {None, course} & granted}
+
+    def _granted(self, right: Right) -> set[int | None]:
+        return {grant.course_id for grant in self.grants if right in GRANT_RIGHTS[grant.kind]}
+
+
+def narrowed(visitor: Visitor) -> Visitor:
+    """The visitor with no higher role than the LMS last stated, and with the group limits that it stated."""
+    roles, limits = dict(visitor.roles), {}
+    taught = [course for course, role in roles.items() if role != Role.STUDENT]
+    for stated in visitor.person.staff_access.filter(course__in=taught) if visitor.person else []:
+        if not stated.role:
+            del roles[stated.course_id]
+        elif stated.role == Role.ASSISTANT:
+            roles[stated.course_id] = stated.role
+        if stated.groups is not None or stated.exams:
+            limits[stated.course_id] = GroupLimit(stated.groups, stated.exams)
+    return replace(visitor, roles=roles, limits=limits)
 
 
 def sign_in(session: SessionBase, person: Person, course: Course | None, role: Role | None, acting: bool) -> None:
@@ -89,7 +114,7 @@ def visitor_in(session: SessionBase) -> Visitor:
     if person is None:
         return Visitor()
     roles = {int(course): role for course, role in session["roles"].items()}
-    return Visitor(person, roles, session["device"], session["acting"])
+    return narrowed(Visitor(person, roles, session["device"], session["acting"]))
 
 
 def visitor_of(request: HttpRequest) -> Visitor:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Course, Person
-from proctoring.people.visitors import Visitor
+from proctoring.people.visitors import Visitor, narrowed
 from proctoring.review.models import ApiToken
 from proctoring.vault.tokens import digest_of, new_secret
 
@@ -58,4 +58,4 @@ def visitor_with(token: ApiToken) -> Visitor:
     roster = token.person.memberships.values_list("course", "role")
     trusted = roster if timezone.now() - token.created_at <= timedelta(days=ROLE_DAYS) else []
     roles = {course: role for course, role in trusted if token.roles.get(str(course)) == role}
-    return Visitor(token.person, roles, only_course_id=token.course_id)
+    return narrowed(Visitor(token.person, roles, only_course_id=token.course_id))

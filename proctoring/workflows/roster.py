@@ -1,5 +1,10 @@
 """Keeps courses, persons and memberships in step with what a platform says."""
 
+from typing import Any
+
+from django.utils import timezone
+
+from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Membership, Person, Platform, Role
 from proctoring.workflows.accommodations import claim_waiting
 
@@ -18,6 +23,29 @@ def note_person(platform: Platform, subject: str, name: str = "", email: str = "
 def note_role(course: Course, person: Person, role: Role) -> None:
     Membership.objects.update_or_create(course=course, person=person, defaults={"role": role})
     claim_waiting(person, course.pk)
+
+
+def note_staff(course: Course, person: Person, role: Role | None, limit: GroupLimit, acting: bool = False) -> None:
+    """Notes a launch. One by somebody who may be acting as this person does not replace what is known."""
+    if role in {None, Role.STUDENT}:
+        if not acting:
+            course.staff_access.filter(person=person).update(role="")
+        return
+    launched, stated = {"launched_at": timezone.now()}, _access(role, limit)
+    changes = launched if acting else launched | stated
+    course.staff_access.update_or_create(person=person, defaults=changes, create_defaults=stated)
+
+
+def restate_staff(course: Course, subject: str, role: Role | None, limit: GroupLimit) -> None:
+    """Takes the LMS's word between launches. Open sessions and API tokens follow it at once."""
+    course.staff_access.filter(person__subject=subject).update(**_access(role, limit))
+    if role is None:
+        course.memberships.filter(person__subject=subject).exclude(role=Role.STUDENT).delete()
+
+
+def _access(role: Role | None, limit: GroupLimit) -> dict[str, Any]:
+    exams = {exam: None if groups is None else sorted(groups) for exam, groups in limit.exams.items()}
+    return {"role": role or "", "groups": None if limit.groups is None else sorted(limit.groups), "exams": exams}
 
 
 def _stated(**details: str) -> dict[str, str]:

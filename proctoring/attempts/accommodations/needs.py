@@ -29,7 +29,7 @@ class Directory:
     """The students whom the holder of a scope may name. It tells nothing about anybody else."""
 
     def __init__(self, scope: Scope) -> None:
-        persons = list(scope.persons())
+        persons, self._limited = list(scope.persons()), scope.limited
         self._numbers = KnownNumbers(person.student_number for person in persons)
         self._persons = defaultdict(list)
         for person in persons:
@@ -47,6 +47,8 @@ class Directory:
             raise ValidationError(_("Several people are called “%s”. Use the student number.") % typed)
         if found:
             return found
+        if self._limited:
+            raise ValidationError(_("“%s” is not known to be in one of your groups.") % typed[:60])
         if fault := self._numbers.fault(name):
             raise ValidationError(f"“{typed[:60]}”: {fault}" if typed else fault)
         if not re.search(r"[\d@]", name) or re.search(r"\s", name):

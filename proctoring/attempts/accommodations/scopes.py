@@ -19,6 +19,8 @@ class Scope:
     exam: Exam | None = None
     people: QuerySet[Person] | None = field(default=None, compare=False, repr=False)
     """Those within a visitor's reach, where a visitor holds the scope."""
+    limited: bool = field(default=False, compare=False)
+    """Whether that is only some groups. A student who is not known yet may be in any."""
 
     @property
     def place(self) -> Platform | Course | Exam:
@@ -54,7 +56,8 @@ class Scope:
         return Accommodation.objects.filter(wider, exam=None, person__in=self.persons())
 
     def waiting(self) -> QuerySet[WaitingAccommodation]:
-        return WaitingAccommodation.objects.filter(self.within, platform=self.platform)
+        rows = WaitingAccommodation.objects.filter(self.within, platform=self.platform)
+        return rows.none() if self.limited else rows
 
     def _people(self) -> QuerySet[Person]:
         return self.platform.persons.all() if self.people is None else self.people

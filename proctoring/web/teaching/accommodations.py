@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from django import forms
 from django.contrib import messages
 from django.db.models import Case, When
@@ -37,7 +35,7 @@ def for_exam(request: HttpRequest, exam_id: int) -> HttpResponse:
 
 
 def _page(request: HttpRequest, scope: Scope, base: str) -> HttpResponse:
-    scope = replace(scope, people=access.people(visitor_of(request), Right.CHANGE_SETTINGS, scope.course))
+    scope = access.accommodations(visitor_of(request), scope)
     if "remove" in request.POST or "remove_waiting" in request.POST:
         _remove(request, scope)
         return redirect(request.get_full_path())

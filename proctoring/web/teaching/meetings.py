@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
@@ -137,6 +138,8 @@ def details(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
     meeting = meeting_for(request, meeting_id, Right.CHANGE_SETTINGS)
+    if access.groups(visitor_of(request), Right.CHANGE_SETTINGS, meeting.course) is not None:
+        raise PermissionDenied(_("This register is also that of other groups, so you cannot delete it."))
     delete_meeting(meeting, person_of(request))
     messages.success(request, _("The meeting and its register are deleted."))
     return redirect("teaching:meetings", meeting.course_id)
