@@ -1,7 +1,7 @@
 import hypothesis
 import pytest
 
-from proctoring.recognition.vision.engines import load_engine
+from proctoring.recognition.vision.loading import load_engine
 from tests import needs
 from tests.kit.sitter import Sitter, stopped_clock
 

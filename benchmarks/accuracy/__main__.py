@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.accuracy import challenges, exams, homes, hours, pairs, report, splicing, troubles
 from benchmarks.accuracy.remembering import Remembering
-from proctoring.recognition.vision.engines import ENGINES, load_engine
+from proctoring.recognition.vision.loading import ENGINES, load_engine
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"

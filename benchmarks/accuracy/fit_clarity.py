@@ -15,8 +15,9 @@ from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.looking import recognise
 from proctoring.recognition.vision.clarity import coefficients_file, predictors
-from proctoring.recognition.vision.engines import Engine, load_engine
+from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.images import as_live_frame, decode_frame
+from proctoring.recognition.vision.loading import load_engine
 from proctoring.recognition.vision.quality import measure
 from tests.kit.webcam import SPOILERS, Dice, expose, place, pose
 

@@ -16,13 +16,20 @@ from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Evidence, E
 from proctoring.attempts.timeline import second_of
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Course, Grant, Membership, Person, Platform, Role
-from proctoring.review.models import CLOSED, Case, Decision, State
+from proctoring.review.models import CLOSED, Case, CaseState, Decision
 from proctoring.workflows.results import refresh_result
 
 CLASS_SIZE, LIVE_SIZE, EXAMS_A_COURSE, ATTEMPTS_A_STUDENT = 250, 500, 4, 5
 RESULTS = {Result.CLEAR: 84, Result.FLAGGED: 10, Result.INCOMPLETE: 5, Result.CONFIRMED: 1}
 """Per cent. Far more flags than the engine should raise, and half of them still unreviewed."""
-STATES = {State.NEW: 50, State.CLEARED: 40, State.ASKED: 4, State.ANSWERED: 2, State.REFERRED: 2, State.UPHELD: 2}
+STATES = {
+    CaseState.NEW: 50,
+    CaseState.CLEARED: 40,
+    CaseState.ASKED: 4,
+    CaseState.ANSWERED: 2,
+    CaseState.REFERRED: 2,
+    CaseState.UPHELD: 2,
+}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ ROOMS = 30
 def main() -> None:
     chosen = arguments("Measure room photos, the duplicate search and check-in.", ["photos", "search", "check-in"])
     from benchmarks.rooms import composing, photos, search, served
-    from proctoring.recognition.vision.engines import load_engine
+    from proctoring.recognition.vision.loading import load_engine
     from sameface.throwaway.site import ThrowawaySite
 
     engine, faces = load_engine("sface", chosen.models), chosen.faces

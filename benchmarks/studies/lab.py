@@ -15,7 +15,7 @@ from sklearn.metrics import roc_curve
 from benchmarks.rooms.bench import ROOT
 from benchmarks.studies.classic import Boxes
 from proctoring.recognition.pipeline.identify import corner_box
-from proctoring.recognition.vision.engines import load_engine
+from proctoring.recognition.vision.loading import load_engine
 from tests.kit.halls import portrait
 
 DOCS = ROOT / "docs"

@@ -42,7 +42,7 @@ class ListedAttempt:
 
 
 @dataclass(frozen=True)
-class Listing:
+class AttemptList:
     attempts: list[ListedAttempt]
     as_of: datetime
 

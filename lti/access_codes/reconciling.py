@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from lti.access_codes.lms import ListedAttempt, Listing, QuizSource
+from lti.access_codes.lms import AttemptList, ListedAttempt, QuizSource
 from lti.access_codes.models import CodedQuiz
 from proctoring.attempts.models import Attempt, Heard, Sitting
 from proctoring.attempts.rules import RULES
@@ -21,7 +21,7 @@ LATE_NEWS = timedelta(days=1)
 SAME_MOMENT = timedelta(seconds=30)
 
 
-def report_listing(source: QuizSource, quiz: CodedQuiz, quiz_id: int, listing: Listing) -> None:
+def report_listing(source: QuizSource, quiz: CodedQuiz, quiz_id: int, listing: AttemptList) -> None:
     """Reports what is new in the listing. The caller saves `quiz`."""
     by_user: defaultdict[int, list[ListedAttempt]] = defaultdict(list)
     for listed in listing.attempts:

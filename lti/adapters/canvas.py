@@ -30,7 +30,7 @@ from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
 from proctoring.people.models import Role
 from proctoring.people.visitors import Right, Visitor, visitor_of
-from proctoring.web.navigation import Entry
+from proctoring.web.navigation import MenuEntry
 from proctoring.web.pages import message_page
 
 CODE = "canvas"
@@ -62,9 +62,9 @@ def _sees_results_in_canvas(visitor: Visitor, subject: Any) -> bool:
 class CanvasAdapter(StandardAdapter):
     shares_issuer = True
     menu_entries = {
-        "platforms": [Entry("Canvas", "canvas:sites")],
-        "course": [Entry(gettext_lazy("Canvas quizzes"), "canvas:quizzes", _sees_results_in_canvas)],
-        "exam": [Entry("Canvas", "canvas:quiz", _sees_results_in_canvas)],
+        "platforms": [MenuEntry("Canvas", "canvas:sites")],
+        "course": [MenuEntry(gettext_lazy("Canvas quizzes"), "canvas:quizzes", _sees_results_in_canvas)],
+        "exam": [MenuEntry("Canvas", "canvas:quiz", _sees_results_in_canvas)],
     }
 
     def role(self, claims: Claims) -> Role | None:

@@ -24,7 +24,7 @@ from proctoring.people.class_lists import ClassList
 from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Role
 from proctoring.people.visitors import Right, visitor_of
-from proctoring.web.navigation import Entry
+from proctoring.web.navigation import MenuEntry
 from proctoring.workflows.lms_events import confirm, note_exam
 
 
@@ -39,7 +39,7 @@ class SetupStep:
 class StandardAdapter:
     shares_issuer = False
     """Whether different institutions have one issuer, which then does not identify a platform."""
-    menu_entries: Mapping[str, list[Entry]] = {}
+    menu_entries: Mapping[str, list[MenuEntry]] = {}
     """The LMS's own pages: under "platforms" for administrators, and as tabs of a "course" or an "exam"."""
 
     # Registration

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.dateparse import parse_duration
 
-from lti.access_codes.lms import ListedAttempt, ListedQuiz, Listing, QuizSource
+from lti.access_codes.lms import AttemptList, ListedAttempt, ListedQuiz, QuizSource
 from lti.canvas.class_list import persons_for
 from lti.canvas.client import Client, reading
 from lti.canvas.failures import CanvasError, Failure
@@ -50,7 +50,7 @@ class QuizApi(QuizSource):
         with reading():
             return self._quiz(self.client.ask("GET", f"{self.path}/{quiz_id}"))
 
-    def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing | None:
+    def attempts(self, quiz: Quiz, found: ListedQuiz) -> AttemptList | None:
         """The submitted ones, or None if there is nothing to read yet. The caller saves `quiz`."""
         raise NotImplementedError
 
@@ -105,10 +105,10 @@ class ClassicQuizzes(QuizApi):
         changes = {"access_code": code or None, "description": instructions, "notify_of_update": False}
         self.client.ask("PUT", f"{self.path}/{quiz_id}", json={"quiz": changes})
 
-    def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing:
+    def attempts(self, quiz: Quiz, found: ListedQuiz) -> AttemptList:
         now = timezone.now()
         with reading():
-            return Listing([attempt for row in self._submissions(found) for attempt in self._history(row)], now)
+            return AttemptList([attempt for row in self._submissions(found) for attempt in self._history(row)], now)
 
     def with_start(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
         path = f"{self.path}/{quiz_id}/submissions/{listed.submission_id}"
@@ -193,7 +193,7 @@ class NewQuizzes(QuizApi):
         changes = {"instructions": instructions, "quiz_settings": settings}
         self.client.ask("PATCH", f"{self.path}/{quiz_id}", json={"quiz": changes})
 
-    def attempts(self, quiz: Quiz, found: ListedQuiz) -> Listing | None:
+    def attempts(self, quiz: Quiz, found: ListedQuiz) -> AttemptList | None:
         """From the student analysis report. One that is not ready is collected by a later run."""
         if quiz.report_id is None and not self._ask_if_due(quiz, found):
             return None
@@ -203,7 +203,7 @@ class NewQuizzes(QuizApi):
                 progress = self.client.ask("GET", f"/api/v1/progress/{report_id}")
                 url = (progress.get("results") or {}).get("url")
                 if progress["workflow_state"] == "completed" and url:
-                    return Listing(self._read_report(url, found), quiz.report_asked_at)
+                    return AttemptList(self._read_report(url, found), quiz.report_asked_at)
         except CanvasError as error:
             if error.failure in WORTH_RETRYING and timezone.now() < quiz.report_asked_at + REPORT_LIFE:
                 quiz.report_id = report_id

@@ -24,7 +24,7 @@ SMALL_BYTES = 32 * 2**20
 
 
 @dataclass(frozen=True)
-class Member:
+class ArchivedFile:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
@@ -43,14 +43,15 @@ def as_path(name: str) -> PurePosixPath:
     return PurePosixPath(unicodedata.normalize("NFC", name.replace("\\", "/").encode(errors="replace").decode()))
 
 
-def members_of_folder(folder: Path) -> list[Member]:
+def members_of_folder(folder: Path) -> list[ArchivedFile]:
     paths = (path for path in folder.rglob("*") if path.is_file())
     return within_limits(
-        Member(as_path(str(path.relative_to(folder))), path.stat().st_size, partial(_open, path)) for path in paths
+        ArchivedFile(as_path(str(path.relative_to(folder))), path.stat().st_size, partial(_open, path))
+        for path in paths
     )
 
 
-def members_of_zip(file: IO[bytes]) -> list[Member]:
+def members_of_zip(file: IO[bytes]) -> list[ArchivedFile]:
     """`file` must stay open while they are read."""
     packed = file.seek(0, io.SEEK_END)
     if packed > MAX_ARCHIVE_BYTES:
@@ -65,11 +66,11 @@ def members_of_zip(file: IO[bytes]) -> list[Member]:
     if sum(entry.file_size for entry in entries) > max(SMALL_BYTES, MAX_RATIO * packed):
         raise BadFile(_("The archive unpacks to more than %d times its size, as no photos do.") % MAX_RATIO)
     return within_limits(
-        Member(as_path(entry.filename), entry.file_size, partial(archive.open, entry)) for entry in entries
+        ArchivedFile(as_path(entry.filename), entry.file_size, partial(archive.open, entry)) for entry in entries
     )
 
 
-def within_limits(members: Iterable[Member]) -> list[Member]:
+def within_limits(members: Iterable[ArchivedFile]) -> list[ArchivedFile]:
     """Without what operating systems leave in folders."""
     wanted = list(islice((member for member in members if not _is_litter(member.path)), MAX_FILES + 1))
     if len(wanted) > MAX_FILES:

@@ -3,7 +3,8 @@ from functools import cache
 
 from django.conf import settings
 
-from proctoring.recognition.vision.engines import Engine, load_engine
+from proctoring.recognition.vision.engines import Engine
+from proctoring.recognition.vision.loading import load_engine
 
 _loading = threading.Lock()
 _load_once = cache(load_engine)

@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.archives import Member
+from proctoring.enrolment.archives import ArchivedFile
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment, ImportRow, OfficialPhoto, PhotoBatch, PhotoImport
 from proctoring.enrolment.numbers import numbered
@@ -33,7 +33,7 @@ Outcome = ImportRow.Outcome
 
 
 def begin_import(
-    platform: Platform, members: Sequence[Member], roster: bytes | None, account: User | None
+    platform: Platform, members: Sequence[ArchivedFile], roster: bytes | None, account: User | None
 ) -> PhotoImport:
     pairs = pair_up(members, roster, platform.persons.values_list("student_number", flat=True))
     # Before the transaction, which must not stay open for as long as 2 GB take.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from proctoring.enrolment.archives import Member, as_path
+from proctoring.enrolment.archives import ArchivedFile, as_path
 from proctoring.enrolment.numbers import STUDENT_NUMBER, KnownNumbers, in_plain_digits
 from proctoring.enrolment.tables import TABLE_SUFFIXES, BadFile, Column, check_size, read_table
 from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
@@ -25,12 +25,12 @@ PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".gif", ".bmp", ".webp", ".t
 class Pair:
     number: str
     file_name: str
-    member: Member | None = None
+    member: ArchivedFile | None = None
     line: int | None = None
     fault: str = ""
 
 
-def pair_up(members: Sequence[Member], roster: bytes | None, known_numbers: Iterable[str]) -> list[Pair]:
+def pair_up(members: Sequence[ArchivedFile], roster: bytes | None, known_numbers: Iterable[str]) -> list[Pair]:
     """One for each line of the roster, and for each file that no line names."""
     tables = [member for member in members if member.path.suffix.lower() in TABLE_SUFFIXES]
     photos = [member for member in members if member.path.suffix.lower() not in TABLE_SUFFIXES]
@@ -51,7 +51,7 @@ def pair_up(members: Sequence[Member], roster: bytes | None, known_numbers: Iter
     return pairs
 
 
-def _by_enclosed_roster(photos: Sequence[Member], tables: Sequence[Member]) -> list[Pair]:
+def _by_enclosed_roster(photos: Sequence[ArchivedFile], tables: Sequence[ArchivedFile]) -> list[Pair]:
     if len(tables) > 1:
         raise BadFile(_("There are several tables among the photos. Give the roster separately."))
     try:
@@ -63,7 +63,7 @@ def _by_enclosed_roster(photos: Sequence[Member], tables: Sequence[Member]) -> l
         ) from error
 
 
-def _stem(member: Member) -> str:
+def _stem(member: ArchivedFile) -> str:
     return member.path.stem.strip().lower()
 
 
@@ -71,13 +71,13 @@ def _differ_in_zeros(one: str, other: str) -> bool:
     return one != other and one.isdigit() and one.lstrip("0") == other.lstrip("0")
 
 
-def _by_name(photo: Member) -> Pair:
+def _by_name(photo: ArchivedFile) -> Pair:
     if photo.path.suffix.lower() not in PHOTO_SUFFIXES:
         return Pair("", str(photo.path), fault=_("This is not named as a JPEG, PNG, GIF, BMP, WebP, TIFF or HEIC."))
     return Pair(_stem(photo), str(photo.path), photo)
 
 
-def _by_roster(photos: Sequence[Member], roster: bytes) -> list[Pair]:
+def _by_roster(photos: Sequence[ArchivedFile], roster: bytes) -> list[Pair]:
     by_name = defaultdict(list)
     for photo in photos:
         parts = str(photo.path).lower().split("/")
@@ -103,7 +103,7 @@ def _by_roster(photos: Sequence[Member], roster: bytes) -> list[Pair]:
 
 
 def _refuse_clashes(pairs: Sequence[Pair]) -> None:
-    members, numbers = defaultdict[str, set[Member | None]](set), defaultdict[Member | None, set[str]](set)
+    members, numbers = defaultdict[str, set[ArchivedFile | None]](set), defaultdict[ArchivedFile | None, set[str]](set)
     for pair in pairs:
         if pair.member in members[pair.number]:
             pair.fault = _("This repeats an earlier line.")

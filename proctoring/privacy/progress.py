@@ -11,7 +11,7 @@ from proctoring.privacy.models import Request
 from proctoring.privacy.removal import summary
 
 
-class State(TextChoices):
+class ErasureState(TextChoices):
     WAITING = "waiting", _("Waiting on a hold")
     DUE = "due", _("Hold ended; finishes within the hour")
     DONE = "done", _("Done")
@@ -23,15 +23,15 @@ class Progress:
     held: list[Held]
 
     @property
-    def state(self) -> State:
+    def state(self) -> ErasureState:
         if self.request.completed_at:
-            return State.DONE
-        return State.WAITING if self.held else State.DUE
+            return ErasureState.DONE
+        return ErasureState.WAITING if self.held else ErasureState.DUE
 
     @property
     def erased(self) -> str:
         """As a sentence."""
-        done = self.state == State.DONE
+        done = self.state == ErasureState.DONE
         if not any(self.request.removed.values()):
             return str(_("There was nothing to erase.") if done else _("Nothing has been erased yet."))
         return (_("Erased: %s.") if done else _("Erased so far: %s.")) % summary(self.request.removed)

@@ -14,7 +14,7 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, Visitor
-from proctoring.review.models import CLOSED, Case, Decision, Reply, State
+from proctoring.review.models import CLOSED, Case, CaseState, Decision, Reply
 from proctoring.review.visibility import is_being_sat
 
 NEEDS_A_LOOK = (Result.FLAGGED, Result.INCOMPLETE)
@@ -54,7 +54,7 @@ def version_of(attempt: Attempt) -> str:
 
 def is_under_review(attempt: Attempt) -> bool:
     case = case_of(attempt)
-    if case.state == State.NEW:
+    if case.state == CaseState.NEW:
         return attempt.result in NEEDS_A_LOOK or case.replied_at is not None
     return case.state not in CLOSED
 
@@ -70,11 +70,11 @@ def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]
     ):
         return []
     if not is_under_review(attempt):
-        right = Right.CHANGE_SETTINGS if case.state == State.NEW else Right.DECIDE
+        right = Right.CHANGE_SETTINGS if case.state == CaseState.NEW else Right.DECIDE
         return [kind.OPENED] if visitor.may(right, course) else []
     if not visitor.may(Right.DECIDE, course):
         return []
-    if case.state == State.REFERRED:
+    if case.state == CaseState.REFERRED:
         return [*([kind.REFERRED] if case.replied_at else []), kind.UPHELD, kind.DISMISSED, kind.CLEARED]
     ever_referred = Decision.objects.filter(case=attempt.pk, kind=kind.REFERRED).exists()
     return [kind.CLEARED, kind.ASKED, kind.REFERRED, *([kind.UPHELD, kind.DISMISSED] if ever_referred else [])]
@@ -106,8 +106,8 @@ def replies_open_on(attempt: Attempt) -> list[Reply.Kind]:
     state = case_of(attempt).state
     offered = {
         Reply.Kind.EXPLANATION: is_under_review(attempt)
-        and (state == State.ASKED or explained.count() < MOST_EXPLANATIONS),
-        Reply.Kind.CONTEST: state in (State.REFERRED, *CLOSED),
+        and (state == CaseState.ASKED or explained.count() < MOST_EXPLANATIONS),
+        Reply.Kind.CONTEST: state in (CaseState.REFERRED, *CLOSED),
     }
     return [kind for kind, is_open in offered.items() if is_open]
 
@@ -119,8 +119,8 @@ def reply(attempt_id: UUID, kind: str, text: str, incident: Incident | None = No
         raise Conflict(_("This case changed while you were writing. Read what is new, then send your words again."))
     case = case_of(attempt)
     case.replied_at = timezone.now()
-    answered = State.ANSWERED if case.state == State.ASKED else case.state
-    _advance(case, State.CONTESTED if kind == Reply.Kind.CONTEST else answered)
+    answered = CaseState.ANSWERED if case.state == CaseState.ASKED else case.state
+    _advance(case, CaseState.CONTESTED if kind == Reply.Kind.CONTEST else answered)
     return Reply.objects.create(case=case, kind=kind, text=text, incident=incident, by_link=by_link)
 
 
@@ -131,7 +131,7 @@ def note_result(attempt: Attempt, reopens: bool) -> None:
     case = Case.objects.filter(attempt=attempt).first()
     if case is None and attempt.result == Result.FLAGGED:
         Case.objects.create(attempt_id=attempt.pk)
-    elif case and case.state in (State.ASKED, State.REFERRED, *CLOSED):
+    elif case and case.state in (CaseState.ASKED, CaseState.REFERRED, *CLOSED):
         weighed = [Ground(*ground) for ground in case.weighed]
         new = [ground for ground in grounds_of(attempt) if not any(old.covers(ground) for old in weighed)]
         if new and reopens:

@@ -13,7 +13,7 @@ from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Grant, Person
 from proctoring.people.visitors import Right, Visitor
 from proctoring.review.links import make_link
-from proctoring.review.models import Case, Digest, State
+from proctoring.review.models import Case, CaseState, Digest
 from proctoring.review.queue import Tray, count_trays, free_for
 
 BETWEEN_DIGESTS = timedelta(hours=24)
@@ -21,7 +21,7 @@ BETWEEN_DIGESTS = timedelta(hours=24)
 
 def mail_questions() -> None:
     """Every one that has not gone yet, so the next run makes up for a failure."""
-    unsent = Case.objects.filter(state=State.ASKED, mailed_at=None)
+    unsent = Case.objects.filter(state=CaseState.ASKED, mailed_at=None)
     for case in unsent.select_related("attempt__person__platform", "attempt__exam__course"):
         attempt, this_one = case.attempt, Case.objects.filter(pk=case.pk)
         # Claimed first, so that two workers do not both send it.

@@ -10,7 +10,7 @@ from proctoring.people.models import Course, Person
 TEXT_LIMIT = 4000
 
 
-class State(models.TextChoices):
+class CaseState(models.TextChoices):
     NEW = "new", _("Not yet reviewed")
     OPENED = "opened", _("Opened by staff")
     REOPENED = "reopened", _("New evidence")
@@ -23,15 +23,15 @@ class State(models.TextChoices):
     DISMISSED = "dismissed", _("Dismissed at a hearing")
 
 
-WITH_OFFICERS = (State.OPENED, State.REOPENED, State.ANSWERED, State.CONTESTED)
-CLOSED = (State.CLEARED, State.UPHELD, State.DISMISSED)
+WITH_OFFICERS = (CaseState.OPENED, CaseState.REOPENED, CaseState.ANSWERED, CaseState.CONTESTED)
+CLOSED = (CaseState.CLEARED, CaseState.UPHELD, CaseState.DISMISSED)
 
 
 class Case(models.Model):
     """Where an attempt's review stands. Only `cases` changes it. No row means the same as a `NEW` one."""
 
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True, related_name="case")
-    state = models.CharField(max_length=10, choices=State, default=State.NEW, db_index=True)
+    state = models.CharField(max_length=10, choices=CaseState, default=CaseState.NEW, db_index=True)
     assignee = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
     changed_at = models.DateTimeField(default=timezone.now, help_text="When it entered this state.")
     closed_at = models.DateTimeField(null=True, help_text="Null unless it is closed now.")

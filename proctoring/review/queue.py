@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Attempt, Result
 from proctoring.people.models import Person
-from proctoring.review.models import CLOSED, WITH_OFFICERS, State
+from proctoring.review.models import CLOSED, WITH_OFFICERS, CaseState
 
 
 class Tray(models.TextChoices):
@@ -18,14 +18,14 @@ class Tray(models.TextChoices):
     ALL = "all", _("All attempts")
 
 
-UNREVIEWED = Q(case=None) | Q(case__state=State.NEW)
+UNREVIEWED = Q(case=None) | Q(case__state=CaseState.NEW)
 IN_TRAY = {
     Tray.WAITING: (
         (Q(result=Result.FLAGGED) & UNREVIEWED) | Q(case__state__in=WITH_OFFICERS) | Q(case__replied_at__isnull=False)
     ),
     Tray.INCOMPLETE: Q(result=Result.INCOMPLETE) & UNREVIEWED,
-    Tray.ASKED: Q(case__state=State.ASKED),
-    Tray.REFERRED: Q(case__state=State.REFERRED),
+    Tray.ASKED: Q(case__state=CaseState.ASKED),
+    Tray.REFERRED: Q(case__state=CaseState.REFERRED),
     Tray.CLOSED: Q(case__state__in=CLOSED),
     Tray.ALL: ~Q(result=Result.NOT_STARTED),
 }

@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet
 from django.db.models.functions import TruncMonth
 
 from proctoring.attempts.models import Attempt, Exam, Incident, Result
-from proctoring.review.models import State
+from proctoring.review.models import CaseState
 
 MOST_EXAMS = 20
 
@@ -36,15 +36,15 @@ class Tally:
 
     @property
     def cleared(self) -> int:
-        return self.outcomes[State.CLEARED] + self.outcomes[State.DISMISSED]
+        return self.outcomes[CaseState.CLEARED] + self.outcomes[CaseState.DISMISSED]
 
     @property
     def upheld(self) -> int:
-        return self.outcomes[State.UPHELD]
+        return self.outcomes[CaseState.UPHELD]
 
     @property
     def upheld_unflagged(self) -> int:
-        return self.other_outcomes[State.UPHELD]
+        return self.other_outcomes[CaseState.UPHELD]
 
     @property
     def undecided(self) -> int:

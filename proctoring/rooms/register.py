@@ -21,7 +21,7 @@ class OwnLine(Exception):
 
 
 @dataclass(frozen=True)
-class Line:
+class RegisterLine:
     person: Person
     presence: Presence | None
 
@@ -34,13 +34,13 @@ def students_of(course: Course) -> QuerySet[Person]:
     return Person.objects.filter(memberships__course=course, memberships__role=Role.STUDENT)
 
 
-def lines_of(meeting: Meeting, people: QuerySet[Person]) -> list[Line]:
+def lines_of(meeting: Meeting, people: QuerySet[Person]) -> list[RegisterLine]:
     """Of these people, the course's students, and anyone on this register who has since left the course."""
     presences = {presence.person_id: presence for presence in meeting.presences.select_related("marked_by")}
     students = Membership.objects.filter(course=meeting.course_id, role=Role.STUDENT).values("person")
     people = people.filter(Q(pk__in=students) | Q(pk__in=meeting.presences.values("person")))
     ordered = sorted(people, key=lambda person: (str(person).casefold(), person.pk))
-    return [Line(person, presences.get(person.pk)) for person in ordered]
+    return [RegisterLine(person, presences.get(person.pk)) for person in ordered]
 
 
 def meetings_with_counts(course: Course, people: QuerySet[Person]) -> QuerySet[Meeting]:

@@ -14,14 +14,14 @@ from proctoring import access
 from proctoring.attempts.models import Attempt
 from proctoring.people.adapters import adapter_named
 from proctoring.people.visitors import Right, Visitor, visitor_of
-from proctoring.review.models import State
+from proctoring.review.models import CaseState
 from proctoring.rooms.models import Meeting
 from proctoring.rooms.scans import is_awaited
 from proctoring.web.pages import is_administrator
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     label: str | Promise
     url_name: str
     shown: Callable[[Visitor, Any], bool] = lambda visitor, subject: True
@@ -34,17 +34,17 @@ class FromAdapters:
 
     key: str
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MenuEntry]:
         adapters = map(adapter_named, settings.SAMEFACE_ADAPTERS)
         return [entry for adapter in adapters for entry in adapter.menu_entries.get(self.key, [])]
 
 
-Menu = list[Entry | FromAdapters]
+Menu = list[MenuEntry | FromAdapters]
 Sections = list[tuple[str | Promise, Menu]]
 
 
 @dataclass(frozen=True)
-class Link:
+class MenuLink:
     label: str | Promise
     url: str
     current: bool
@@ -70,20 +70,20 @@ def _has_pairs(visitor: Visitor, subject: None) -> bool:
     return visitor.has(Right.DECIDE) and access.likely_pairs(visitor, Right.DECIDE).exists()
 
 
-CHECK_IN = Entry(_("Check in"), "student:check-in", lambda visitor, _: is_awaited(visitor))
-PRACTISE = Entry(_("Practise"), "student:practise", lambda visitor, _: not visitor.has(Right.SEE_RESULTS))
-ATTEMPTS = Entry(
+CHECK_IN = MenuEntry(_("Check in"), "student:check-in", lambda visitor, _: is_awaited(visitor))
+PRACTISE = MenuEntry(_("Practise"), "student:practise", lambda visitor, _: not visitor.has(Right.SEE_RESULTS))
+ATTEMPTS = MenuEntry(
     _("My attempts"), "student:attempts", lambda v, _: (Attempt.objects.begun() & access.own_attempts(v)).exists()
 )
-ATTENDANCE = Entry(_("Attendance"), "teaching:attendance", _has_attendance)
-DATA = Entry(_("Your data"), "student:data", lambda visitor, _: not visitor.acting)
+ATTENDANCE = MenuEntry(_("Attendance"), "teaching:attendance", _has_attendance)
+DATA = MenuEntry(_("Your data"), "student:data", lambda visitor, _: not visitor.acting)
 
 # The header for each audience: at most five sections, each with its pages. A lone page lends the section its label.
 STUDENTS: Sections = [
     ("", [CHECK_IN]),
     ("", [PRACTISE]),
     (_("My record"), [ATTEMPTS, ATTENDANCE]),
-    ("", [Entry(_("My enrolment"), "student:enrolment")]),
+    ("", [MenuEntry(_("My enrolment"), "student:enrolment")]),
     ("", [DATA]),
 ]
 STAFF: Sections = [
@@ -91,53 +91,55 @@ STAFF: Sections = [
     (
         _("Review"),
         [
-            Entry(_("Queue"), "review:queue", _has(Right.DECIDE)),
-            Entry(_("Deletions"), "review:deletions", _has(Right.DECIDE)),
-            Entry(_("Flag rates"), "review:rates", _has(Right.DECIDE)),
-            Entry(_("Audit log"), "review:audit", lambda visitor, _: visitor.may_everywhere(Right.DECIDE)),
+            MenuEntry(_("Queue"), "review:queue", _has(Right.DECIDE)),
+            MenuEntry(_("Deletions"), "review:deletions", _has(Right.DECIDE)),
+            MenuEntry(_("Flag rates"), "review:rates", _has(Right.DECIDE)),
+            MenuEntry(_("Audit log"), "review:audit", lambda visitor, _: visitor.may_everywhere(Right.DECIDE)),
         ],
     ),
     (
         _("Courses"),
         [
-            Entry(_("All courses"), "teaching:courses", _has(Right.SEE_RESULTS)),
-            Entry(_("Live boards"), "teaching:boards"),
+            MenuEntry(_("All courses"), "teaching:courses", _has(Right.SEE_RESULTS)),
+            MenuEntry(_("Live boards"), "teaching:boards"),
             ATTENDANCE,
         ],
     ),
     (
         _("Students"),
         [
-            Entry(_("Enrolments"), "review:enrolments", lambda visitor, _: access.may_rule_on_enrolments(visitor)),
-            Entry(_("Likely pairs"), "review:pairs", _has_pairs),
-            Entry(_("Accommodations"), "teaching:accommodations", lambda v, _: v.may_everywhere(Right.CHANGE_SETTINGS)),
+            MenuEntry(_("Enrolments"), "review:enrolments", lambda visitor, _: access.may_rule_on_enrolments(visitor)),
+            MenuEntry(_("Likely pairs"), "review:pairs", _has_pairs),
+            MenuEntry(
+                _("Accommodations"), "teaching:accommodations", lambda v, _: v.may_everywhere(Right.CHANGE_SETTINGS)
+            ),
         ],
     ),
     (_("My record"), [DATA, ATTEMPTS, PRACTISE]),
 ]
 ADMINISTRATORS: Sections = [
-    ("", [Entry(_("Status"), "health:status")]),
-    (_("Platforms"), [Entry(_("All platforms"), "registration:platforms"), FromAdapters("platforms")]),
-    ("", [Entry(_("Grants"), "administration:grants")]),
-    ("", [Entry(_("Data requests"), "administration:requests")]),
-    ("", [Entry(_("Audit log"), "review:whole-audit")]),
+    ("", [MenuEntry(_("Status"), "health:status")]),
+    (_("Platforms"), [MenuEntry(_("All platforms"), "registration:platforms"), FromAdapters("platforms")]),
+    ("", [MenuEntry(_("Grants"), "administration:grants")]),
+    ("", [MenuEntry(_("Data requests"), "administration:requests")]),
+    ("", [MenuEntry(_("Audit log"), "review:whole-audit")]),
 ]
 # The tabs of a course and of an exam. Their URLs take its id.
 TABS: dict[str, Menu] = {
     "course": [
         FromAdapters("course"),
-        Entry(_("Exams"), "teaching:course", _may(Right.SEE_RESULTS)),
-        Entry(_("Class list"), "course_link:students", _may(Right.SEE_RESULTS)),
-        Entry(_("Accommodations"), "teaching:course-accommodations", _may(Right.CHANGE_SETTINGS)),
-        Entry(_("Attendance"), "teaching:meetings", _may(Right.ADMIT)),
+        MenuEntry(_("Exams"), "teaching:course", _may(Right.SEE_RESULTS)),
+        MenuEntry(_("Class list"), "course_link:students", _may(Right.SEE_RESULTS)),
+        MenuEntry(_("Accommodations"), "teaching:course-accommodations", _may(Right.CHANGE_SETTINGS)),
+        MenuEntry(_("Attendance"), "teaching:meetings", _may(Right.ADMIT)),
     ],
     "exam": [
-        Entry(_("Results"), "teaching:exam", _may(Right.SEE_RESULTS)),
-        Entry(_("Live board"), "teaching:board", _may(Right.ADMIT)),
-        Entry(_("Settings"), "teaching:settings", _may(Right.CHANGE_SETTINGS)),
-        Entry(_("Accommodations"), "teaching:exam-accommodations", _may(Right.CHANGE_SETTINGS)),
+        MenuEntry(_("Results"), "teaching:exam", _may(Right.SEE_RESULTS)),
+        MenuEntry(_("Live board"), "teaching:board", _may(Right.ADMIT)),
+        MenuEntry(_("Settings"), "teaching:settings", _may(Right.CHANGE_SETTINGS)),
+        MenuEntry(_("Accommodations"), "teaching:exam-accommodations", _may(Right.CHANGE_SETTINGS)),
         FromAdapters("exam"),
-        Entry(_("Export"), "review:exports", _may(Right.SEE_RESULTS)),
+        MenuEntry(_("Export"), "review:exports", _may(Right.SEE_RESULTS)),
     ],
 }
 
@@ -152,28 +154,28 @@ def landing(visitor: Visitor) -> str:
         return "teaching:courses"
     if visitor.has(Right.ADMIT):
         return "teaching:boards"
-    is_asked = access.own_attempts(visitor).filter(case__state=State.ASKED).exists()
+    is_asked = access.own_attempts(visitor).filter(case__state=CaseState.ASKED).exists()
     return "student:attempts" if is_asked else "student:practise"
 
 
-def links(request: HttpRequest, menu: Menu, subject: Any = None) -> list[Link]:
+def links(request: HttpRequest, menu: Menu, subject: Any = None) -> list[MenuLink]:
     entries = [entry for item in menu for entry in (item.entries() if isinstance(item, FromAdapters) else [item])]
     shown = [entry for entry in entries if entry.shown(visitor_of(request), subject)]
     urls = [reverse(entry.url_name, args=[subject.pk] if subject else []) for entry in shown]
-    return [Link(entry.label, url, url == request.path) for entry, url in zip(shown, urls, strict=True)]
+    return [MenuLink(entry.label, url, url == request.path) for entry, url in zip(shown, urls, strict=True)]
 
 
-def header(request: HttpRequest) -> dict[str, list[Link]]:
+def header(request: HttpRequest) -> dict[str, list[MenuLink]]:
     """The `sections`, and the `pages` of the current one if it has several."""
     visitor = visitor_of(request)
     launched = STAFF if visitor.has(Right.ADMIT) else STUDENTS if visitor.person else []
-    menu: dict[str, list[Link]] = {"sections": [], "pages": []}
+    menu: dict[str, list[MenuLink]] = {"sections": [], "pages": []}
     for label, entries in ADMINISTRATORS if is_administrator(request) else launched:
         pages = links(request, entries)
         if len(pages) > 1:
             current = any(page.current for page in pages)
             menu["pages"] += pages if current else []
-            pages = [Link(label, pages[0].url, current)]
+            pages = [MenuLink(label, pages[0].url, current)]
         menu["sections"] += pages
     return menu
 

@@ -15,7 +15,7 @@ from proctoring.attempts.models import Attempt, Basis, Browser, Cause, Exam, Res
 from proctoring.attempts.results import lock
 from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
-from proctoring.review.models import State as CaseState
+from proctoring.review.models import CaseState as CaseState
 from proctoring.workflows import browsers, vouching
 
 PAGE_ROWS = 100
@@ -71,7 +71,7 @@ class Offer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
+class BoardRow:
     attempt: Attempt
     state: BoardState
     remark: str
@@ -110,7 +110,7 @@ def in_order(attempts: QuerySet[Any]) -> QuerySet[Any]:
     return attempts.order_by("-wanted", "state", "waiting_since", "person__name", "pk")
 
 
-def describe(attempt: Any, now: datetime) -> Row:
+def describe(attempt: Any, now: datetime) -> BoardRow:
     state, sittings = BoardState(attempt.state), list(attempt.sittings.all())
     outside = [browser for browser in attempt.browsers.all() if browser.waiting_since]
     waiting = [browser for browser in outside if browsers.is_present(browser, now)]
@@ -122,7 +122,7 @@ def describe(attempt: Any, now: datetime) -> Row:
         offer = Offer(attempt.pk, waiting[0].pk, 0)
     elif attempt.wanted and attempt.cause in WENT_ON and not waiting:
         offer = Offer(attempt.pk, 0, sittings[-1].pk if sittings else 0)
-    return Row(attempt, state, str(_remark(attempt, state, waiting, sittings)), round(lost / 60), offer)
+    return BoardRow(attempt, state, str(_remark(attempt, state, waiting, sittings)), round(lost / 60), offer)
 
 
 def vouch(exam: Exam, offers: Iterable[Offer], staff: Person, how: str) -> int:

@@ -4,6 +4,7 @@ import random
 import time
 
 import pytest
+from django.conf import settings
 from selenium.webdriver.common.by import By
 
 from tests.kit.browser import Instructor, camera_script
@@ -26,6 +27,9 @@ def enter(driver, frame):
 
 def open_quiz(driver, server, title):
     driver.get(f"{server.lms_url}/practice/")
+    # WebKit keeps no Secure cookie over plain HTTP, and the practice LMS's own form needs this one.
+    token = driver.find_element(By.NAME, "csrfmiddlewaretoken").get_attribute("value")
+    driver.add_cookie({"name": settings.CSRF_COOKIE_NAME, "value": token, "path": "/"})
     number = driver.find_element(By.NAME, "number")
     driver.execute_script("arguments[0].value = arguments[1]", number, random.SystemRandom().randrange(10**8, 10**9))
     shown(driver, "Be a student").click()

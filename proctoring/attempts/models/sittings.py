@@ -68,7 +68,7 @@ class Cause(models.TextChoices):
     SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")
 
 
-class Attempts(models.QuerySet["Attempt"]):
+class AttemptQuerySet(models.QuerySet["Attempt"]):
     def begun(self) -> Self:
         """Without launches that led to nothing, not even a try at the check."""
         tried = Check.objects.filter(attempt=models.OuterRef("pk"))
@@ -111,7 +111,7 @@ class Attempt(models.Model):
         max_length=20, choices=Result, blank=True, help_text="The result before an upgrade changed it."
     )
 
-    objects = Attempts.as_manager()
+    objects = AttemptQuerySet.as_manager()
 
     class Meta:
         indexes = [

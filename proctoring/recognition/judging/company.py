@@ -5,7 +5,8 @@ import numpy as np
 from proctoring.recognition.judging.evidence import EvidenceTally
 from proctoring.recognition.judging.observation import Glimpse, Observation
 from proctoring.recognition.judging.policy import Policy, PresenceLimits
-from proctoring.recognition.judging.state import Companion, Rule, State
+from proctoring.recognition.judging.state import Companion, State
+from proctoring.recognition.judging.verdicts import Rule
 from proctoring.recognition.vision.depth import patch_flatness
 from proctoring.recognition.vision.faces import Box
 

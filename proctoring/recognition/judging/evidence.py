@@ -2,24 +2,8 @@
 
 from proctoring.recognition.judging.doubts import hold_doubt
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.state import EvidenceRun, Rule, State
-from proctoring.recognition.judging.verdicts import DoubtKind, Finding, IncidentKind
-
-KINDS = {
-    Rule.STRANGER: IncidentKind.DIFFERENT_PERSON,
-    Rule.EMPTY: IncidentKind.ABSENT,
-    Rule.HIDDEN: IncidentKind.UNVERIFIED,
-    Rule.COMPANY: IncidentKind.EXTRA_FACE,
-    Rule.PRINT: IncidentKind.SPOOF,
-    Rule.FROZEN: IncidentKind.SPOOF,
-    Rule.LOOP: IncidentKind.SPOOF,
-    Rule.RESUMED: IncidentKind.SPOOF,
-}
-DOUBTS = {
-    Rule.UNCONFIRMED: DoubtKind.UNCONFIRMED,
-    Rule.REPEATING: DoubtKind.REPEATING,
-    Rule.MOTIONLESS: DoubtKind.MOTIONLESS,
-}
+from proctoring.recognition.judging.state import EvidenceRun, State
+from proctoring.recognition.judging.verdicts import DOUBTS, INCIDENTS, Finding, IncidentKind, Rule
 
 
 class EvidenceTally:
@@ -39,7 +23,7 @@ class EvidenceTally:
         return self._state.has_raised(rule)
 
     def ongoing(self) -> frozenset[IncidentKind]:
-        return frozenset(KINDS[rule] for rule, each in self._state.episodes.items() if each.raised is not None)
+        return frozenset(INCIDENTS[rule] for rule, each in self._state.episodes.items() if each.raised is not None)
 
     def lasts(self, rule: Rule, needed: float, **figures: float) -> None:
         """Count time. It is only the time between two looks that agree which can be put down to either."""
@@ -58,10 +42,10 @@ class EvidenceTally:
             if rule in DOUBTS:
                 hold_doubt(self._state, DOUBTS[rule], episode.start)
             else:
-                episode = self._raise(KINDS[rule], episode)
+                episode = self._raise(INCIDENTS[rule], episode)
         self._state.episodes[rule] = episode
         if episode.raised is not None:
-            kind = KINDS[rule]
+            kind = INCIDENTS[rule]
             self._state.incidents[kind] = episode
             means = {name: round(total / episode.looks, 3) for name, total in totals.items()}
             self.findings[kind] = Finding(kind, episode.start, episode.raised, now, means | {"looks": episode.looks})

@@ -10,8 +10,8 @@ from proctoring.recognition.judging.gallery import Gallery, References, from_sto
 from proctoring.recognition.judging.observation import Recognition
 from proctoring.recognition.judging.policy import Identity, Policy
 from proctoring.recognition.judging.sight import faces_camera, fault, is_plain
-from proctoring.recognition.judging.state import Rule, State
-from proctoring.recognition.judging.verdicts import Outcome
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Outcome, Rule
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from proctoring.recognition.judging.liveness import judge_liveness, suspects_pri
 from proctoring.recognition.judging.observation import Observation, Recognition
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import faces_camera, fault, weakest_point
-from proctoring.recognition.judging.state import Rule, State
-from proctoring.recognition.judging.verdicts import Advice, Doubt, Finding, IncidentKind, Outcome
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Advice, Doubt, Finding, IncidentKind, Outcome, Rule
 from proctoring.recognition.vision.orientation import Orientation
 
 

@@ -3,7 +3,8 @@
 from proctoring.recognition.judging.evidence import EvidenceTally
 from proctoring.recognition.judging.observation import Observation
 from proctoring.recognition.judging.policy import Liveness
-from proctoring.recognition.judging.state import Rule, State
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Rule
 from proctoring.recognition.vision.signature import SIGNATURE_BYTES, difference
 
 FINGERPRINT_BYTES = 4

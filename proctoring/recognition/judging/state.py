@@ -2,31 +2,12 @@
 
 from copy import copy
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import NamedTuple, Self
 
 from proctoring.recognition.judging.packing import pack, unpack
-from proctoring.recognition.judging.verdicts import Doubt, IncidentKind
+from proctoring.recognition.judging.verdicts import Doubt, IncidentKind, Rule
 from proctoring.recognition.vision.faces import Box
 from proctoring.recognition.vision.orientation import Orientation
-
-
-class Rule(StrEnum):
-    """Something for which evidence is gathered."""
-
-    # These raise an incident.
-    STRANGER = "stranger"
-    EMPTY = "empty"
-    HIDDEN = "hidden"
-    COMPANY = "company"
-    PRINT = "print"
-    FROZEN = "frozen"
-    LOOP = "loop"
-    RESUMED = "resumed"
-    # These raise a doubt.
-    UNCONFIRMED = "unconfirmed"
-    REPEATING = "repeating"
-    MOTIONLESS = "motionless"
 
 
 class EvidenceRun(NamedTuple):

@@ -46,6 +46,41 @@ class DoubtKind(StrEnum):
     CAMERA_CHANGED = "camera_changed"
 
 
+class Rule(StrEnum):
+    """Something for which evidence is gathered."""
+
+    # These raise an incident.
+    STRANGER = "stranger"
+    EMPTY = "empty"
+    HIDDEN = "hidden"
+    COMPANY = "company"
+    PRINT = "print"
+    FROZEN = "frozen"
+    LOOP = "loop"
+    RESUMED = "resumed"
+    # These raise a doubt.
+    UNCONFIRMED = "unconfirmed"
+    REPEATING = "repeating"
+    MOTIONLESS = "motionless"
+
+
+INCIDENTS = {
+    Rule.STRANGER: IncidentKind.DIFFERENT_PERSON,
+    Rule.EMPTY: IncidentKind.ABSENT,
+    Rule.HIDDEN: IncidentKind.UNVERIFIED,
+    Rule.COMPANY: IncidentKind.EXTRA_FACE,
+    Rule.PRINT: IncidentKind.SPOOF,
+    Rule.FROZEN: IncidentKind.SPOOF,
+    Rule.LOOP: IncidentKind.SPOOF,
+    Rule.RESUMED: IncidentKind.SPOOF,
+}
+DOUBTS = {
+    Rule.UNCONFIRMED: DoubtKind.UNCONFIRMED,
+    Rule.REPEATING: DoubtKind.REPEATING,
+    Rule.MOTIONLESS: DoubtKind.MOTIONLESS,
+}
+
+
 class Doubt(NamedTuple):
     """Something that watching cannot settle, and a second look can."""
 

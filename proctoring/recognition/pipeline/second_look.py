@@ -6,8 +6,8 @@ from proctoring.recognition.judging.evidence import DOUBTS, EvidenceTally
 from proctoring.recognition.judging.identity import keep_face
 from proctoring.recognition.judging.judge import Step
 from proctoring.recognition.judging.policy import Policy
-from proctoring.recognition.judging.state import Rule, State
-from proctoring.recognition.judging.verdicts import Doubt, DoubtKind, Finding, IncidentKind
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.judging.verdicts import Doubt, DoubtKind, Finding, IncidentKind, Rule
 
 __all__ = ["Doubt", "DoubtKind", "raise_doubt", "settle_doubt"]
 

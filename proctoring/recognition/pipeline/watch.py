@@ -14,8 +14,9 @@ from proctoring.recognition.judging.liveness import FINGERPRINT_BYTES, print_tes
 from proctoring.recognition.judging.observation import Glimpse, Observation, Recognition
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fit_for_print_test
-from proctoring.recognition.judging.state import Rule, State
+from proctoring.recognition.judging.state import State
 from proctoring.recognition.judging.tracking import can_carry
+from proctoring.recognition.judging.verdicts import Rule
 from proctoring.recognition.pipeline.looking import best_other_orientation, glimpse, recognise
 from proctoring.recognition.vision.depth import patch
 from proctoring.recognition.vision.engines import Engine

@@ -1,15 +1,10 @@
 """The one interface that both recognisers meet. Images are 8-bit BGR arrays."""
 
-from pathlib import Path
 from typing import Protocol
 
-import cv2
 import numpy as np
 
 from proctoring.recognition.vision.faces import Face
-from proctoring.recognition.vision.weights import verify_weights
-
-ENGINES = ("sface", "dlib")
 
 
 class Engine(Protocol):
@@ -36,18 +31,3 @@ class Engine(Protocol):
 
     def liveness(self, image: np.ndarray, face: Face) -> float | None:
         """From 0 for a printed or displayed face to 1 for a real one, or None if this engine cannot tell."""
-
-
-def load_engine(name: str, models: Path) -> Engine:
-    """Load an engine to run on one thread. Its libraries are imported only now, since they are large."""
-    if name not in ENGINES:
-        raise ValueError(f"There is no engine named {name!r}. Choose {' or '.join(ENGINES)}.")
-    verify_weights(name, models)
-    cv2.setNumThreads(1)
-    if name == "dlib":
-        from proctoring.recognition.vision.dlib_engine import DlibEngine
-
-        return DlibEngine()
-    from proctoring.recognition.vision.sface_engine import SFaceEngine
-
-    return SFaceEngine(models)

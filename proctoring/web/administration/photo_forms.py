@@ -6,7 +6,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.enrolment.archives import MAX_ARCHIVE_BYTES, Member, as_path, members_of_zip, within_limits
+from proctoring.enrolment.archives import MAX_ARCHIVE_BYTES, ArchivedFile, as_path, members_of_zip, within_limits
 from proctoring.web.forms import TableField
 
 
@@ -41,13 +41,13 @@ class UploadForm(forms.Form):
         ),
     )
 
-    def members(self) -> list[Member]:
+    def members(self) -> list[ArchivedFile]:
         members = []
         for upload in self.cleaned_data["photos"]:
             if upload.name.lower().endswith(".zip"):
                 members += members_of_zip(upload)
             else:
-                members.append(Member(as_path(upload.name), upload.size, partial(_reopen, upload)))
+                members.append(ArchivedFile(as_path(upload.name), upload.size, partial(_reopen, upload)))
         return within_limits(members)
 
 

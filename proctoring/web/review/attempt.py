@@ -19,7 +19,7 @@ from proctoring.people.visitors import Right, visitor_of
 from proctoring.review import cases, links
 from proctoring.review.dossier import dossier_of
 from proctoring.review.mail import can_mail
-from proctoring.review.models import Decision, State
+from proctoring.review.models import CaseState, Decision
 from proctoring.review.queue import free_for, in_full, in_tray
 from proctoring.review.visibility import is_being_sat
 from proctoring.web.faces import serve_picture
@@ -104,7 +104,7 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
     dossier = dossier_of(attempt, for_staff=True, with_replies=is_officer)
     assignee = dossier.case.assignee_id
     others = access.attempts_to_review(visitor, Right.SEE_RESULTS).filter(person__in=accounts_of(attempt.person))
-    labels = ACTIONS | ({Decision.Kind.REFERRED: KEEP_REFERRED} if dossier.case.state == State.REFERRED else {})
+    labels = ACTIONS | ({Decision.Kind.REFERRED: KEEP_REFERRED} if dossier.case.state == CaseState.REFERRED else {})
     context = {
         "attempt": attempt,
         "dossier": dossier,

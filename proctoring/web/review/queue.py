@@ -19,7 +19,7 @@ from proctoring.web.pages import person_of, staff_of, visible
 
 
 @dataclass(frozen=True)
-class Row:
+class QueueRow:
     attempt: Attempt
     case: Case
     incidents: list[Incident]
@@ -77,6 +77,8 @@ def queue(request: HttpRequest) -> HttpResponse:
     return render(request, "review/queue.html", context)
 
 
-def _row(attempt: Attempt, flags: dict[int, int]) -> Row:
+def _row(attempt: Attempt, flags: dict[int, int]) -> QueueRow:
     counted = [incident for incident in attempt.incidents.all() if incident.standing == Incident.Standing.COUNTS]
-    return Row(attempt, case_of(attempt), sorted(counted, key=lambda it: -it.severity), flags.get(attempt.person_id, 0))
+    return QueueRow(
+        attempt, case_of(attempt), sorted(counted, key=lambda it: -it.severity), flags.get(attempt.person_id, 0)
+    )

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Attempt, Incident
 from proctoring.review.cases import case_of, is_under_review
-from proctoring.review.models import Decision, State
+from proctoring.review.models import CaseState, Decision
 from proctoring.review.queue import in_full
 from proctoring.web.spreadsheets import Value
 
@@ -64,7 +64,7 @@ def rows(attempts: QuerySet[Attempt]) -> Iterator[list[Value]]:
             attempt.get_result_display(),
             attempt.qualification,
             *(seconds[attempt.pk][kind] for kind in Incident.KINDS),
-            case.get_state_display() if case.state != State.NEW or is_under_review(attempt) else None,
+            case.get_state_display() if case.state != CaseState.NEW or is_under_review(attempt) else None,
             *decided,
             _yes_or_no(attempt.staged),
             str(attempt.pk),

@@ -21,13 +21,20 @@ from proctoring.people.visitors import Right, visitor_of
 from proctoring.rooms.meetings import add_meeting, change_meeting, delete_meeting
 from proctoring.rooms.models import CourseLink, Meeting, Presence
 from proctoring.rooms.photos import drafts_of
-from proctoring.rooms.register import Line, lines_of, mark_present, meetings_with_counts, own_accounts, strike_off
+from proctoring.rooms.register import (
+    RegisterLine,
+    lines_of,
+    mark_present,
+    meetings_with_counts,
+    own_accounts,
+    strike_off,
+)
 from proctoring.rooms.scans import open_meetings, way_in
 from proctoring.rooms.switches import switches_of
 from proctoring.web import lists
 from proctoring.web.pages import course_for, person_of, visible
 from proctoring.web.spreadsheets import Value, spreadsheet_response
-from proctoring.web.teaching.room_forms import LinkForm, MeetingDetailsForm, MeetingForm
+from proctoring.web.teaching.room_forms import CourseLinkForm, MeetingDetailsForm, MeetingForm
 
 LINES_A_PAGE = 500
 """A register is one form, and turning a page would lose its ticks."""
@@ -73,7 +80,7 @@ def course_link(request: HttpRequest, course_id: int) -> HttpResponse:
     course = course_for(request, Right.CHANGE_SETTINGS, course_id)
     given = CourseLink.objects.filter(course=course)
     data = request.POST if request.method == "POST" else None
-    form = LinkForm(course.platform, data, initial={"url": way_in(course) if given else ""})
+    form = CourseLinkForm(course.platform, data, initial={"url": way_in(course) if given else ""})
     if form.is_valid():
         CourseLink.objects.update_or_create(course=course, defaults=form.cleaned_data)
         if changes := changes_in(form):
@@ -155,7 +162,7 @@ def export(request: HttpRequest, meeting_id: UUID, extension: str) -> HttpRespon
     return response
 
 
-def _cells(line: Line) -> list[Value]:
+def _cells(line: RegisterLine) -> list[Value]:
     who, presence = [str(line.person), line.person.student_number], line.presence
     if presence is None or not presence.way:
         return [*who, _("No"), None, None, None]

@@ -22,7 +22,7 @@ class MeetingDetailsForm(VersionedForm, MeetingForm):
     pass
 
 
-class LinkForm(VersionedForm, forms.Form):
+class CourseLinkForm(VersionedForm, forms.Form):
     url = forms.URLField(
         label=_("Address of this course's Sameface link"),
         help_text=_("Copy it from your browser's address bar while this page is open in the course."),

@@ -9,7 +9,7 @@ from django.utils import timezone
 from proctoring.attempts.accommodations.scopes import Need, Scope
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Allowance, Attempt, Basis, Exam
-from proctoring.enrolment.archives import Member, as_path
+from proctoring.enrolment.archives import ArchivedFile, as_path
 from proctoring.enrolment.importing import advance, begin_import
 from proctoring.people.models import Course, Person, Role
 from proctoring.recognition.judging.gallery import Gallery
@@ -34,7 +34,7 @@ def add_samples(course: Course, attempts: dict[str, Attempt]) -> None:
     enrol(stand_in, Gallery.from_bytes(bytes(first.gallery)), files.read(first.portrait))
     photos = {_student(course, "A"): files.read(first.portrait), stand_in: files.read(second.portrait)}
     members = [
-        Member(as_path(f"{person.student_number}.jpg"), len(photo), partial(io.BytesIO, photo))
+        ArchivedFile(as_path(f"{person.student_number}.jpg"), len(photo), partial(io.BytesIO, photo))
         for person, photo in photos.items()
     ]
     advance(begin_import(course.platform, members, None, None))

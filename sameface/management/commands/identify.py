@@ -11,8 +11,9 @@ from django.core.management.base import BaseCommand, CommandError
 
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.identify import Crowd, Named, TooManyFaces
-from proctoring.recognition.vision.engines import ENGINES, Engine, load_engine
+from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.images import BadImage
+from proctoring.recognition.vision.loading import ENGINES, load_engine
 from proctoring.recognition.vision.weights import WeightsMissing
 from proctoring.rooms.drawing import LabelledCopy
 from proctoring.rooms.folders import Footage, Newcomer, NoNewcomer, add_to_gallery, read_gallery

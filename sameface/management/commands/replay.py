@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.replay import BadAttempt, every_frame, parse_attempt, replay_attempt
-from proctoring.recognition.vision.engines import ENGINES, load_engine
+from proctoring.recognition.vision.loading import ENGINES, load_engine
 from proctoring.recognition.vision.weights import WeightsMissing
 
 

@@ -8,6 +8,7 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.test import TestCase
 from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
@@ -62,7 +63,8 @@ def status_of(person):
 
 def enrolled(course, gallery, number):
     person = a_person(course, student_number=number)
-    enrol(person, gallery, b"portrait")
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        enrol(person, gallery, b"portrait")
     return person
 
 
@@ -115,7 +117,8 @@ def test_a_borrowed_number_or_a_withdrawal_is_left_to_staff(course, gallery, fac
     assert status_of(enrolled(course, gallery, "007")) == "unconfirmed"
     returning = a_person(course, student_number="008")
     returning.consents.create(notice=notice_in_force(course.platform), answer=Consent.Answer.WITHDRAWN)
-    enrol(returning, gallery, b"portrait")
+    with TestCase.captureOnCommitCallbacks(execute=True):
+        enrol(returning, gallery, b"portrait")
     assert status_of(returning) == "unconfirmed"
 
 

@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 
 from proctoring.attempts.models import Attempt, Cause, Result
 from proctoring.attempts.timeline import Mark
-from proctoring.enrolment.archives import Member, as_path
+from proctoring.enrolment.archives import ArchivedFile, as_path
 from proctoring.enrolment.importing import advance, begin_import
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Person
@@ -179,7 +179,9 @@ class Life(RuleBasedStateMachine):
     @rule(face=faces)
     def import_a_photo(self, face):
         photo = portrait_of(face)
-        member = Member(as_path(f"{self.sitter.person.student_number}.jpg"), len(photo), partial(io.BytesIO, photo))
+        member = ArchivedFile(
+            as_path(f"{self.sitter.person.student_number}.jpg"), len(photo), partial(io.BytesIO, photo)
+        )
         advance(begin_import(self.sitter.person.platform, [member], None, None))
 
     @when(lambda life: life.sitter.attempt.started_at and running(life))

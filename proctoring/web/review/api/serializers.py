@@ -8,7 +8,7 @@ from proctoring.attempts.models import Attempt, Cause, Exam, Incident, Result
 from proctoring.attempts.timeline import moment_of
 from proctoring.people.models import Course, Person
 from proctoring.review.cases import case_of, is_under_review, version_of
-from proctoring.review.models import TEXT_LIMIT, Decision, Reply, State
+from proctoring.review.models import TEXT_LIMIT, CaseState, Decision, Reply
 from proctoring.review.queue import Tray
 from proctoring.web.review.api.paging import Paging
 from proctoring.web.review.forms import ACTIONS
@@ -60,10 +60,10 @@ class AttemptSerializer(api.ModelSerializer[Attempt]):
             *("result", "qualification", "cause", "severity", "case", "version"),
         ]
 
-    @extend_schema_field(api.ChoiceField(State.choices, allow_null=True))
+    @extend_schema_field(api.ChoiceField(CaseState.choices, allow_null=True))
     def get_case(self, attempt: Attempt) -> str | None:
         state = case_of(attempt).state
-        return state if state != State.NEW or is_under_review(attempt) else None
+        return state if state != CaseState.NEW or is_under_review(attempt) else None
 
     @extend_schema_field(api.ChoiceField(Cause.choices, allow_null=True))
     def get_cause(self, attempt: Attempt) -> str | None:

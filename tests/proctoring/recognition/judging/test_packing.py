@@ -2,8 +2,8 @@ import msgpack
 import pytest
 
 from proctoring.recognition.judging.gallery import Gallery, View
-from proctoring.recognition.judging.state import Companion, EvidenceRun, Rule, State
-from proctoring.recognition.judging.verdicts import Doubt, DoubtKind, IncidentKind
+from proctoring.recognition.judging.state import Companion, EvidenceRun, State
+from proctoring.recognition.judging.verdicts import Doubt, DoubtKind, IncidentKind, Rule
 from proctoring.recognition.vision.faces import Box
 from proctoring.recognition.vision.orientation import Orientation
 

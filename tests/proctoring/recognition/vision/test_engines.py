@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageFile
 
 from proctoring.recognition.vision.depth import SIDE, flash_response
-from proctoring.recognition.vision.engines import load_engine
+from proctoring.recognition.vision.loading import load_engine
 from proctoring.recognition.vision.sface import SFace
 from proctoring.recognition.vision.weights import SFACE
 from sameface.demo.portraits import COLLINS, photo_of
