@@ -5,10 +5,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -16,8 +18,9 @@ from lti import claims as names
 from lti.access_codes import links
 from lti.adapters.standard import SetupStep, StandardAdapter
 from lti.addresses import our_url
-from lti.canvas.class_list import USER_FIELD, canvas_id_in
+from lti.canvas.class_list import SECTIONS_FIELD, USER_FIELD, canvas_id_in, sections_in, update_members
 from lti.canvas.client import site_of
+from lti.canvas.failures import CanvasError
 from lti.canvas.models import Connection, Quiz, Site, Token
 from lti.canvas.polling import wake
 from lti.canvas.quiz_apis import APIS
@@ -28,6 +31,7 @@ from lti.models import Registration, origin_of
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
+from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Role
 from proctoring.people.visitors import Right, Visitor, visitor_of
 from proctoring.web.navigation import MenuEntry
@@ -36,12 +40,14 @@ from proctoring.web.pages import message_page
 CODE = "canvas"
 EXTENSION = "https://canvas.instructure.com/lti/"
 COURSE_FIELD, MASQUERADE_FIELD = "canvas_course_id", "canvas_masquerader_id"
-ROLES_FIELD = "canvas_roles"
+ROLES_FIELD, RESTRICTED_FIELD = "canvas_roles", "canvas_section_restricted"
 CUSTOM_FIELDS = {
     COURSE_FIELD: "$Canvas.course.id",
     USER_FIELD: "$Canvas.user.id",
     MASQUERADE_FIELD: "$Canvas.masqueradingUser.id",
     ROLES_FIELD: "$Canvas.membership.roles",
+    SECTIONS_FIELD: "$Canvas.course.sectionIds",
+    RESTRICTED_FIELD: "$Canvas.course.sectionRestricted",
 }
 HOSTED = {
     "production": ("https://canvas.instructure.com", "https://sso.canvaslms.com"),
@@ -57,6 +63,19 @@ AUTH_PATH, KEYS_PATH, TOKEN_PATH = "/api/lti/authorize_redirect", "/api/lti/secu
 def _sees_results_in_canvas(visitor: Visitor, subject: Any) -> bool:
     """The subject is a course or an exam."""
     return visitor.may(Right.SEE_RESULTS, getattr(subject, "course", subject)) and hasattr(subject, "canvas")
+
+
+def _prepare_sections(request: HttpRequest, connection: Connection, limit: GroupLimit) -> None:
+    """Staff who are limited to some sections need to know who is in them."""
+    if limit.groups:
+        try:
+            update_members(connection, timezone.now())
+        except CanvasError as error:
+            messages.warning(request, error.failure.label)
+    elif limit.groups is not None:
+        text = _("You see no students until your Canvas administrator adds these custom fields to the LTI key: %s")
+        fields = (f"{name}={CUSTOM_FIELDS[name]}" for name in (SECTIONS_FIELD, RESTRICTED_FIELD))
+        messages.warning(request, text % ", ".join(fields))
 
 
 class CanvasAdapter(StandardAdapter):
@@ -76,6 +95,15 @@ class CanvasAdapter(StandardAdapter):
         """Canvas has spelt the teaching assistant's role in both cases."""
         return "#teachingassistant" not in str(claims.raw.get(names.ROLES)).lower()
 
+    def groups(self, claims: Claims) -> list[str] | None:
+        return sections_in(claims) or None
+
+    def limit(self, claims: Claims) -> GroupLimit:
+        """Where the LTI key does not say, an assistant sees nobody."""
+        if restricted := claims.named(f"custom.{RESTRICTED_FIELD}"):
+            return GroupLimit(None if restricted == "false" else sections_in(claims))
+        return GroupLimit([] if self.role(claims) is Role.ASSISTANT else None)
+
     def is_acting(self, claims: Claims) -> bool:
         """Student View is a masquerade too."""
         return super().is_acting(claims) or claims.named(f"custom.{MASQUERADE_FIELD}") != ""
@@ -94,6 +122,7 @@ class CanvasAdapter(StandardAdapter):
         if not launch.acting:
             connection.members.update_or_create(canvas_id=user_id, defaults={"person": launch.person})
         if launch.role is not Role.STUDENT:
+            _prepare_sections(request, connection, self.limit(claims))
             return redirect("canvas:quizzes", launch.course.pk)
         key = links.key_in_launch(claims.text(names.LTI + "target_link_uri"))
         quiz = connection.quizzes.filter(exam__lms_id=key, exam__enabled=True).first()

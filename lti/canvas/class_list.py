@@ -12,8 +12,9 @@ from lti.canvas.models import Connection, Member
 from lti.claims import CUSTOM, MEMBERSHIP, TEST_USER, Claims
 from lti.course_link.memberships import ListUnavailable, members, save_persons
 from lti.models import CourseServices
+from proctoring.people.groups import set_groups
 
-USER_FIELD = "canvas_user_id"
+USER_FIELD, SECTIONS_FIELD = "canvas_user_id", "canvas_section_ids"
 LIST_LIFE = timedelta(minutes=10)
 """The test student stays unknown, and must not cause a fetch at every run."""
 
@@ -24,13 +25,20 @@ def canvas_id_in(claims: Claims, field: str) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
+def sections_in(claims: Claims) -> list[str]:
+    return claims.named(f"custom.{SECTIONS_FIELD}").replace(",", " ").split()
+
+
 def persons_for(connection: Connection, wanted: Set[int], newest: datetime) -> dict[int, int]:
-    known = dict(connection.members.values_list("canvas_id", "person"))
-    listed_at = connection.listed_at
-    if wanted - known.keys() and (listed_at is None or listed_at < min(newest, timezone.now() - LIST_LIFE)):
+    if wanted - set(connection.members.values_list("canvas_id", flat=True)):
+        update_members(connection, newest)
+    return dict(connection.members.values_list("canvas_id", "person"))
+
+
+def update_members(connection: Connection, since: datetime) -> None:
+    """Reads the class list and its sections, unless that was done lately or after `since`."""
+    if connection.listed_at is None or connection.listed_at < min(since, timezone.now() - LIST_LIFE):
         _save(connection, _fetch(connection))
-        known = dict(connection.members.values_list("canvas_id", "person"))
-    return known
 
 
 def _fetch(connection: Connection) -> dict[int, Claims]:
@@ -61,5 +69,7 @@ def _save(connection: Connection, listed: dict[int, Claims]) -> None:
         (Member(connection=connection, person_id=pk, canvas_id=subjects[subject]) for pk, subject in saved),
         ignore_conflicts=True,
     )
+    sections = {pk: sections_in(Claims(listed[subjects[subject]].raw["message"][0])) for pk, subject in saved}
+    set_groups(connection.course, sections)
     connection.listed_at = timezone.now()
     connection.save(update_fields=["listed_at"])

@@ -8,7 +8,7 @@ from lti.access_codes.switching import Trouble
 from lti.adapters.canvas import CanvasAdapter
 from lti.canvas import quiz_apis, tasks
 from lti.canvas.failures import Failure
-from lti.canvas.models import Quiz, Token
+from lti.canvas.models import Connection, Quiz, Token
 from proctoring.attempts.models import Attempt, Basis, Cause, Chunk, Heard, Result
 from proctoring.attempts.timeline import second_of
 from proctoring.workflows.sittings import sweep_sittings
@@ -264,6 +264,30 @@ def test_a_canvas_whose_clock_is_wrong_flags_nobody(school, proctor, kind, stude
     watch(quiz, student, 9, 30)
     quiz.add_attempt(student, at(10) + error, at(30) + error)
     assert results(compared(quiz)) == [(1, Result.CLEAR)]
+
+
+def test_an_assistant_who_is_limited_to_a_section_sees_only_that_section(school, teacher, proctor, student, watch):
+    quiz, course = proctor("classic"), teacher.course
+    borrower, outsider, assistant = (school.canvas.enrol(course, kind) for kind in ("Student", "Student", "Ta"))
+    course.sections |= {borrower: [1, 2], outsider: [2]}
+    watch(quiz, student, 9, 30)
+    for user in (student, borrower, outsider):
+        quiz.add_attempt(user, at(10), at(30))
+    compared(quiz)
+
+    def seen():
+        landing = school.launch(course, assistant)
+        results = landing.client.get(f"/exams/{row_of(quiz).exam_id}/").text
+        return [user for user in (student, borrower, outsider) if user.name in results], "custom fields" in landing.text
+
+    assert seen() == ([student, borrower, outsider], False)
+    course.limited_to_section.add(assistant)
+    assert seen() == ([student, borrower], False)
+    course.sections[student] = [2]
+    Connection.objects.update(listed_at=at(0))
+    assert seen() == ([borrower], False)
+    del school.canvas.tool["custom_fields"]["canvas_section_restricted"]
+    assert seen() == ([], True)
 
 
 def test_the_test_student_is_left_out_and_counted(school, teacher, proctor):
