@@ -63,7 +63,7 @@
     camera.current = device;
     await (prepared ??= prepare());
     camera.starts += 1;
-    const stream = canvas.captureStream();
+    const stream = canvas.captureStream(15); // without a rate, WebKit shows the first picture for ever
     const [track] = stream.getVideoTracks();
     Object.defineProperty(track, "label", { value: device.label });
     Object.defineProperty(track, "muted", { value: Boolean(camera.muted), writable: true });
