@@ -1,4 +1,7 @@
-"""Measures each part named (default: all but the soak), and rebuilds `docs/performance.md`. Use an idle machine."""
+"""Measures each part named (default: all but the soak), and rebuilds `docs/evidence/performance.md`.
+
+Use an idle machine.
+"""
 
 import argparse
 import json

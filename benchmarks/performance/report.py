@@ -1,4 +1,4 @@
-"""Writes `docs/performance.md` and its plot from the measured figures."""
+"""Writes `docs/evidence/performance.md` and its plot from the measured figures."""
 
 import math
 from pathlib import Path
@@ -9,7 +9,7 @@ import matplotlib
 matplotlib.use("svg")
 from matplotlib import pyplot
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
+DOCS = Path(__file__).resolve().parents[2] / "docs" / "evidence"
 HEADROOM = 0.5
 """The share of a core that a sizing plans to use."""
 

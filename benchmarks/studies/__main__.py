@@ -1,4 +1,4 @@
-"""Runs the studies, and puts each table between its markers in docs/studies.md."""
+"""Runs the studies, and puts each table between its markers in docs/evidence/studies.md."""
 
 import re
 import time

@@ -18,7 +18,7 @@ from proctoring.recognition.pipeline.identify import corner_box
 from proctoring.recognition.vision.loading import load_engine
 from tests.kit.halls import portrait
 
-DOCS = ROOT / "docs"
+DOCS = ROOT / "docs" / "evidence"
 OURS = "Sameface"
 COLOURS = "#11605b", "#c2571a", "#27508f"
 

@@ -11,7 +11,7 @@ from proctoring.attempts.outages import beat
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, moment_of
 from proctoring.people.models import Role
-from proctoring.recognition.judging.verdicts import IncidentKind
+from proctoring.recognition.judging.verdicts import DOUBTS, INCIDENTS, IncidentKind, Rule
 from proctoring.workflows import lms_events
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.sittings import excuse_lost_camera, is_leasable, open_sitting, sweep_sittings
@@ -152,5 +152,6 @@ def test_staff_vouch_for_what_has_happened_and_not_for_a_later_device():
 
 def test_every_kind_of_incident_has_its_row_and_keeps_the_rank_that_is_stored():
     assert KINDS.keys() == set(IncidentKind)
+    assert INCIDENTS.keys() | DOUBTS.keys() == set(Rule)
     stored = {"different_person": 6, "spoof": 5, "unverified": 4, "extra_face": 3, "unmonitored": 2, "absent": 1}
     assert {kind: KINDS[kind].rank for kind in stored} == stored

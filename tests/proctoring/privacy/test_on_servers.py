@@ -191,7 +191,7 @@ def test_erasure_and_retention_leave_only_receipts_and_audit_rows(server, settin
 
 
 def test_a_backup_restores_into_an_empty_install_and_later_erasures_apply_again(server, settings, tmp_path):
-    """The steps are those of docs/privacy.md."""
+    """The steps are those of docs/backups.md."""
     lives = "Life(exam, 'erasedmark').does_everything(officer)", "Life(exam, 'withdrawnmark').sits()"
     backed_up = int(ask(server, *lives, "answer = call_command('verify_vault')").split()[1])
     url = server.env["SAMEFACE_DATABASE_URL"]
