@@ -233,20 +233,24 @@ class NewQuizzes(QuizApi):
         )
 
     def _ask_if_due(self, quiz: Quiz, found: ListedQuiz) -> bool:
+        now = timezone.now()
         with reading():
             rows = self._submissions(found)
             submitted = sorted(
                 (row["user_id"], row["attempt"], row["submitted_at"]) for row in rows if row["submitted_at"]
             )
         basis = hashlib.sha256(repr(submitted).encode()).hexdigest() if submitted else ""
-        waited = timezone.now() - quiz.report_asked_at
+        waited = now - quiz.report_asked_at
         if quiz.reconciled_at is None or quiz.reconciled_at < quiz.report_asked_at:  # the last one was never read
             if waited < LONGEST_REPORT_GAP:
                 raise CanvasError(Failure.REPORT)
         elif basis != quiz.report_basis:
             if waited < min(LONGEST_REPORT_GAP, REPORT_GAP_PER_STUDENT * len(submitted)):
                 return False
-        elif waited < UNPROMPTED_REPORT_GAP or not _was_sat_since(quiz, quiz.report_asked_at):
+        elif not _was_sat_since(quiz, quiz.report_asked_at):
+            quiz.reconciled_at = now  # the last report still holds
+            return False
+        elif waited < UNPROMPTED_REPORT_GAP:
             return False
         quiz.report_asked_at, quiz.report_basis = timezone.now(), basis
         quiz.report_id = self._ask_for_report(quiz)

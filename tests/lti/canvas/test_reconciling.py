@@ -298,6 +298,17 @@ def test_the_test_student_is_left_out_and_counted(school, teacher, proctor):
     assert sum("names_and_roles" in request for request in school.canvas.requests) == 1
 
 
+def test_an_erased_attempt_does_not_come_back_with_a_new_quiz_s_next_report(proctor, student):
+    quiz = proctor("new")
+    quiz.add_attempt(student, at(-3000), at(-2990))
+    Quiz.objects.update(on_since=at(-4000), reconciled_at=at(-4000))
+    compared(quiz)[0].delete()
+    Quiz.objects.update(reconciled_at=at(-2980), report_asked_at=at(-2980))
+    compared(quiz)
+    quiz.add_attempt(student, at(10), at(30))
+    assert [each.ended_at for each in compared(quiz)] == [at(30)]
+
+
 def test_an_erased_attempt_does_not_come_back(proctor, student):
     quiz = proctor("classic")
     quiz.add_attempt(student, at(-3000), at(-2990))
