@@ -29,7 +29,7 @@ def assert_accessible(student, name):
 
 def test_by_keyboard_to_the_quiz_and_on_after_a_minute_without_a_camera(new_page, embedded, course):
     instructor, quiz = course
-    student = Student(new_page(camera={}), embedded)
+    student = Student(new_page(PHONE, camera={}), embedded)
     student.open_quiz(quiz)
     for button in ("I agree", "Yes, start the camera"):
         target = student.tool.get_by_role("button", name=button)
@@ -54,6 +54,8 @@ def test_by_keyboard_to_the_quiz_and_on_after_a_minute_without_a_camera(new_page
     expect(student.tool.get_by_text("No camera was found")).to_be_visible()
     expect(student.tool.get_by_role("button", name="Go on without a camera")).to_be_hidden()
     expect(student.tool.get_by_role("button", name="Go on without a camera")).to_be_visible()
+    for way_out in ("Try the camera again", "Go on without a camera"):
+        expect(student.tool.get_by_role("button", name=way_out)).to_be_in_viewport(ratio=1)
     assert_accessible(student, "camera-lost")
     press(student.tool, "Go on without a camera")
     expect(student.tool.get_by_role("status")).to_have_text("Going on without the camera")
