@@ -9,7 +9,6 @@ from contextlib import suppress
 import psutil
 import requests
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -18,6 +17,7 @@ from django.urls import reverse
 from benchmarks.pages.seeding import Seeded
 from proctoring.people.visitors import Visitor, sign_in
 from proctoring.review.tokens import make_token
+from proctoring.vault.sessions import SessionStore
 
 TARGET_MS = 300
 

@@ -3,7 +3,6 @@
 import time
 
 import numpy as np
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
 from proctoring.enrolment.models import Consent, Enrolment
@@ -13,6 +12,7 @@ from proctoring.recognition.judging.gallery import Gallery, View, to_stored
 from proctoring.rooms.duplicates import search_new_enrolments
 from proctoring.rooms.models import Search
 from proctoring.rooms.scans import keep_open
+from proctoring.vault.sessions import SessionStore
 from proctoring.workflows.consent import notice_in_force
 from proctoring.workflows.platform_settings import set_switches
 

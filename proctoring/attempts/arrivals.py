@@ -6,9 +6,9 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.sessions.backends.base import SessionBase
-from django.contrib.sessions.backends.db import SessionStore
 
 from proctoring.attempts.models import Attempt
+from proctoring.vault.sessions import SessionStore
 from proctoring.vault.tokens import open_token, seal_token
 
 REMEMBERED_ARRIVALS = 5

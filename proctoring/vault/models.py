@@ -1,4 +1,9 @@
+import secrets
+
 from django.db import models
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from proctoring.vault.fields import SealedField
 
 
 class KeyProof(models.Model):
@@ -9,3 +14,17 @@ class KeyProof(models.Model):
 
     def __str__(self) -> str:
         return self.key_id
+
+
+def new_authenticator_key() -> bytes:
+    return secrets.token_bytes(20)
+
+
+class Authenticator(TOTPDevice):
+    """An administrator's second factor. Its key is sealed, and the library's plain `key` is not used."""
+
+    secret = SealedField(default=new_authenticator_key)
+
+    @property
+    def bin_key(self) -> bytes:
+        return bytes(self.secret)

@@ -1,4 +1,4 @@
-from proctoring.vault.models import KeyProof
+from proctoring.vault.models import Authenticator, KeyProof
 from proctoring.vault.rules import Impersonal
 
-RULES = [Impersonal((KeyProof,))]
+RULES = [Impersonal((KeyProof, Authenticator))]

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from django.contrib.sessions.backends.base import SessionBase
-from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.utils import timezone
@@ -22,6 +20,7 @@ from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images
 from proctoring.recognition.vision.images import read_photo
+from proctoring.vault.sessions import SessionStore
 from proctoring.workflows.consent import answer_notice, notice_in_force
 from proctoring.workflows.roster import note_person
 from proctoring.workflows.stages import Captured, begin_try, finish_try, locate
@@ -56,8 +55,9 @@ def pass_checks() -> None:
     attempts: dict[int, tuple[UUID, str]] = {
         person: (pk, subject) for pk, person, subject in Attempt.objects.values_list("pk", "person", "person__subject")
     }
-    for key in Session.objects.values_list("pk", flat=True):
-        session: SessionBase = SessionStore(key)
+    for row in Session.objects.all():
+        session = SessionStore()
+        session.update(row.get_decoded())
         attempt_id, subject = attempts[session["person"]]
         arrival = arrival_in(session, attempt_id)
         assert arrival

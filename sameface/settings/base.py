@@ -120,6 +120,7 @@ LANGUAGES = [("en-gb", "English")]
 TIME_ZONE = env.str("SAMEFACE_TIME_ZONE", "UTC")
 
 LOGIN_URL = "/manage/login/"
+SESSION_ENGINE = "proctoring.vault.sessions"
 SESSION_COOKIE_NAME = "sameface_session"
 SESSION_COOKIE_AGE = 13 * 3600  # outlasts the longest sitting
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True

@@ -7,7 +7,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django_otp import DEVICE_ID_SESSION_KEY
 from django_otp.oath import totp
-from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from proctoring.vault.models import Authenticator
 
 PASSWORD = "a password for the tests alone"
 
@@ -18,7 +19,7 @@ def administrator_client(**options):
     client.account = User.objects.create_user(f"administrator-{secrets.token_hex(4)}", is_staff=True)
     client.force_login(client.account)
     session = client.session
-    session[DEVICE_ID_SESSION_KEY] = TOTPDevice.objects.create(user=client.account).persistent_id
+    session[DEVICE_ID_SESSION_KEY] = Authenticator.objects.create(user=client.account).persistent_id
     session.save()
     return client
 

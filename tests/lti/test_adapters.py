@@ -1,5 +1,4 @@
 import pytest
-from django.contrib.sessions.backends.db import SessionStore
 
 from lti.adapters.canvas import CanvasAdapter
 from lti.adapters.moodle import MoodleAdapter
@@ -7,6 +6,7 @@ from lti.adapters.standard import StandardAdapter, adapter_of
 from lti.models import Registration
 from proctoring.attempts.arrivals import arrival_in
 from proctoring.attempts.gates import gate_of
+from proctoring.vault.sessions import SessionStore
 from tests.kit.administrator import administrator_client
 from tests.kit.rows import an_attempt
 

@@ -87,3 +87,24 @@ def test_a_result_that_0_1_0_got_wrong_is_derived_again_and_says_so(stored, deri
     """)
     assert (result, decisions) == (derived, ["cleared", "referred", *["upheld"] * (UPHELD in stored)])
     assert ("until an upgrade of Sameface corrected it" in qualification) == bool(derived[-1])
+
+
+def test_an_administrators_second_factor_and_a_session_outlive_the_upgrade_and_are_no_longer_in_the_clear(tmp_path):
+    key, cookie = "ab" * 20, "s" * 32
+    stored = f"""
+        INSERT INTO auth_user (id, password, is_superuser, username, first_name, last_name, email, is_staff, is_active,
+            date_joined) VALUES (9, '', 0, 'kept', '', '', '', 1, 1, '2027-01-01');
+        INSERT INTO otp_totp_totpdevice (name, confirmed, key, step, t0, digits, tolerance, drift, last_t, user_id,
+            throttling_failure_count) VALUES ('authenticator', 1, '{key}', 30, 0, 6, 1, 0, -1, 9, 0);
+        INSERT INTO django_session VALUES ('{cookie}', '', '2999-01-01');
+    """
+    assert upgraded(VERSIONS / "0.1.0", tmp_path, stored).ask(f"""
+        from django_otp.oath import totp
+        from proctoring.vault.sessions import SessionStore
+        code = totp(bytes.fromhex("{key}"))
+        answer = Authenticator.objects.get(user=9, confirmed=True).verify_token(code), SessionStore().exists("{cookie}")
+    """) == [True, True]
+    with closing(sqlite3.connect(tmp_path / "sameface.sqlite3")) as database:
+        dump = "".join(database.iterdump()).lower()
+    assert key not in dump
+    assert cookie not in dump

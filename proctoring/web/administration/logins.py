@@ -20,8 +20,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
-from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from proctoring.vault.models import Authenticator
 from proctoring.web.pages import message_page, with_policy
 
 SECONDS_FOR_THE_CODE = 600  # long enough to install an authenticator app
@@ -41,7 +41,7 @@ class CodeForm(forms.Form):
         widget=forms.TextInput({"autocomplete": "one-time-code", "inputmode": "numeric", "autofocus": True}),
     )
 
-    def __init__(self, device: TOTPDevice, data: Any) -> None:
+    def __init__(self, device: Authenticator, data: Any) -> None:
         super().__init__(data)
         self.device = device
 
@@ -58,13 +58,13 @@ def ask_for_password(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return _page(request, "login", {"form": form, "demo": settings.SAMEFACE_EMBEDDED})
     user = form.get_user()
-    if not TOTPDevice.objects.devices_for_user(user, confirmed=True).exists():
+    if not Authenticator.objects.devices_for_user(user, confirmed=True).exists():
         # A new key each time, so that somebody who only looked at an earlier one gains nothing.
-        TOTPDevice.objects.devices_for_user(user, confirmed=False).delete()
-        TOTPDevice.objects.create(user=user, name="authenticator", confirmed=False)
+        Authenticator.objects.devices_for_user(user, confirmed=False).delete()
+        Authenticator.objects.create(user=user, name="authenticator", confirmed=False)
     request.session.cycle_key()
     request.session["awaiting_code"] = {
-        "device": TOTPDevice.objects.filter(user=user).order_by("-confirmed").values_list("pk", flat=True)[0],
+        "device": Authenticator.objects.filter(user=user).order_by("-confirmed").values_list("pk", flat=True)[0],
         "password": user.get_session_auth_hash(),
         "until": time.time() + SECONDS_FOR_THE_CODE,
         "next": request.GET.get("next", ""),
@@ -74,12 +74,12 @@ def ask_for_password(request: HttpRequest) -> HttpResponse:
 
 def ask_for_code(request: HttpRequest) -> HttpResponse:
     awaited = request.session.get("awaiting_code", {})
-    device = TOTPDevice.objects.filter(pk=awaited.get("device")).first()
+    device = Authenticator.objects.filter(pk=awaited.get("device")).first()
     if not device or awaited["until"] < time.time() or awaited["password"] != device.user.get_session_auth_hash():
         return redirect("administration:login")
     form = CodeForm(device, request.POST or None)
     if form.is_valid():
-        TOTPDevice.objects.filter(pk=device.pk).update(confirmed=True)
+        Authenticator.objects.filter(pk=device.pk).update(confirmed=True)
         _sign_in(request, device)
         return redirect(awaited["next"] if _is_a_page_of_ours(awaited["next"]) else "home")
     context: dict[str, Any] = {"form": form}
@@ -101,7 +101,7 @@ def enter_the_demo(request: HttpRequest) -> HttpResponse:
     if not ip_address(request.META["REMOTE_ADDR"]).is_loopback or "X-Forwarded-For" in request.headers:
         raise PermissionDenied(_("The demo's administrator can be used only on the computer that runs it."))
     user = User.objects.filter(username=DEMO_ACCOUNT).first() or User.objects.create_user(DEMO_ACCOUNT, is_staff=True)
-    _sign_in(request, TOTPDevice.objects.get_or_create(user=user, name="demo")[0])
+    _sign_in(request, Authenticator.objects.get_or_create(user=user, name="demo")[0])
     return redirect("home")
 
 
@@ -111,7 +111,7 @@ def locked_out(request: HttpRequest, response: HttpResponse | None = None, crede
     return message_page(request, _("Signing in is paused"), advice % {"minutes": minutes}, status=429)
 
 
-def _sign_in(request: HttpRequest, device: TOTPDevice) -> None:
+def _sign_in(request: HttpRequest, device: Authenticator) -> None:
     request.session.flush()  # of whoever came from an LMS in this browser, too
     auth.login(request, device.user, "django.contrib.auth.backends.ModelBackend")
     django_otp.login(request, device)

@@ -9,11 +9,11 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
-from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from proctoring.audit import log
 from proctoring.audit.changes import changes_to
 from proctoring.audit.models import Action
+from proctoring.vault.models import Authenticator
 
 LOGGED_AS = {"add": Action.GRANTED, "reset": Action.RESET_ACCOUNT, "remove": Action.REVOKED}
 
@@ -38,7 +38,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, action: str, name: str = "", email: str | None = None, **options: Any) -> None:
         if action == "list":
             for user in User.objects.filter(is_staff=True, is_active=True).order_by("username"):
-                ready = TOTPDevice.objects.devices_for_user(user, confirmed=True).exists()
+                ready = Authenticator.objects.devices_for_user(user, confirmed=True).exists()
                 factor = "has a second factor" if ready else "has yet to sign in"
                 self.stdout.write(f"{user}\t{factor}\t{user.email or 'has no email address'}")
             return
@@ -63,7 +63,7 @@ class Command(BaseCommand):
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
         user.save()
-        TOTPDevice.objects.filter(user=user).delete()
+        Authenticator.objects.filter(user=user).delete()
         reset(username=name)
         log.record(None, LOGGED_AS[action], user)
         sign_in = f"Sign in as {name} at {settings.SAMEFACE_URL}{settings.LOGIN_URL} to set up the second factor."

@@ -34,7 +34,7 @@ def site(request, tmp_path):
 
 def test_simultaneous_requests_make_one_token_and_each_shows_its_secret(site):
     session = site.ask("""
-        from django.contrib.sessions.backends.db import SessionStore
+        from proctoring.vault.sessions import SessionStore
         from proctoring.people.visitors import sign_in
         officer = Platform.objects.create(name="LMS").persons.create(subject="officer")
         officer.grants.create(kind="officer")

@@ -1,11 +1,15 @@
 import time
+from base64 import b32decode
 
 import pytest
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
+from django.db import connection
 from django.http import HttpResponse
 from django.test import Client
-from django_otp.plugins.otp_totp.models import TOTPDevice
 
+from proctoring.vault.models import Authenticator
 from proctoring.web.pages import administrator_required, is_administrator
 from tests.kit.administrator import PASSWORD, administrator_client, code_for
 from tests.kit.rows import a_course, a_person, signed_in
@@ -43,6 +47,20 @@ def test_a_session_without_a_second_factor_is_sent_to_sign_in(client, account):
     assert response.url.startswith(LOGIN)
 
 
+def test_nothing_in_a_stolen_database_signs_anybody_in(client, account):
+    key, _ = first_sign_in(client)
+    assert is_in(client)
+    thief = Client()
+    thief.cookies[settings.SESSION_COOKIE_NAME] = Session.objects.get().pk
+    assert not is_in(thief)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT key, secret FROM otp_totp_totpdevice, vault_authenticator")
+        plain, sealed = cursor.fetchone()
+    assert b32decode(key.replace(" ", "")) not in bytes.fromhex(plain) + bytes(sealed)
+    client.post("/manage/logout/")
+    assert not Session.objects.exists()
+
+
 def test_the_key_is_shown_once_and_a_code_serves_once(client, account):
     key = give_password(client).context["key"]
     code = code_for(key)
@@ -57,8 +75,8 @@ def test_the_key_is_shown_once_and_a_code_serves_once(client, account):
 def test_wrong_codes_make_even_the_right_one_wait(client, account):
     key = give_password(client).context["key"]
     client.post(CODE, {"code": "letters"})
-    assert TOTPDevice.objects.get().throttling_failure_count == 1
-    TOTPDevice.objects.update(throttling_failure_count=10)
+    assert Authenticator.objects.get().throttling_failure_count == 1
+    Authenticator.objects.update(throttling_failure_count=10)
     assert "doubles the wait" in client.post(CODE, {"code": code_for(key)}).text
     assert not is_in(client)
 
