@@ -3,6 +3,7 @@
 import time
 
 from proctoring.attempts.models import SecondLook, Sitting
+from proctoring.attempts.wording import refusal_text
 from proctoring.live.capturing import Capturing
 from proctoring.live.check_socket import CheckSocket
 from proctoring.live.threads import in_thread
@@ -16,10 +17,12 @@ class SecondLooking:
         self.under_way: tuple[SecondLook, Capturing] | None = None
 
     async def offer(self, done: bool = False) -> None:
-        """Says for how long one may still be begun. As with any verdict, the student is not told how one went."""
+        """Says for how long one may still be begun. The student is told what to mend, and never a verdict."""
         if not self.under_way:
             look = await in_thread(second_looks.second_look_due, self._sitting)
-            await self._socket.say("second_look", seconds=look.seconds_left(int(time.time())) if look else 0, done=done)
+            seconds = look.seconds_left(int(time.time())) if look else 0
+            mend = refusal_text(look.refusal) if look and look.refusal else ""
+            await self._socket.say("second_look", seconds=seconds, done=done, mend=mend)
 
     async def begin(self, allowances: tuple[str, ...]) -> None:
         self.under_way = None

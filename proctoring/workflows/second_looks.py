@@ -51,7 +51,10 @@ def forgive_try(look: SecondLook) -> None:
 
 
 def finish_second_look(look: SecondLook, capture: Capture, picture: bytes) -> None:
-    """A pass ends the doubt. A failure is an incident, which takes the pictures of the doubt and of the look."""
+    """A pass ends the doubt. A failure is an incident, which takes the pictures of the doubt and of the look.
+
+    A picture too poor to tell is neither, and the student has time for their next try.
+    """
     now, attempt_id = second_of(timezone.now()), look.sitting.attempt_id
     with transaction.atomic():
         attempt, refusal = lock(attempt_id), capture.refusal or ""
@@ -61,6 +64,8 @@ def finish_second_look(look: SecondLook, capture: Capture, picture: bytes) -> No
         if step is None:  # the sitting has closed meanwhile, and took the doubt's state with it
             transaction.set_rollback(True)
             return
+        if step.doubt:
+            SecondLook.objects.filter(pk=look.pk).update(settled=None, asked=now)
         raised = [it.pk for it in save_findings(attempt_id, step.findings)]
         of_the_doubt = attempt.evidence.filter(moment=Evidence.Moment.DOUBT, second__gte=look.since)
         incident_id = raised[0] if raised else None

@@ -24,12 +24,13 @@ export class SecondLook {
     return this.#state === "looking";
   }
 
-  /** The server says for how many seconds one may be begun, and whether one has just been finished. */
-  offer({ seconds, done }) {
+  /** The server says for how many seconds one may be begun, whether one has just been finished, and what spoilt the last. */
+  offer({ seconds, done, mend }) {
     if (!seconds && !done && this.#state === "thanks") return;
     this.#reported = false;
     if (seconds) this.#show("asked", seconds * 1000);
     else this.#show(done ? "thanks" : "", THANKS_MS);
+    if (mend) write(byId("second-look-text"), mend);
     this.#report();
   }
 

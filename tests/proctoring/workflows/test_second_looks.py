@@ -27,12 +27,12 @@ def asked(sitter):
     return sitter.sits(2)
 
 
-def takes_it(sitter, face):
+def takes_it(sitter, face, spoil=lambda jpeg: jpeg):
     look, camera, at = second_looks.begin_second_look(sitter.sitting), Poser(folder_of(face), 1), 0
     [known] = references_of(Watch.objects.all()).values()
     capture = begin_capture(DEFAULT_POLICY, Purpose.SECOND_LOOK, 0, at)
     while capture.verdict is Verdict.PENDING:
-        jpeg, at = camera(capture.prompt.value), at + 0.3
+        jpeg, at = spoil(camera(capture.prompt.value)), at + 0.3
         capture = capture_frame(
             current_engine(), DEFAULT_POLICY, known.enrolment, capture, jpeg, at, known.check
         ).capture
@@ -55,6 +55,16 @@ def test_a_failure_is_an_incident_with_its_picture(asked):
     takes_it(asked, STAND_IN)
     assert asked.sits(5).submits().result == Result.FLAGGED
     assert [picture.caption for picture in asked.dossier.episodes[0].pictures] == ["Second look"]
+
+
+@pytest.mark.parametrize(("tries_again", "result"), [(True, Result.CLEAR), (False, Result.INCOMPLETE)])
+def test_a_picture_too_poor_to_tell_accuses_nobody_and_leads_to_another_try(asked, tries_again, result):
+    asked.sits(RULES.second_look_seconds - 10)
+    takes_it(asked, STUDENT, spoil=lambda jpeg: as_live_frame(read_photo(jpeg) // 40))
+    assert "too poor to tell" in said(asked.sits(20))
+    if tries_again:
+        takes_it(asked, STUDENT)
+    assert asked.sits(5).submits().result == result
 
 
 @pytest.mark.parametrize(("shown", "words"), [(True, "and not taken"), (False, "may not have had in view")])
