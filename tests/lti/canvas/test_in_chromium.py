@@ -9,7 +9,9 @@ from tests.lti.canvas.campus import CanvasUser, Sitting, Teacher, connect, each,
 
 pytestmark = pytest.mark.xdist_group("canvas")
 
-STOP_FILMING = "scriptedCamera.tracks.forEach(track => { track.enabled = false })"
+STOP_FILMING_ON_CLICK = """() => addEventListener("click", () => {
+  for (const track of scriptedCamera.tracks) track.enabled = false;
+})"""
 
 
 def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_quiz(new_page, embedded, canvas):
@@ -79,8 +81,9 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
     expect(students[0].tool.get_by_role("link", name="Start Final")).to_be_visible()
     look(students[0].page, "choose")
     stopping = Sitting(students[0], quizzes[0], framed=True)
-    each([stopping], "begin_check", "open_quiz")
-    stopping.tool.evaluate(STOP_FILMING)
+    each([stopping], "begin_check", "wait_until_in")
+    stopping.tool.evaluate(STOP_FILMING_ON_CLICK)
+    stopping.open_quiz()
     for page in (stopping.tool, stopping.tab):
         expect(page.get_by_text("This device stops the camera")).to_be_visible()
     look(stopping.tab, "stops")
