@@ -4,17 +4,22 @@ import time
 from datetime import datetime
 from typing import Any
 
+from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti import claims as names
 from lti.claims import Claims, Refused
+from lti.group_claims import GROUPS, limit_in
 from lti.models import Registration
+from lti.polls import answer_poll, take_roster
 from lti.proctoring_services import sign_lease
 from lti.verifying import audience_of, unverified, verify
-from proctoring.attempts.models import Attempt
+from proctoring import access
+from proctoring.attempts.models import Attempt, Exam, Result
 from proctoring.attempts.timeline import moment_of
-from proctoring.people.models import Course
+from proctoring.people.models import Course, Person, Role
+from proctoring.people.visitors import Right, Visitor
 from proctoring.workflows import lms_events
 from proctoring.workflows.roster import note_course, note_person
 from proctoring.workflows.sittings import is_leasable
@@ -53,16 +58,39 @@ class _Report:
     def moment(self, name: str) -> datetime | None:
         return moment_of(self.second(name)) if self.claims.text(name) else None
 
+    @property
+    def at(self) -> datetime:
+        return moment_of(self.second("at"))
+
     def course(self) -> Course:
         return note_course(self.platform, self.claims.course_id, self.claims.text(names.CONTEXT, "title"))
 
     def quiz(self) -> tuple[str, str]:
         return self.claims.required(names.RESOURCE_LINK, "id"), self.claims.text(names.RESOURCE_LINK, "title")
 
+    def exam(self, at: datetime | None = None) -> Exam:
+        return lms_events.exam_at(self.course(), *self.quiz(), at or self.at)
+
+    def actor(self) -> Person | None:
+        subject = self.claims.text("by", "sub")
+        return note_person(self.platform, subject[:255], self.claims.text("by", "name")) if subject else None
+
+    def facts(self, *known: str) -> dict[str, Any]:
+        """Only those that hold, so that a repeated report undoes no later one."""
+        return {name: True for name in known if self.claims.text(name) == "true"}
+
+    def counts(self) -> dict[str, int]:
+        """The results of the quiz, as a member of staff with the stated groups would see them."""
+        course = self.course()
+        limits = {course.pk: limit_in(self.claims.raw.get(GROUPS))}
+        reader = Visitor(Person(platform=self.platform), {course.pk: Role.ASSISTANT}, acting=True, limits=limits)
+        seen = access.attempts(reader, Right.SEE_RESULTS).filter(exam__lms_id=self.quiz()[0])
+        return dict(seen.exclude(result=Result.NOT_STARTED).values_list("result").annotate(Count("pk")))
+
     def bound_attempt(self) -> Attempt:
         person = note_person(self.platform, self.claims.required("sub"), self.claims.name)
         number, lms_id = self.claims.number(names.ATTEMPT_NUMBER), self.claims.required("attempt_id")
-        return lms_events.reported_attempt(lms_events.note_exam(self.course(), *self.quiz()), person, number, lms_id)
+        return lms_events.reported_attempt(self.exam(self.moment("started_at")), person, number, lms_id)
 
     def known_attempt(self) -> Attempt | None:
         if not self.claims.text("sub"):
@@ -76,17 +104,17 @@ def _act(report: _Report) -> dict[str, Any]:
     claims = report.claims
     match claims.text("event"):
         case "started":
-            lifted = claims.text("opened_to_all") == "true"
-            lms_events.confirm(report.bound_attempt(), started_at=moment_of(report.second("at")), opened_to_all=lifted)
+            facts = report.facts("opened_to_all", "proctoring_off")
+            lms_events.confirm(report.bound_attempt(), started_at=report.at, **facts)
         case "ended":
-            ended_at = moment_of(report.second("at"))
+            ended_at = report.at
             abandoned = claims.text("abandoned") == "true"
             lms_events.confirm(
                 report.bound_attempt(), started_at=report.moment("started_at"), ended_at=ended_at, abandoned=abandoned
             )
-        case "saved_elsewhere":
+        case "saved_elsewhere" | "other_browser" as fact:
             if attempt := report.known_attempt():
-                lms_events.confirm(attempt, saved_elsewhere=True)
+                lms_events.confirm(attempt, started_at=None, ended_at=None, **{fact: True})
         case "lease":
             attempt, session = report.known_attempt(), claims.required("session")
             if attempt is None or not is_leasable(attempt, session):
@@ -95,9 +123,22 @@ def _act(report: _Report) -> dict[str, Any]:
         case "outage":
             lms_events.note_outage(report.platform, report.second("at"), report.second("until"), report.known_attempt())
         case "switched":
-            lms_events.switch_exam(
-                report.course(), *report.quiz(), claims.text("enabled") == "true", claims.text("copied_from")
-            )
+            on, original = claims.text("enabled") == "true", claims.text("copied_from")
+            exam = lms_events.switch_exam(report.course(), *report.quiz(), on, original, report.actor())
+            if not on:
+                lms_events.excuse_running(exam, report.at, proctoring_off=True)
+        case "opened":
+            lms_events.open_to_all(report.exam(), report.at, report.moment("open_until"), report.actor())
+        case "deleted":
+            lms_events.remove_exam(report.exam(), report.at, Exam.Removal.DELETED, report.actor())
+        case "reset":
+            lms_events.reset_exam(report.exam(), report.at, report.actor())
+        case "counts":
+            return {"counts": report.counts()}
+        case "poll":
+            return answer_poll(report.platform)
+        case "roster":
+            take_roster(report.course(), claims)
         case _:
             raise Refused(_("Sameface does not know this event."))
     return {}

@@ -1,8 +1,9 @@
 """What is particular to Moodle. The plugin in `moodle/` speaks the shell gate, so there is no gate of its own here."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
+from urllib.parse import urlencode
 
 import requests
 from django.conf import settings
@@ -12,7 +13,10 @@ from lti import outbound
 from lti.adapters.standard import SetupStep, StandardAdapter
 from lti.addresses import our_url
 from lti.claims import CUSTOM, Claims
+from lti.group_claims import GROUPS, entries_in, ids_in, limit_in
 from lti.models import Registration
+from proctoring.attempts.models import Attempt
+from proctoring.people.groups import GroupLimit
 
 PLUGIN = "/mod/quiz/accessrule/sameface"
 CLOCK_TOLERANCE_SECONDS = 20
@@ -27,6 +31,19 @@ class MoodleAdapter(StandardAdapter):
 
     def is_acting(self, claims: Claims) -> bool:
         return claims.text(CUSTOM, "sameface_acting") != "false"
+
+    def groups(self, claims: Claims) -> Collection[str] | None:
+        return ids_in(entries_in(claims.raw[GROUPS]).get("in")) if GROUPS in claims.raw else None
+
+    def limit(self, claims: Claims) -> GroupLimit:
+        if GROUPS in claims.raw:
+            return limit_in(claims.raw[GROUPS])
+        # By default, Moodle lets editing teachers see every group, and nobody else.
+        return GroupLimit(None if self.may_manage(claims) else [])
+
+    def review_url(self, registration: Registration, attempt: Attempt) -> str:
+        # A reopened attempt's id has a suffix.
+        return f"{registration.issuer}/mod/quiz/review.php?{urlencode({'attempt': attempt.lms_id.split('-')[0]})}"
 
     def recognises(self, auth_url: str) -> bool:
         return auth_url.endswith("/mod/lti/auth.php")
@@ -58,8 +75,8 @@ class MoodleAdapter(StandardAdapter):
             _("Moodle's server can reach Sameface"),
             status.get("reachable") is True,
             _(
-                "Under Site administration › General › Security › HTTP security, take the address of %(url)s off the "
-                "cURL blocked hosts, and allow its port. Then check the firewall and the certificate."
+                "Under Site administration › General › Security › HTTP security, take the address of %(url)s, and no "
+                "other, off the cURL blocked hosts, and allow its port. Then check the firewall and the certificate."
             )
             % {"url": settings.SAMEFACE_URL},
         )
@@ -69,9 +86,20 @@ class MoodleAdapter(StandardAdapter):
             _("Keep both on network time. If they differ by much, leases are out of date when they arrive."),
         )
         yield SetupStep(
+            _("The plugin tells Sameface of groups"),
+            status.get("groups") is True,
+            _(
+                "Upgrade quizaccess_sameface. This version still holds quizzes shut, but says nothing of groups, so "
+                "non-editing teachers see no results."
+            ),
+        )
+        yield SetupStep(
             _("Moodle's cron is running"),
             status.get("cron") is True,
-            _("Run Moodle's cron every minute. It delivers the reports that Sameface missed while it was down."),
+            _(
+                "Run Moodle's cron every minute. It ends the access of staff who have left, passes on officers' "
+                "questions, and delivers the reports that Sameface missed while it was down."
+            ),
         )
 
 

@@ -16,6 +16,7 @@ from lti.claims import CUSTOM, ROLES, TEST_USER, Claims, Launch, course_role
 from lti.course_link import memberships
 from lti.models import Registration, origin_of
 from lti.proctoring_services import sign_lease, sign_start
+from proctoring import access
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
@@ -26,6 +27,8 @@ from proctoring.people.models import Course, Role
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.web.navigation import MenuEntry
 from proctoring.workflows.lms_events import confirm, note_exam
+
+OWN_PAGES = {"practise": "student:practise", "attempts": "student:attempts"}
 
 
 @dataclass(frozen=True)
@@ -101,9 +104,15 @@ class StandardAdapter:
     def open_link(self, request: HttpRequest, launch: Launch) -> HttpResponse:
         """The page that a link to Sameface leads to."""
         visitor, exam_id = visitor_of(request), launch.claims.text(CUSTOM, "sameface_exam")
+        if page := OWN_PAGES.get(launch.claims.text(CUSTOM, "sameface_page")):
+            return redirect(page)
         if visitor.may(Right.SEE_RESULTS, launch.course):
             if exam_id:
                 exam = note_exam(launch.course, exam_id[:255], launch.claims.text(CUSTOM, "sameface_exam_title"))
+                if lms_id := launch.claims.text(CUSTOM, "sameface_attempt"):
+                    seen = access.attempts(visitor, Right.SEE_RESULTS)
+                    if attempt := seen.filter(exam=exam, lms_id=lms_id).first():
+                        return redirect("review:attempt", attempt.pk)
                 return redirect("teaching:exam", exam.pk)
             if not visitor.has(Right.DECIDE):
                 return redirect("teaching:course", launch.course.pk)
@@ -111,6 +120,16 @@ class StandardAdapter:
 
     def update_class_list(self, course: Course) -> ClassList:
         return memberships.update_class_list(course)
+
+    def attempt_url(self, attempt: Attempt) -> str:
+        """Where staff read the attempt's answers in its LMS, whichever that is. Empty if there is no such page."""
+        registration = Registration.objects.filter(platform=attempt.person.platform_id).order_by("pk").last()
+        if registration and attempt.lms_id and not attempt.exam.removed_at:
+            return adapter_of(registration).review_url(registration, attempt)
+        return ""
+
+    def review_url(self, registration: Registration, attempt: Attempt) -> str:
+        return ""
 
     # The gate. In the LMS's shell it sits beside the quiz and keeps it open on leases. Without one it holds only the
     # start, and the quiz opens in a window of its own.

@@ -22,6 +22,7 @@
  * @license   http://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 
+use quizaccess_sameface\gate;
 use quizaccess_sameface\launch;
 use quizaccess_sameface\tool;
 
@@ -35,8 +36,9 @@ $PAGE->set_url('/mod/quiz/accessrule/sameface/auth.php');
 $PAGE->set_context(context_system::instance());
 header('Cache-Control: no-store');
 
-if (!isloggedin() && !optional_param('repost', false, PARAM_BOOL)) {
-    // A browser keeps the session cookie from a request that another site starts, but sends it when we ask again.
+$inshell = preg_match('/^sameface:(start|end):/', $request['lti_message_hint']);
+if ((!isloggedin() || ($inshell && !gate::is_browser_named())) && !optional_param('repost', false, PARAM_BOOL)) {
+    // A browser keeps cookies from a request that another site starts, but sends them when we ask again.
     header_remove('Set-Cookie');
     $action = $PAGE->url->out(false);
     $fields = $request + ['repost' => 1];
@@ -50,13 +52,13 @@ if (!isloggedin() && !optional_param('repost', false, PARAM_BOOL)) {
     ) {
         throw new moodle_exception('invalidrequest');
     }
-    [$course, $cm] = get_course_and_cm_from_cmid($hint[2]);
+    [$course, $cm] = $hint[1] === 'attempts' ? [null, null] : get_course_and_cm_from_cmid($hint[2]);
     require_login($course, false, $cm, false, true);
     if ($request['login_hint'] !== (string) $USER->id) {
         throw new moodle_exception('invalidrequest');
     }
     $action = $request['redirect_uri'];
-    $launch = new launch($tool, $cm, $hint[1]);
+    $launch = new launch($tool, $cm, $hint[1], (int) ($hint[3] ?? 0));
     $fields = ['id_token' => $launch->id_token($request['nonce']), 'state' => $request['state']] + $launch->storage();
 }
 

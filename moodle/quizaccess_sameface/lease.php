@@ -29,10 +29,19 @@ use quizaccess_sameface\shell;
 define('AJAX_SCRIPT', true);
 require_once(__DIR__ . '/../../../../config.php');
 
-[$course, $cm] = get_course_and_cm_from_cmid(required_param('cmid', PARAM_INT), 'quiz');
-require_login($course, false, $cm);
-require_sesskey();
-require_capability('mod/quiz:attempt', $cm->context);
+try {
+    [$course, $cm] = get_course_and_cm_from_cmid(required_param('cmid', PARAM_INT), 'quiz');
+    require_login($course, false, $cm);
+    require_sesskey();
+    require_capability('mod/quiz:attempt', $cm->context);
+} catch (moodle_exception $e) {
+    if ($e instanceof dml_exception && !$e instanceof dml_missing_record_exception) {
+        throw $e;
+    }
+    // The student is logged out or suspended, or the quiz has gone. Nobody is filmed for a quiz that they cannot sit.
+    echo json_encode(['state' => 'barred', 'open' => false]);
+    die();
+}
 // The student's page turns must not queue behind a call to Sameface.
 \core\session\manager::write_close();
 

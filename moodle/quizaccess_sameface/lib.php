@@ -48,3 +48,18 @@ function quizaccess_sameface_after_require_login($courseorid = null, $autologing
         redirect(new \core\url('/mod/quiz/accessrule/sameface/auth.php', $request));
     }
 }
+
+/**
+ * Puts a link to their attempts on a user's own profile, where it outlasts the quiz and the course.
+ *
+ * @param \core_user\output\myprofile\tree $tree The profile's links.
+ * @param stdClass $user Whose profile it is.
+ * @param bool $iscurrentuser Whether it is the current user's.
+ */
+function quizaccess_sameface_myprofile_navigation(\core_user\output\myprofile\tree $tree, $user, $iscurrentuser): void {
+    if ($iscurrentuser && !isguestuser() && tool::find()) {
+        $title = get_string('myattemptsprofile', 'quizaccess_sameface');
+        $url = new \core\url('/mod/quiz/accessrule/sameface/mine.php');
+        $tree->add_node(new \core_user\output\myprofile\node('miscellaneous', 'sameface', $title, null, $url));
+    }
+}

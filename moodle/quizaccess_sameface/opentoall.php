@@ -46,7 +46,7 @@ $PAGE->set_heading($course->fullname);
 $PAGE->activityheader->disable();
 echo $OUTPUT->header();
 echo $OUTPUT->confirm(
-    get_string("{$action}confirm", 'quizaccess_sameface'),
+    get_string("{$action}confirm", 'quizaccess_sameface', format_time(proctored_quiz::OPEN_FOR)),
     new single_button(new \core\url($PAGE->url, ['open' => (int) $open]), $label, 'post', single_button::BUTTON_PRIMARY),
     $cm->url,
 );

@@ -15,7 +15,7 @@
 // along with Moodle.  If not, see <http://www.gnu.org/licenses/>.
 
 /**
- * Takes a teacher to a quiz's results in Sameface.
+ * Takes a teacher to a quiz's results, or one attempt's record, in Sameface.
  *
  * @package   quizaccess_sameface
  * @copyright 2027 The Sameface contributors
@@ -36,4 +36,4 @@ require_capability('quizaccess/sameface:viewresults', context_course::instance($
 
 // The results should not lag behind what Moodle knows.
 outbox::send(['quizid' => $cm->instance]);
-redirect((new launch(tool::get(), $cm, 'results'))->login_url());
+redirect((new launch(tool::get(), $cm, 'results', optional_param('attempt', 0, PARAM_INT)))->login_url());

@@ -22,6 +22,7 @@ use quizaccess_sameface\attempts;
 use quizaccess_sameface\gate;
 use quizaccess_sameface\outbox;
 use quizaccess_sameface\proctored_quiz;
+use quizaccess_sameface\roster;
 use quizaccess_sameface\safe_exam_browser;
 use quizaccess_sameface\shell;
 use quizaccess_sameface\tool;
@@ -55,7 +56,13 @@ class quizaccess_sameface extends access_rule_base {
         if ($attemptid && $DB->record_exists('quiz_attempts', ['id' => $attemptid, 'state' => quiz_attempt::OVERDUE])) {
             return false;
         }
-        $this->open ??= (new gate($this->quiz->id))->state()->is_open();
+        if ($this->open === null) {
+            $gate = new gate($this->quiz->id);
+            $this->open = $gate->state()->is_open();
+            if (!$this->open && gate::shares_login($row = $gate->attempts->current())) {
+                outbox::add($this->quiz->id, 'other_browser', [], $row);
+            }
+        }
         return !$this->open;
     }
 
@@ -80,8 +87,16 @@ class quizaccess_sameface extends access_rule_base {
 
     #[\Override]
     public function setup_attempt_page($page) {
-        global $SCRIPT, $USER;
-        if (!$this->is_gated() || $SCRIPT === '/mod/quiz/review.php') {
+        global $DB, $SCRIPT, $USER;
+        if ($SCRIPT === '/mod/quiz/review.php') {
+            $attemptid = required_param('attempt', PARAM_INT);
+            $recorded = $DB->record_exists(attempts::TABLE, ['quizid' => $this->quiz->id, 'attemptid' => $attemptid]);
+            if ($recorded && $this->may_view_results()) {
+                $page->add_header_action($this->button('results', 'record', params: ['attempt' => $attemptid]));
+            }
+            return;
+        }
+        if (!$this->is_gated()) {
             return;
         }
         if ($SCRIPT !== '/mod/quiz/summary.php' || (new attempts($this->quiz->id, $USER->id))->in_progress()) {
@@ -93,14 +108,17 @@ class quizaccess_sameface extends access_rule_base {
     public function description() {
         global $PAGE, $SCRIPT, $USER;
         $gated = proctored_quiz::is_gated($this->quiz->id);
-        $lines = [get_string($gated ? 'description' : 'descriptionopen', 'quizaccess_sameface')];
+        $row = proctored_quiz::row($this->quiz->id);
+        $description = $gated ? ($row->startonly ? 'descriptionstart' : 'description') : 'descriptionopen';
+        $lines = [get_string($description, 'quizaccess_sameface', userdate($row->openuntil))];
         if ($SCRIPT !== '/mod/quiz/view.php') {
             return $lines;
         }
         if (!tool::find()) {
             $lines[] = get_string('notconnected', 'quizaccess_sameface');
         }
-        $lines[] = $this->staff_buttons($gated);
+        $lines[] = $this->may_view_results() ? $this->counts() : '';
+        $lines[] = $this->buttons($gated);
 
         $unfinished = quiz_get_user_attempt_unfinished($this->quiz->id, $USER->id);
         if ($this->is_gated() && !($unfinished && $unfinished->state === quiz_attempt::OVERDUE)) {
@@ -156,17 +174,14 @@ class quizaccess_sameface extends access_rule_base {
 
     #[\Override]
     public static function delete_settings($quiz) {
-        global $DB;
-        foreach ([proctored_quiz::TABLE, attempts::TABLE, outbox::TABLE] as $table) {
-            $DB->delete_records($table, ['quizid' => $quiz->id]);
-        }
+        proctored_quiz::delete($quiz->id);
     }
 
     #[\Override]
     public static function get_settings_sql($quizid) {
         return [
             'CASE WHEN sameface.id IS NULL THEN 0 ELSE 1 END AS samefaceenabled',
-            'LEFT JOIN {quizaccess_sameface} sameface ON sameface.quizid = quiz.id',
+            'LEFT JOIN {quizaccess_sameface} sameface ON sameface.quizid = quiz.id AND sameface.timeoff = 0',
             [],
         ];
     }
@@ -177,9 +192,10 @@ class quizaccess_sameface extends access_rule_base {
      * @return bool
      */
     private function is_gated(): bool {
+        global $USER;
         return !$this->quizobj->is_preview_user()
             && $this->quizobj->has_capability('mod/quiz:attempt')
-            && proctored_quiz::is_gated($this->quiz->id);
+            && proctored_quiz::is_gated($this->quiz->id, $USER->id);
     }
 
     /**
@@ -196,16 +212,46 @@ class quizaccess_sameface extends access_rule_base {
     }
 
     /**
-     * What a teacher can do from the quiz's page.
+     * Whether the current user may see results in Sameface.
+     *
+     * @return bool
+     */
+    private function may_view_results(): bool {
+        return has_capability('quizaccess/sameface:viewresults', $this->quizobj->get_context()->get_course_context());
+    }
+
+    /**
+     * How many of the attempts that the current user may see have each result.
+     *
+     * @return string HTML. Empty if there are none, or Sameface does not answer.
+     */
+    private function counts(): string {
+        global $USER;
+        $claims = tool::quiz_claims($this->quiz->id) + (new roster($this->quizobj->get_course()))->claim($USER->id, true);
+        $counts = tool::find()?->report(['event' => 'counts', 'at' => time()] + $claims)['counts'] ?? [];
+        $parts = [];
+        foreach (['flagged', 'incomplete', 'clear', 'confirmed', 'running'] as $result) {
+            if (!empty($counts[$result])) {
+                $parts[] = get_string("count$result", 'quizaccess_sameface', (int) $counts[$result]);
+            }
+        }
+        return $parts ? get_string('counts', 'quizaccess_sameface', implode(', ', $parts)) : '';
+    }
+
+    /**
+     * What the current user can do from the quiz's page.
      *
      * @param bool $gated Whether the gate is in place.
      * @return string HTML.
      */
-    private function staff_buttons(bool $gated): string {
+    private function buttons(bool $gated): string {
         $context = $this->quizobj->get_context();
         $buttons = [];
-        if (has_capability('quizaccess/sameface:viewresults', $context->get_course_context())) {
+        if ($this->may_view_results()) {
             $buttons[] = $this->button('results', 'results');
+        } else if ($this->quizobj->has_capability('mod/quiz:attempt')) {
+            $buttons[] = $this->button('mine', 'practise');
+            $buttons[] = $this->button('mine', 'myattempts', params: ['cmid' => 0]);
         }
         if (has_capability('quizaccess/sameface:opentoall', $context)) {
             $buttons[] = $this->button('opentoall', $gated ? 'opentoall' : 'requireagain');
@@ -219,10 +265,11 @@ class quizaccess_sameface extends access_rule_base {
      * @param string $page The script's name.
      * @param string $label The language string.
      * @param string $classes CSS classes.
+     * @param array $params For the address.
      * @return string HTML.
      */
-    private function button(string $page, string $label, string $classes = 'btn-secondary'): string {
-        $url = shell::url($page, $this->quizobj->get_cmid());
+    private function button(string $page, string $label, string $classes = 'btn-secondary', array $params = []): string {
+        $url = new \core\url(shell::url($page, $this->quizobj->get_cmid()), $params);
         return html_writer::link($url, get_string($label, 'quizaccess_sameface'), ['class' => "btn mb-1 $classes"]);
     }
 }

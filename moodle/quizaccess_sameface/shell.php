@@ -39,8 +39,17 @@ if ($obstacle = $shell->obstacle()) {
     redirect($cm->url, $obstacle, null, \core\output\notification::NOTIFY_WARNING);
 }
 $tool = tool::get();
-gate::browser(); // Its cookie is set here, before anything is framed.
+gate::name_browser();
 $attempts = new attempts($cm->instance, $USER->id);
+
+// The address names one attempt, so that neither Back nor a reload can begin the next.
+$number = optional_param('attempt', 0, PARAM_INT);
+if (!$number) {
+    redirect(new \core\url($PAGE->url, ['attempt' => $attempts->open($attempts->in_progress())->attemptnumber]));
+}
+if ($number != $attempts->current()?->attemptnumber) {
+    redirect($cm->url);
+}
 
 $PAGE->set_pagelayout('embedded');
 $PAGE->set_cacheable(false);
@@ -48,24 +57,25 @@ $PAGE->set_title($cm->get_formatted_name());
 $PAGE->activityheader->disable();
 $PAGE->requires->js('/mod/quiz/accessrule/sameface/js/shell.js');
 $PAGE->requires->strings_for_js(
-    ['stateexcused', 'statelifted', 'stateshut', 'statemoved', 'statedown', 'statewaiting', 'staterefused', 'stateoffline'],
+    [
+        'stateexcused', 'statelifted', 'stateoff', 'stateshut', 'statemoved', 'statedown', 'statebarred', 'statewaiting',
+        'staterefused', 'stateoffline',
+    ],
     'quizaccess_sameface',
 );
 $PAGE->requires->js_function_call('M.quizaccess_sameface.shell', [[
-    'attempt' => (int) $attempts->open($attempts->in_progress())->attemptnumber,
+    'attempt' => $number,
     'origin' => tool::origin($tool->type->baseurl),
     'startUrl' => (new launch($tool, $cm, 'start'))->login_url()->out(false),
     'endUrl' => (new launch($tool, $cm, 'end'))->login_url()->out(false),
+    'quizUrl' => $shell->quizobj->start_attempt_url()->out(false),
     'leaseUrl' => shell::url('lease', $cm->id)->out(false),
 ]]);
 
 echo $OUTPUT->header();
 echo $OUTPUT->render_from_template('quizaccess_sameface/shell', [
     'name' => $cm->get_formatted_name(),
-    'cmid' => $cm->id,
     'origin' => tool::origin($tool->type->baseurl),
     'viewurl' => $cm->url->out(false),
-    'starturl' => $shell->quizobj->start_attempt_url()->out_omit_querystring(),
-    'sesskey' => sesskey(),
 ]);
 echo $OUTPUT->footer();

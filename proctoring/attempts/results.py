@@ -75,7 +75,7 @@ def _standing(incident: Incident, attempt: Attempt, timeline: Timeline) -> Incid
         counts = attempt.started_at is not None and inside >= max(1, incident.raised - incident.start)
     if not counts:
         return Incident.Standing.OUTSIDE
-    lifted = attempt.opened_to_all and incident.kind == IncidentKind.UNMONITORED
+    lifted = attempt.why_ungated and incident.kind == IncidentKind.UNMONITORED
     allowed = lifted or is_allowed(incident.kind, attempt.allowances)
     return Incident.Standing.ALLOWED if allowed else Incident.Standing.COUNTS
 
@@ -104,10 +104,10 @@ def _result(
 
 def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
     """Why the checks and staff's word together do not say who sat. No confirmation hides a doubtful enrolment."""
-    if not sittings and not attempt.opened_to_all:
+    if not sittings and not attempt.why_ungated:
         return Cause.NO_CHECK
     if not sittings and not attempt.confirmations.filter(at__gte=attempt.started_at or attempt.created_at).exists():
-        return Cause.OPENED_TO_ALL
+        return attempt.why_ungated
     checked_against = {sitting.enrolment for sitting in sittings if sitting.basis == Basis.CHECKED}
     if any(enrolment and enrolment.status == Enrolment.Status.REJECTED for enrolment in checked_against):
         return Cause.ENROLMENT_REJECTED
@@ -116,6 +116,8 @@ def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
     for sitting in sittings:
         if not (sitting.is_checked or sitting.confirmation_id):
             return Cause(sitting.excused_for if sitting.basis == Basis.CHECKED else sitting.basis)
+    if attempt.other_browser:
+        return Cause.OTHER_BROWSER
     return Cause.SAVED_ELSEWHERE if attempt.saved_elsewhere else ""
 
 
@@ -133,15 +135,16 @@ def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incide
         return Cause.END_UNKNOWN
     if attempt.start_only:
         began_unchecked = timeline.runs and timeline.runs[0].mark is Mark.GAP
-        return Cause.GAPS if began_unchecked and timeline.runs[0].seconds > RULES.slack_seconds else ""
+        late = began_unchecked and timeline.runs[0].seconds > RULES.slack_seconds
+        return (attempt.why_ungated or Cause.GAPS) if late else ""
     last = timeline.runs[-1] if timeline.runs else None
     if attempt.abandoned and last and last.mark is Mark.GAP and last.seconds > RULES.slack_seconds:
         return Cause.ABANDONED
     totals = timeline.totals()
     if any(incident.kind == IncidentKind.UNMONITORED for incident in incidents):
-        return Cause.OPENED_TO_ALL
+        return attempt.why_ungated
     missed = totals[Mark.GAP] + totals[Mark.LATE]
-    why_missed = Cause.OFFLINE if totals[Mark.LATE] > totals[Mark.GAP] else Cause.GAPS
+    why_missed = Cause.OFFLINE if totals[Mark.LATE] > totals[Mark.GAP] else attempt.why_ungated or Cause.GAPS
     stretches = groupby(timeline.runs, lambda run: run.mark in {Mark.GAP, Mark.LATE})
     longest = max((sum(run.seconds for run in runs) for is_missed, runs in stretches if is_missed), default=0)
     if longest >= RULES.unmonitored_seconds or missed > RULES.clear_gap_share * timeline.seconds + RULES.slack_seconds:

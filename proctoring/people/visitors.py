@@ -3,11 +3,14 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from enum import Enum, auto
 from functools import cached_property
 
+from django.conf import settings
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
+from django.utils import timezone
 
 from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Grant, Person, Role
@@ -83,12 +86,12 @@ class Visitor:
         return {grant.course_id for grant in self.grants if right in GRANT_RIGHTS[grant.kind]}
 
 
-def narrowed(visitor: Visitor) -> Visitor:
+def narrowed(visitor: Visitor, role_life: timedelta) -> Visitor:
     """The visitor with no higher role than the LMS last stated, and with the group limits that it stated."""
     roles, limits = dict(visitor.roles), {}
     taught = [course for course, role in roles.items() if role != Role.STUDENT]
     for stated in visitor.person.staff_access.filter(course__in=taught) if visitor.person else []:
-        if not stated.role:
+        if not stated.role or timezone.now() - stated.launched_at > role_life:
             del roles[stated.course_id]
         elif stated.role == Role.ASSISTANT:
             roles[stated.course_id] = stated.role
@@ -114,7 +117,9 @@ def visitor_in(session: SessionBase) -> Visitor:
     if person is None:
         return Visitor()
     roles = {int(course): role for course, role in session["roles"].items()}
-    return narrowed(Visitor(person, roles, session["device"], session["acting"]))
+    # Launches in one course keep the session alive, and must not prolong a role in another.
+    life = timedelta(seconds=settings.SESSION_COOKIE_AGE)
+    return narrowed(Visitor(person, roles, session["device"], session["acting"]), life)
 
 
 def visitor_of(request: HttpRequest) -> Visitor:

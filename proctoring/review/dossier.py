@@ -14,6 +14,7 @@ from proctoring.attempts.models import (
     Allowance,
     Attempt,
     Basis,
+    Cause,
     Check,
     Confirmation,
     Evidence,
@@ -177,6 +178,8 @@ class Dossier:
             _("The student never submitted. The LMS ended the attempt."): attempt.abandoned,
             _("An instructor had opened this quiz to everyone."): attempt.opened_to_all,
             _("The LMS saved answers from a login other than the one being watched."): attempt.saved_elsewhere,
+            str(Cause.OTHER_BROWSER.label): attempt.other_browser,
+            str(Cause.PROCTORING_OFF.label): attempt.proctoring_off,
             _("The student enrolled again after withdrawing consent."): any(
                 enrolment.follows == Enrolment.Follows.WITHDRAWAL for enrolment in self.enrolments
             ),

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
@@ -54,8 +55,14 @@ def use_token(secret: str) -> ApiToken | None:
     return token
 
 
+def tokens_with_roles() -> QuerySet[ApiToken]:
+    """Those that may still carry a role from a launch."""
+    now = timezone.now()
+    return ApiToken.objects.filter(expires_at__gt=now, created_at__gte=now - timedelta(days=ROLE_DAYS))
+
+
 def visitor_with(token: ApiToken) -> Visitor:
     roster = token.person.memberships.values_list("course", "role")
     trusted = roster if timezone.now() - token.created_at <= timedelta(days=ROLE_DAYS) else []
     roles = {course: role for course, role in trusted if token.roles.get(str(course)) == role}
-    return narrowed(Visitor(token.person, roles, only_course_id=token.course_id))
+    return narrowed(Visitor(token.person, roles, only_course_id=token.course_id), timedelta.max)

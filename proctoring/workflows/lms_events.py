@@ -5,10 +5,12 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.formats import date_format
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.allowances import allowances_for
-from proctoring.attempts.models import Attempt, Exam, Outage, Sitting
+from proctoring.attempts.models import Attempt, Exam, Outage, Result, Sitting
 from proctoring.attempts.results import lock
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.changes import Change, changes_to
@@ -18,6 +20,9 @@ from proctoring.people.models import Course, Person, Platform
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.sittings import close_sitting
 
+BEFORE_RESET = " before reset "
+"""In the LMS id of an exam that a reset replaced."""
+
 
 def note_exam(course: Course, lms_id: str, title: str = "") -> Exam:
     stated = {"title": title[:255]} if title else {}
@@ -25,17 +30,66 @@ def note_exam(course: Course, lms_id: str, title: str = "") -> Exam:
 
 
 @transaction.atomic
-def switch_exam(course: Course, lms_id: str, title: str, enabled: bool, copied_from: str = "") -> Exam:
+def switch_exam(
+    course: Course, lms_id: str, title: str, enabled: bool, copied_from: str = "", by: Person | None = None
+) -> Exam:
     known = course.exams.filter(lms_id=lms_id).exists()
     exam = note_exam(course, lms_id, title)
     originals = Exam.objects.filter(course__platform=course.platform_id, lms_id=copied_from)
     settings = originals.values(*Exam.SETTINGS).first() if copied_from and not exam.attempts.exists() else None
     # A quiz that Sameface first hears of here was not proctored before.
     changes = [Change(_("Proctoring"), known and exam.enabled, enabled), *changes_to(exam, **settings or {})]
-    Exam.objects.filter(pk=exam.pk).update(enabled=enabled, **settings or {})
-    record(None, Action.CHANGED_SETTINGS, exam, platform=course.platform, changes=changes)
+    Exam.objects.filter(pk=exam.pk).update(enabled=enabled, open_until=None, **settings or {})
+    record(by, Action.CHANGED_SETTINGS, exam, platform=course.platform, changes=changes)
     exam.refresh_from_db()
     return exam
+
+
+@transaction.atomic
+def open_to_all(exam: Exam, at: datetime, until: datetime | None, by: Person | None) -> None:
+    """Notes that the LMS lets everyone in. With no `until`, it requires Sameface again."""
+    change = Change(_("Open to everyone"), exam.open_until is not None and exam.open_until > at, until is not None)
+    Exam.objects.filter(pk=exam.pk).update(open_until=until)
+    record(by, Action.CHANGED_SETTINGS, exam, platform=exam.course.platform, changes=[change])
+    if until:
+        excuse_running(exam, at, opened_to_all=True)
+
+
+def excuse_running(exam: Exam, at: datetime, **facts: bool) -> None:
+    """Students who were sitting when the gate was taken away may turn the camera off."""
+    for attempt in exam.attempts.filter(Q(ended_at=None) | Q(ended_at__gt=at), started_at__lte=at).order_by("pk"):
+        confirm(attempt, started_at=None, ended_at=None, **facts)
+
+
+@transaction.atomic
+def remove_exam(exam: Exam, at: datetime, removal: Exam.Removal, by: Person | None) -> None:
+    """Keeps the records, and ends the attempts that the LMS no longer has."""
+    if exam.removed_at:
+        return
+    Exam.objects.filter(pk=exam.pk).update(enabled=False, open_until=None, removal=removal, removed_at=at)
+    record(by, Action.CHANGED_SETTINGS, exam, platform=exam.course.platform, detail=removal.label)
+    for attempt in exam.attempts.filter(ended_at=None).exclude(result=Result.NOT_STARTED).order_by("pk"):
+        confirm(attempt, ended_at=at, abandoned=True)
+
+
+@transaction.atomic
+def reset_exam(exam: Exam, at: datetime, by: Person | None) -> None:
+    """The attempts so far stay with this exam, and a new one with the same settings takes its place."""
+    later = exam.attempts.filter(Q(started_at__gt=at) | Q(started_at=None, created_at__gt=at))
+    if exam.removed_at or not exam.attempts.exclude(pk__in=later).exists():
+        return
+    same = Exam.objects.filter(pk=exam.pk)
+    kept = same.values("course_id", "lms_id", "title", "enabled", *Exam.SETTINGS).get()
+    title = _("%(title)s (until %(day)s)") % {"title": exam.title[:220], "day": date_format(localdate(at), "j M Y")}
+    same.update(lms_id=f"{exam.lms_id[:220]}{BEFORE_RESET}{exam.pk}", title=title)
+    later.update(exam=Exam.objects.create(**kept))
+    remove_exam(same.get(), at, Exam.Removal.RESET, by)
+
+
+def exam_at(course: Course, lms_id: str, title: str, at: datetime) -> Exam:
+    """The exam that this quiz was at that time, which a reset may since have replaced."""
+    earlier = course.exams.filter(lms_id__startswith=lms_id[:220] + BEFORE_RESET, removed_at__gte=at)
+    return earlier.order_by("removed_at").first() or note_exam(course, lms_id, title)
 
 
 @transaction.atomic
@@ -61,7 +115,7 @@ def reported_attempt(exam: Exam, person: Person, number: int, lms_id: str) -> At
 def confirm(
     attempt: Attempt, *, started_at: datetime | None = None, ended_at: datetime | None = None, **facts: bool
 ) -> Attempt:
-    """`facts` are any of `opened_to_all`, `saved_elsewhere` and `abandoned`."""
+    """`facts` are any of `opened_to_all`, `proctoring_off`, `saved_elsewhere`, `other_browser` and `abandoned`."""
     attempt = lock(attempt.pk)
     times = {name: at for name, at in {"started_at": started_at, "ended_at": ended_at}.items() if at}
     Attempt.objects.filter(pk=attempt.pk).update(**times, **facts)

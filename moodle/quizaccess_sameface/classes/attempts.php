@@ -66,7 +66,7 @@ final class attempts {
         if (!$row || $row->timeended) {
             return null;
         }
-        // A course reset deletes attempts without an event.
+        // Not every way of deleting an attempt has an event.
         if ($row->attemptid && !$DB->record_exists('quiz_attempts', ['id' => $row->attemptid])) {
             $this->end($row, time(), true);
             return null;
@@ -93,9 +93,10 @@ final class attempts {
      * The current row, made if need be. If it is new to Moodle's attempt, Sameface is told of the start.
      *
      * @param \stdClass|null $attempt Moodle's attempt, if it has started.
+     * @param bool $wasoff Whether it began before proctoring was switched on.
      * @return \stdClass
      */
-    public function open(?\stdClass $attempt): \stdClass {
+    public function open(?\stdClass $attempt, bool $wasoff = false): \stdClass {
         global $DB;
         $row = $this->current();
         if (!$row) {
@@ -107,10 +108,12 @@ final class attempts {
             $row->timestarted = $this->knows($attempt->id) ? time() : (int) $attempt->timestart;
             $row->attemptid = $attempt->id;
             $DB->update_record(self::TABLE, ['id' => $row->id, 'attemptid' => $attempt->id, 'timestarted' => $row->timestarted]);
+            $off = $wasoff || !proctored_quiz::is_on($row->quizid);
             outbox::add($row->quizid, 'started', [
                 'at' => $row->timestarted,
                 'attempt_id' => $this->reported_id($row),
-                'opened_to_all' => !proctored_quiz::is_gated($row->quizid) && !gate::holds_lease($row),
+                'opened_to_all' => !$off && !proctored_quiz::is_gated($row->quizid, $row->userid) && !gate::holds_lease($row),
+                'proctoring_off' => $off,
             ], $row);
         }
         return $row;

@@ -50,22 +50,31 @@ final class gate {
     }
 
     /**
-     * A value that names this login and is no use for stealing it.
+     * A value that names this login in this browser, and is no use for stealing it.
+     *
+     * A browser that was given only the session's cookie has another. The network address plays no part.
      *
      * @return string
      */
     public static function session(): string {
-        return hash('sha256', 'quizaccess_sameface' . session_id());
+        return hash('sha256', self::login() . (self::is_browser_named() ? $_COOKIE[self::BROWSER_COOKIE] : ''));
     }
 
     /**
-     * A value that names this browser, from a cookie of its own. One that was given only the session's cookie has another.
+     * Whether the request has the cookie that names its browser.
      *
-     * @return string
+     * @return bool
      */
-    public static function browser(): string {
+    public static function is_browser_named(): bool {
+        return is_string($_COOKIE[self::BROWSER_COOKIE] ?? null);
+    }
+
+    /**
+     * Gives this browser its cookie, unless it has one.
+     */
+    public static function name_browser(): void {
         global $CFG;
-        if (!is_string($_COOKIE[self::BROWSER_COOKIE] ?? null)) {
+        if (!self::is_browser_named()) {
             $_COOKIE[self::BROWSER_COOKIE] = bin2hex(random_bytes(16));
             setcookie(self::BROWSER_COOKIE, $_COOKIE[self::BROWSER_COOKIE], [
                 'path' => $CFG->sessioncookiepath ?: '/',
@@ -74,7 +83,25 @@ final class gate {
                 'samesite' => 'Lax',
             ]);
         }
-        return hash('sha256', self::session() . $_COOKIE[self::BROWSER_COOKIE]);
+    }
+
+    /**
+     * Whether this is a second browser, with the session cookie of the one that passed an attempt's latest check.
+     *
+     * @param \stdClass|null $row The attempt's row.
+     * @return bool
+     */
+    public static function shares_login(?\stdClass $row): bool {
+        return $row && $row->loginhash === self::login() && $row->sessionhash !== self::session();
+    }
+
+    /**
+     * A value that names this login, in any browser.
+     *
+     * @return string
+     */
+    private static function login(): string {
+        return hash('sha256', 'quizaccess_sameface' . session_id());
     }
 
     /**
@@ -106,11 +133,15 @@ final class gate {
      * @return gate_state
      */
     public function state(int $margin = 0, bool $probe = false): gate_state {
+        global $USER;
+        if (!proctored_quiz::is_on($this->quizid)) {
+            return gate_state::OFF;
+        }
         $row = $this->attempts->current();
         if (self::holds_lease($row, $margin)) {
             return gate_state::WATCHED;
         }
-        if (!proctored_quiz::is_gated($this->quizid)) {
+        if (!proctored_quiz::is_gated($this->quizid, $USER->id)) {
             return gate_state::LIFTED;
         }
         if (!self::is_sitting($row)) {
@@ -154,7 +185,8 @@ final class gate {
             if ($signed <= $row->timeadmitted) {
                 throw new invalid_token('iat');
             }
-            $changes += ['sessionhash' => self::session(), 'leaseexpires' => 0, 'timemoved' => $row->sessionhash ? time() : 0];
+            $changes += ['sessionhash' => self::session(), 'loginhash' => self::login()];
+            $changes += ['leaseexpires' => 0, 'timemoved' => $row->sessionhash ? time() : 0];
         }
         $DB->update_record(attempts::TABLE, ['id' => $row->id] + $changes);
     }
@@ -185,7 +217,7 @@ final class gate {
      * @return array|null The answer, or null if Sameface is down.
      */
     private function ask(\stdClass $row): ?array {
-        return tool::find()?->report($this->quizid, [
+        return tool::find()?->report(tool::quiz_claims($this->quizid) + [
             'event' => 'lease',
             'at' => time(),
             'sub' => (string) $row->userid,

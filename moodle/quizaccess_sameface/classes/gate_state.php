@@ -28,8 +28,11 @@ enum gate_state: string {
     case WATCHED = 'watched';
     // It was sitting the quiz when Sameface went down.
     case EXCUSED = 'excused';
-    // A teacher has lifted the gate, or switched proctoring off.
+    // A teacher has lifted the gate.
     case LIFTED = 'lifted';
+
+    // A teacher has switched proctoring off.
+    case OFF = 'off';
     // It has not passed the check, or Sameface has refused it a lease.
     case SHUT = 'shut';
     // Another login has passed the check since.
@@ -43,6 +46,6 @@ enum gate_state: string {
      * @return bool
      */
     public function is_open(): bool {
-        return in_array($this, [self::WATCHED, self::EXCUSED, self::LIFTED], true);
+        return in_array($this, [self::WATCHED, self::EXCUSED, self::LIFTED, self::OFF], true);
     }
 }

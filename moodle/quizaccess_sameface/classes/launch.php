@@ -26,23 +26,26 @@ use core\url;
  * @license   http://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 final class launch {
-    /** @var string The form of lti_message_hint: what to launch, and the course module. */
-    public const HINT = '/^sameface:(start|end|results|link):(\d+)$/';
+    /** @var string The form of lti_message_hint: what to launch, the course module, and for a record Moodle's attempt. */
+    public const HINT = '/^sameface:(start|end|results|link|practise|attempts):(\d+)(?::(\d+))?$/';
 
     /**
      * Constructor.
      *
      * @param tool $tool Sameface.
-     * @param \cm_info $cm A quiz, or for "link" an external tool activity.
+     * @param \cm_info|null $cm A quiz; for "link" an external tool activity; for "attempts" none.
      * @param string $kind One of the kinds in HINT.
+     * @param int $attemptid For "results", Moodle's attempt whose record is wanted.
      */
     public function __construct(
         /** @var tool Sameface. */
         private readonly tool $tool,
-        /** @var \cm_info The activity. */
-        private readonly \cm_info $cm,
+        /** @var \cm_info|null The activity. */
+        private readonly ?\cm_info $cm,
         /** @var string What to launch. */
         private readonly string $kind,
+        /** @var int Moodle's attempt. */
+        private readonly int $attemptid = 0,
     ) {
     }
 
@@ -72,7 +75,7 @@ final class launch {
             'lti_deployment_id' => $this->tool->type->id,
             'target_link_uri' => $this->tool->type->baseurl,
             'login_hint' => $USER->id,
-            'lti_message_hint' => "sameface:$this->kind:{$this->cm->id}",
+            'lti_message_hint' => "sameface:$this->kind:" . ($this->cm->id ?? 0) . ($this->attemptid ? ":$this->attemptid" : ''),
         ] + $this->storage());
     }
 
@@ -92,7 +95,7 @@ final class launch {
      */
     private static function shell_claim(): array {
         global $CFG;
-        $shell = ['origin' => tool::origin($CFG->wwwroot), 'session' => gate::session(), 'browser' => gate::browser()];
+        $shell = ['origin' => tool::origin($CFG->wwwroot), 'session' => gate::session(), 'browser' => gate::session()];
         return ['urn:sameface:shell' => $shell];
     }
 
@@ -104,22 +107,30 @@ final class launch {
      */
     public function id_token(string $nonce): string {
         global $CFG, $USER;
-        $course = $this->cm->get_course();
-        $staff = in_array($this->kind, ['results', 'link'])
+        $course = $this->cm?->get_course() ?? get_site();
+        $staff = in_array($this->kind, ['results', 'link', 'practise'])
             && has_capability('quizaccess/sameface:viewresults', \core\context\course::instance($course->id));
         $custom = [
             'sameface_manage' => json_encode($staff && $this->may_manage()),
             'sameface_acting' => json_encode(\core\session\manager::is_loggedinas()),
         ];
-        $link = $this->kind === 'link' ? (string) $this->cm->instance : tool::resource_link($this->cm->instance);
-        $claims = tool::place_claims($course, $link, $this->cm->name);
+        $link = match ($this->kind) {
+            'attempts' => 'attempts',
+            'link' => (string) $this->cm->instance,
+            default => tool::resource_link($this->cm->instance),
+        };
+        $claims = tool::place_claims($course, $link, $this->cm->name ?? '') + (new roster($course))->claim($USER->id, $staff);
         if ($this->kind === 'results') {
             $custom += ['sameface_exam' => $link, 'sameface_exam_title' => $claims[token_checker::LTI . 'resource_link']['title']];
+            $custom += array_filter(['sameface_attempt' => (string) $this->attemptid]);
+        } else if (in_array($this->kind, ['practise', 'attempts'])) {
+            $custom += ['sameface_page' => $this->kind];
         }
         [$messagetype, $particular] = match ($this->kind) {
             'start' => ['LtiStartProctoring', $this->start_claims()],
             'end' => ['LtiEndAssessment', $this->end_claims()],
             'results', 'link' => ['LtiResourceLinkRequest', $this->link_claims()],
+            'practise', 'attempts' => ['LtiResourceLinkRequest', isguestuser() ? throw new \moodle_exception('noguest') : []],
         };
         $role = 'http://purl.imsglobal.org/vocab/lis/v2/membership#' . ($staff ? 'Instructor' : 'Learner');
         return $this->tool->sign($messagetype, $claims + $particular + [
@@ -130,7 +141,7 @@ final class launch {
             'family_name' => $USER->lastname,
             'email' => $this->tool->config['sendemailaddr'] == LTI_SETTING_ALWAYS ? $USER->email : '',
             token_checker::LTI . 'lis' => ['person_sourcedid' => $USER->idnumber],
-            token_checker::LTI . 'roles' => [$role],
+            token_checker::LTI . 'roles' => $this->cm ? [$role] : [],
             token_checker::LTI . 'custom' => $custom,
             token_checker::LTI . 'target_link_uri' => $this->tool->type->baseurl,
             token_checker::LTI . 'launch_presentation' => ['locale' => current_language()],

@@ -37,7 +37,7 @@ final class observer {
      */
     public static function started(base $event): void {
         $attempt = $event->get_record_snapshot('quiz_attempts', $event->objectid);
-        if (proctored_quiz::is_on($attempt->quiz)) {
+        if (proctored_quiz::is_reported($attempt->quiz)) {
             (new attempts($attempt->quiz, $attempt->userid))->open($attempt);
         }
     }
@@ -49,13 +49,14 @@ final class observer {
      */
     public static function saved(base $event): void {
         $attempt = $event->get_record_snapshot('quiz_attempts', $event->objectid);
-        if ($attempt->preview || !proctored_quiz::is_gated($attempt->quiz)) {
+        if ($attempt->preview || !proctored_quiz::is_gated($attempt->quiz, $attempt->userid)) {
             return;
         }
         $attempts = new attempts($attempt->quiz, $attempt->userid);
         $row = $attempt->state === quiz_attempt::IN_PROGRESS ? $attempts->open($attempt) : $attempts->latest();
-        if ($row && !gate::is_sitting($row) && time() > $row->timemoved + self::HANDOVER) {
-            outbox::add($attempt->quiz, 'saved_elsewhere', [], $row);
+        // Until a login has passed the check there is no other one, as when the gate came down in mid-attempt.
+        if (!empty($row->sessionhash) && !gate::is_sitting($row) && time() > $row->timemoved + self::HANDOVER) {
+            outbox::add($attempt->quiz, gate::shares_login($row) ? 'other_browser' : 'saved_elsewhere', [], $row);
         }
     }
 
@@ -70,8 +71,8 @@ final class observer {
         $attempts = new attempts($attempt->quiz, $attempt->userid);
         $row = $attempts->current();
         if (empty($row->attemptid)) {
-            // Either it ended when it became overdue, or it started before proctoring was switched on.
-            if ($attempt->preview || $attempts->knows($attempt->id) || !proctored_quiz::is_on($attempt->quiz)) {
+            // Either it ended when it became overdue, or Sameface has not heard of its start.
+            if ($attempt->preview || $attempts->knows($attempt->id) || !proctored_quiz::is_reported($attempt->quiz)) {
                 return;
             }
             $row = $attempts->open($attempt);
@@ -94,5 +95,16 @@ final class observer {
     public static function deleted(base $event): void {
         // Looking for the current attempt ends one that has gone.
         (new attempts($event->other['quizid'], $event->relateduserid))->current();
+    }
+
+    /**
+     * A course has been reset.
+     *
+     * @param base $event The event.
+     */
+    public static function reset(base $event): void {
+        foreach (get_fast_modinfo($event->courseid, -1)->get_instances_of('quiz') as $cm) {
+            proctored_quiz::reset($cm, !empty($event->other['reset_options']['reset_quiz_attempts']));
+        }
     }
 }

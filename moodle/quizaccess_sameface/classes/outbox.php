@@ -33,6 +33,12 @@ final class outbox {
     /** @var int Seconds before a refused report is offered again. It takes an administrator to mend the cause. */
     private const RETRY_REFUSED = 10 * MINSECS;
 
+    /** @var int How many reports one request waits for. Cron sends the rest. */
+    private const AT_ONCE = 20;
+
+    /** @var int How many reports this request has made. */
+    private static int $added = 0;
+
     /**
      * Queues a report, as part of any open transaction, and tries to send it when this request ends.
      *
@@ -48,9 +54,24 @@ final class outbox {
             'attemptnumber' => $attempt->attemptnumber ?? 0,
             'event' => $event,
             'claims' => json_encode($claims + ['at' => time()]),
+            // It must not overtake a report about the same thing that is still waiting.
+            'timeretry' => min(time(), (int) $DB->get_field(self::TABLE, 'MAX(timeretry)', $about)),
         ]);
-        if ($event !== 'outage') {
+        if ($event !== 'outage' && self::$added++ < self::AT_ONCE) {
             \core_shutdown_manager::register_function(fn() => $DB->is_transaction_started() || self::send($about));
+        }
+    }
+
+    /**
+     * Writes a quiz's name and course into its waiting reports, before it is deleted.
+     *
+     * @param int $quizid The quiz.
+     */
+    public static function outlive_quiz(int $quizid): void {
+        global $DB;
+        foreach ($DB->get_records_menu(self::TABLE, ['quizid' => $quizid], '', 'id, claims') as $id => $claims) {
+            $claims = json_decode($claims, true) + tool::quiz_claims($quizid);
+            $DB->set_field(self::TABLE, 'claims', json_encode($claims), ['id' => $id]);
         }
     }
 
@@ -89,10 +110,10 @@ final class outbox {
         }
         $problems = [];
         foreach ($reports as $report) {
-            $answer = $tool->report($report->quizid, self::claims($report));
+            $answer = $tool->report(self::claims($report));
             if ($answer === null) {
                 // It goes to the back of the queue, so that a report that Sameface fails on cannot hold up the others.
-                $DB->set_field(self::TABLE, 'timeretry', time(), ['id' => $report->id]);
+                $DB->set_field(self::TABLE, 'timeretry', time(), ['quizid' => $report->quizid, 'userid' => $report->userid]);
                 $problems[] = "Report $report->id: no answer";
                 if (--$patience === 0) {
                     break;
@@ -115,6 +136,9 @@ final class outbox {
      */
     private static function claims(\stdClass $report): array {
         $claims = ['event' => $report->event] + json_decode($report->claims, true);
+        if (!isset($claims[token_checker::LTI . 'context'])) {
+            $claims += tool::quiz_claims($report->quizid);
+        }
         if (isset($claims['until'])) {
             $claims['until'] = min($claims['until'], time());
         }

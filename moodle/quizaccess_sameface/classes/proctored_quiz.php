@@ -16,16 +16,32 @@
 
 namespace quizaccess_sameface;
 
+use mod_quiz\quiz_attempt;
+
 /**
- * The two things that Moodle keeps about a quiz: whether it is proctored, and whether its gate is lifted.
+ * What Moodle keeps about a quiz: whether it is proctored, and whether its gate is lifted.
  *
  * @package   quizaccess_sameface
  * @copyright 2027 The Sameface contributors
  * @license   http://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
  */
 final class proctored_quiz {
-    /** @var string The table. A quiz is proctored if it has a row. */
+    /** @var string The table. A quiz has a row once it has been proctored. */
     public const TABLE = 'quizaccess_sameface';
+
+    /** @var int How long a quiz stays open to everyone, in seconds. */
+    public const OPEN_FOR = 4 * HOURSECS;
+
+    /**
+     * The row of a quiz that is or was proctored.
+     *
+     * @param int $quizid The quiz.
+     * @return \stdClass|null
+     */
+    public static function row(int $quizid): ?\stdClass {
+        global $DB;
+        return $DB->get_record(self::TABLE, ['quizid' => $quizid]) ?: null;
+    }
 
     /**
      * Whether a quiz is proctored.
@@ -35,18 +51,36 @@ final class proctored_quiz {
      */
     public static function is_on(int $quizid): bool {
         global $DB;
-        return $DB->record_exists(self::TABLE, ['quizid' => $quizid]);
+        return $DB->record_exists(self::TABLE, ['quizid' => $quizid, 'timeoff' => 0]);
+    }
+
+    /**
+     * Whether Sameface is told of new attempts. A box that was ticked by mistake, and unticked unused, tells it of none.
+     *
+     * @param int $quizid The quiz.
+     * @return bool
+     */
+    public static function is_reported(int $quizid): bool {
+        global $DB;
+        return self::is_on($quizid) || $DB->record_exists_select(attempts::TABLE, 'quizid = ? AND timeadmitted > 0', [$quizid]);
     }
 
     /**
      * Whether a quiz is proctored, and its gate has not been lifted.
      *
+     * An attempt that was under way while it was lifted stays so, since Sameface may still be down.
+     *
      * @param int $quizid The quiz.
+     * @param int $userid The student, or 0 for one who has yet to start.
      * @return bool
      */
-    public static function is_gated(int $quizid): bool {
-        global $DB;
-        return $DB->record_exists(self::TABLE, ['quizid' => $quizid, 'opentoall' => 0]);
+    public static function is_gated(int $quizid, int $userid = 0): bool {
+        $row = self::row($quizid);
+        if (!$row || $row->timeoff || $row->openuntil > time()) {
+            return false;
+        }
+        $attempt = $row->openuntil ? (new attempts($quizid, $userid))->in_progress() : null;
+        return !$attempt || $attempt->timestart >= $row->openuntil;
     }
 
     /**
@@ -61,24 +95,98 @@ final class proctored_quiz {
         if ($on === self::is_on($quizid)) {
             return;
         }
-        if ($on) {
-            $DB->insert_record(self::TABLE, ['quizid' => $quizid]);
+        if ($row = self::row($quizid)) {
+            $DB->update_record(self::TABLE, ['id' => $row->id, 'timeoff' => $on ? 0 : time(), 'openuntil' => 0]);
         } else {
-            $DB->delete_records(self::TABLE, ['quizid' => $quizid]);
+            $DB->insert_record(self::TABLE, ['quizid' => $quizid]);
         }
         $origin = $copiedfrom ? ['copied_from' => tool::resource_link($copiedfrom)] : [];
-        outbox::add($quizid, 'switched', ['enabled' => $on] + $origin);
+        outbox::add($quizid, 'switched', ['enabled' => $on] + $origin + self::actor());
+        if ($on) {
+            self::report_missed_attempts($quizid, $row->timeoff ?? time());
+        }
     }
 
     /**
-     * Lifts the gate or puts it back, on the record.
+     * Lifts the gate for a while or puts it back, on the record.
      *
      * @param \cm_info $cm The quiz.
      * @param bool $open Whether students get in without Sameface.
      */
     public static function open_to_all(\cm_info $cm, bool $open): void {
         global $DB;
-        $DB->set_field(self::TABLE, 'opentoall', (int) $open, ['quizid' => $cm->instance]);
+        if (!self::is_on($cm->instance)) {
+            return;
+        }
+        $until = $open ? time() + self::OPEN_FOR : 0;
+        $DB->set_field(self::TABLE, 'openuntil', $until, ['quizid' => $cm->instance]);
+        outbox::add($cm->instance, 'opened', array_filter(['open_until' => $until]) + self::actor());
         event\gate_updated::create(['context' => $cm->context, 'other' => ['opentoall' => $open]])->trigger();
+    }
+
+    /**
+     * Follows a course reset: the gate is put back, and Sameface sets the deleted attempts apart.
+     *
+     * @param \cm_info $cm The quiz.
+     * @param bool $emptied Whether its attempts were deleted.
+     */
+    public static function reset(\cm_info $cm, bool $emptied): void {
+        global $DB;
+        if (!$row = self::row($cm->instance)) {
+            return;
+        }
+        if ($row->openuntil) {
+            self::open_to_all($cm, false);
+        }
+        if ($emptied) {
+            $DB->delete_records(attempts::TABLE, ['quizid' => $cm->instance]);
+            outbox::add($cm->instance, 'reset', self::actor());
+        }
+    }
+
+    /**
+     * Forgets a quiz that is about to be deleted, and tells Sameface.
+     *
+     * @param int $quizid The quiz.
+     */
+    public static function delete(int $quizid): void {
+        global $DB;
+        if (self::row($quizid)) {
+            outbox::add($quizid, 'deleted', self::actor());
+        }
+        outbox::outlive_quiz($quizid);
+        $DB->delete_records(self::TABLE, ['quizid' => $quizid]);
+        $DB->delete_records(attempts::TABLE, ['quizid' => $quizid]);
+    }
+
+    /**
+     * Tells Sameface of the attempts that are under way, or began while proctoring was off.
+     *
+     * @param int $quizid The quiz.
+     * @param int $since When it was switched off.
+     */
+    private static function report_missed_attempts(int $quizid, int $since): void {
+        global $DB;
+        $where = "quiz = ? AND preview = 0 AND state <> 'notstarted' AND (state = ? OR timestart >= ?)";
+        foreach ($DB->get_records_select('quiz_attempts', $where, [$quizid, quiz_attempt::IN_PROGRESS, $since], 'id') as $attempt) {
+            $attempts = new attempts($quizid, $attempt->userid);
+            if ($attempts->knows($attempt->id)) {
+                continue;
+            }
+            $row = $attempts->open($attempt, true);
+            if ($attempt->state !== quiz_attempt::IN_PROGRESS && $row->attemptid == $attempt->id) {
+                $attempts->end($row, $attempt->timefinish ?: $attempt->timemodified, !$attempt->timefinish);
+            }
+        }
+    }
+
+    /**
+     * The claim that says who made a change. Under "Log in as", it is the real user. Cron is nobody.
+     *
+     * @return array
+     */
+    private static function actor(): array {
+        $user = \core\session\manager::get_realuser();
+        return CLI_SCRIPT || empty($user->id) ? [] : ['by' => ['sub' => (string) $user->id, 'name' => fullname($user, true)]];
     }
 }

@@ -118,6 +118,18 @@ final class tool {
     }
 
     /**
+     * The claims that name a quiz and its course.
+     *
+     * @param int $quizid The quiz.
+     * @return array
+     */
+    public static function quiz_claims(int $quizid): array {
+        global $DB;
+        $quiz = $DB->get_record('quiz', ['id' => $quizid], 'course, name', MUST_EXIST);
+        return self::place_claims(get_course($quiz->course), self::resource_link($quizid), $quiz->name);
+    }
+
+    /**
      * The origin of an address, as a browser writes it.
      *
      * @param string $address A URL.
@@ -154,18 +166,14 @@ final class tool {
     /**
      * Sends a report.
      *
-     * @param int $quizid The quiz that it is about.
      * @param array $claims The event and its claims.
      * @return array|null Sameface's answer, which has "error" if it refused the report. Null if Sameface is down.
      */
-    public function report(int $quizid, array $claims): ?array {
-        global $DB;
+    public function report(array $claims): ?array {
         $cache = \cache::make('quizaccess_sameface', 'tool');
         if ($cache->get('silentuntil') > time()) {
             return null;
         }
-        $quiz = $DB->get_record('quiz', ['id' => $quizid], 'course, name', MUST_EXIST);
-        $claims += self::place_claims(get_course($quiz->course), self::resource_link($quizid), $quiz->name);
 
         $curl = self::curl();
         $answer = json_decode($curl->post($this->reportsurl, 'JWT=' . $this->sign('SamefaceReport', $claims)), true);

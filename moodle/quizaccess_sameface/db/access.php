@@ -35,7 +35,7 @@ $capabilities = [
         'contextlevel' => CONTEXT_MODULE,
         'archetypes' => ['editingteacher' => CAP_ALLOW, 'manager' => CAP_ALLOW],
     ],
-    // Sameface shows an instructor the whole course, so a role in one quiz is not enough.
+    // Sameface shows an instructor their students throughout the course, so a role in one quiz is not enough.
     'quizaccess/sameface:viewresults' => [
         'riskbitmask' => RISK_PERSONAL,
         'captype' => 'read',

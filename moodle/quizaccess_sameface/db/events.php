@@ -32,4 +32,5 @@ $observers = [
     ['eventname' => '\mod_quiz\event\attempt_becameoverdue', 'callback' => '\quizaccess_sameface\observer::ended'],
     ['eventname' => '\mod_quiz\event\attempt_abandoned', 'callback' => '\quizaccess_sameface\observer::ended'],
     ['eventname' => '\mod_quiz\event\attempt_deleted', 'callback' => '\quizaccess_sameface\observer::deleted'],
+    ['eventname' => '\core\event\course_reset_ended', 'callback' => '\quizaccess_sameface\observer::reset'],
 ];

@@ -1,14 +1,16 @@
 <?xml version="1.0" encoding="UTF-8" ?>
-<XMLDB PATH="mod/quiz/accessrule/sameface/db" VERSION="20270102" COMMENT="XMLDB file for quizaccess_sameface"
+<XMLDB PATH="mod/quiz/accessrule/sameface/db" VERSION="20270103" COMMENT="XMLDB file for quizaccess_sameface"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
     xsi:noNamespaceSchemaLocation="../../../../../lib/xmldb/xmldb.xsd"
 >
   <TABLES>
-    <TABLE NAME="quizaccess_sameface" COMMENT="One row for each proctored quiz">
+    <TABLE NAME="quizaccess_sameface" COMMENT="One row for each quiz that is or was proctored">
       <FIELDS>
         <FIELD NAME="id" TYPE="int" LENGTH="10" NOTNULL="true" SEQUENCE="true"/>
         <FIELD NAME="quizid" TYPE="int" LENGTH="10" NOTNULL="true" SEQUENCE="false"/>
-        <FIELD NAME="opentoall" TYPE="int" LENGTH="1" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="A teacher has lifted the gate"/>
+        <FIELD NAME="timeoff" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="When proctoring was switched off, or 0 while it is on"/>
+        <FIELD NAME="openuntil" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="A teacher has lifted the gate until this time"/>
+        <FIELD NAME="startonly" TYPE="int" LENGTH="1" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="Sameface last said that it checks only the start"/>
       </FIELDS>
       <KEYS>
         <KEY NAME="primary" TYPE="primary" FIELDS="id"/>
@@ -24,7 +26,8 @@
         <FIELD NAME="attemptid" TYPE="int" LENGTH="10" NOTNULL="false" SEQUENCE="false" COMMENT="The quiz attempt, once it has started. This row outlives it."/>
         <FIELD NAME="timestarted" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false"/>
         <FIELD NAME="timeended" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false"/>
-        <FIELD NAME="sessionhash" TYPE="char" LENGTH="64" NOTNULL="false" SEQUENCE="false" COMMENT="The login that passed the latest check"/>
+        <FIELD NAME="sessionhash" TYPE="char" LENGTH="64" NOTNULL="false" SEQUENCE="false" COMMENT="The login and browser that passed the latest check"/>
+        <FIELD NAME="loginhash" TYPE="char" LENGTH="64" NOTNULL="false" SEQUENCE="false" COMMENT="That login, in any browser"/>
         <FIELD NAME="timeadmitted" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="When Sameface signed the latest start message"/>
         <FIELD NAME="timemoved" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="When this login took over from another"/>
         <FIELD NAME="leaseexpires" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false"/>

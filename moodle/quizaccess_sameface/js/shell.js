@@ -27,12 +27,14 @@ M.quizaccess_sameface = {
      * @param {string} config.origin Sameface's origin.
      * @param {string} config.startUrl Launches the check.
      * @param {string} config.endUrl Launches the result.
+     * @param {string} config.quizUrl Starts or resumes the attempt.
      * @param {string} config.leaseUrl Takes tokens, and answers with the gate's state.
      */
     shell(config) {
         // Leases come every 20 s, so while all is well the slow poll never fires.
         const SLOW_POLL_MS = 22000;
         const FAST_POLL_MS = 5000;
+        const QUIZ_PAGE = /\/mod\/quiz\/(startattempt|attempt|processattempt|summary)\.php$/;
 
         const root = document.getElementById('quizaccess-sameface-shell');
         const part = Object.fromEntries([...root.querySelectorAll('[data-part]')].map((node) => [node.dataset.part, node]));
@@ -61,7 +63,15 @@ M.quizaccess_sameface = {
             part.tool.contentWindow.location.replace(url);
         };
 
-        const withoutTool = ({state} = status) => ['excused', 'lifted', 'down'].includes(state);
+        const stopCamera = () => {
+            toolLayout = null;
+            part.tool.contentWindow.location.replace('about:blank');
+        };
+
+        // A form's post would stay in the history, where Back would offer to send it again.
+        const openQuiz = () => part.quiz.contentWindow.location.replace(config.quizUrl);
+
+        const withoutTool = ({state} = status) => ['excused', 'lifted', 'off', 'down', 'barred'].includes(state);
 
         const render = () => {
             const showQuiz = status.open && quizLoaded;
@@ -75,14 +85,14 @@ M.quizaccess_sameface = {
             // A covered quiz stays loaded, so its timer and its autosave go on.
             part.quiz.style.visibility = showQuiz ? '' : 'hidden';
             part.cover.hidden = showQuiz;
-            part.reconnect.hidden = status.open || !admitted || status.state === 'down';
+            part.reconnect.hidden = status.open || !admitted || withoutTool();
             say(part.notice, held ? 'offline' : status.open && withoutTool() && status.state);
             if (status.open) {
                 say(part.reason, status.wait > 0 && 'waiting', `${Math.ceil(status.wait / 60)} min`);
             } else if (status.refused && status.state === 'shut') {
                 say(part.reason, 'refused', status.refused);
             } else {
-                say(part.reason, (admitted || status.state === 'down') && status.state !== 'ended' && status.state);
+                say(part.reason, (admitted || withoutTool()) && status.state !== 'ended' && status.state);
             }
         };
 
@@ -92,9 +102,10 @@ M.quizaccess_sameface = {
                 window.location.replace(status.next);
                 return;
             }
-            // Reloading the shell would begin the next attempt, so a reload goes where Continue does.
+            // The frame's pages leave the history with it. A reload goes where Continue does.
+            part.quiz.remove();
             window.history.replaceState(null, '', status.next);
-            part.leave.hidden = true;
+            part.leave.hidden = part.back.hidden = true;
             part.next.hidden = false;
             part.next.href = status.next;
             part.next.focus();
@@ -120,17 +131,16 @@ M.quizaccess_sameface = {
                 // The other device changes the answers, so the page that is loaded here is out of date.
                 quizLoaded = false;
             }
-            if (status.state === 'lifted' && toolLayout === 'full') {
-                // The check goes out of sight, and a camera must never run unseen.
-                part.tool.contentWindow.location.replace('about:blank');
-                toolLayout = null;
+            // Once the gate is lifted, the check goes out of sight, and a camera must never run unseen.
+            if (['off', 'barred'].includes(status.state) || (status.state === 'lifted' && toolLayout === 'full')) {
+                stopCamera();
             }
             if (!toolLayout && withoutTool(before) && !withoutTool()) {
                 launch(config.startUrl);
             }
             if (status.open && !status.wait && !quizLoaded && (admitted || withoutTool())) {
                 quizLoaded = true;
-                part.start.submit();
+                openQuiz();
             }
         };
 
@@ -165,7 +175,8 @@ M.quizaccess_sameface = {
             send?.();
             follow(before);
             render();
-            const calm = status.state === 'lifted' || (toolLayout && (status.state === 'watched' || !admitted));
+            const calm = ['lifted', 'off', 'barred'].includes(status.state)
+                || (toolLayout && (status.state === 'watched' || !admitted));
             timer = setTimeout(sync, Math.min(calm ? SLOW_POLL_MS : FAST_POLL_MS, status.wait * 1000 || Infinity));
         };
 
@@ -213,6 +224,18 @@ M.quizaccess_sameface = {
                     sync();
                 }
             }, true);
+            // Any other page would take the quiz's place, so it gets a tab of its own.
+            page?.addEventListener('click', ({target}) => {
+                const link = target.closest?.('a[href]');
+                const leaves = link?.protocol?.startsWith('http') && link.href.split('#')[0] !== page.URL.split('#')[0];
+                if (leaves && !(link.origin === window.location.origin && QUIZ_PAGE.test(link.pathname))) {
+                    link.target = '_blank';
+                }
+            }, true);
+            // A script or a form can still lead elsewhere.
+            part.back.hidden = !page || page.URL === 'about:blank' || QUIZ_PAGE.test(page.location.pathname);
+            // On a phone, Moodle's headings push the button that starts a timed quiz out of sight.
+            page?.querySelector('#mod_quiz_preflight_form #id_submitbutton')?.scrollIntoView({block: 'nearest'});
             if (page?.URL === 'about:blank' || page?.getElementById('responseform')?.elements.nextpage) {
                 return;
             }
@@ -223,6 +246,7 @@ M.quizaccess_sameface = {
             }
             sync();
         });
+        part.back.addEventListener('click', openQuiz);
         part.reconnect.addEventListener('click', () => {
             launch(config.startUrl);
             render();

@@ -16,6 +16,10 @@ class Allowance(models.TextChoices):
 
 
 class Exam(models.Model):
+    class Removal(models.TextChoices):
+        DELETED = "deleted", _("Deleted in the LMS")
+        RESET = "reset", _("Ended by a course reset")
+
     course = models.ForeignKey(Course, models.CASCADE, related_name="exams")
     lms_id = models.CharField(max_length=255)
     title = models.CharField(max_length=255)
@@ -23,6 +27,9 @@ class Exam(models.Model):
     start_only = models.BooleanField(_("identity checked only at the start"), default=False)
     allows_breaks = models.BooleanField(_("students may leave the desk"), default=False)
     allows_company = models.BooleanField(_("other people may be in view"), default=False)
+    open_until = models.DateTimeField(null=True, blank=True, help_text="Until then, the LMS lets everyone in.")
+    removal = models.CharField(max_length=10, choices=Removal, blank=True)
+    removed_at = models.DateTimeField(null=True, blank=True)
 
     SETTINGS = ("start_only", "allows_breaks", "allows_company")
 
@@ -31,6 +38,10 @@ class Exam(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.lms_id
+
+    @property
+    def is_open_to_all(self) -> bool:
+        return self.enabled and self.open_until is not None and self.open_until > timezone.now()
 
 
 class Accommodation(models.Model):

@@ -49,6 +49,8 @@ class Cause(models.TextChoices):
     NO_CHECK = "no_check", _("The student never reached Sameface's check.")
     OPENED_TO_ALL = "opened_to_all", _("Unmonitored, because an instructor had opened the quiz to everyone.")
     SAVED_ELSEWHERE = "saved_elsewhere", _("The LMS saved answers from a login other than the one being watched.")
+    OTHER_BROWSER = "other_browser", _("The quiz was opened or answered in a second browser, under the same login.")
+    PROCTORING_OFF = "proctoring_off", _("Sat with proctoring off, for all or part of the attempt.")
     START_UNKNOWN = "start_unknown", _("The LMS has not confirmed when the attempt started.")
     END_UNKNOWN = "end_unknown", _("The LMS has not confirmed that the attempt ended.")
     ENROLMENT_REJECTED = "enrolment_rejected", _("Staff rejected the enrolment that this attempt was compared with.")
@@ -91,6 +93,8 @@ class Attempt(models.Model):
     ended_at = models.DateTimeField(null=True)
     opened_to_all = models.BooleanField(default=False)
     saved_elsewhere = models.BooleanField(default=False)
+    other_browser = models.BooleanField(default=False)
+    proctoring_off = models.BooleanField(default=False)
     abandoned = models.BooleanField(default=False, help_text="The student never submitted, and the LMS ended it.")
 
     # What was in force
@@ -127,6 +131,11 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"attempt {self.pk}"
+
+    @property
+    def why_ungated(self) -> str:
+        """The cause, if the LMS let the student sit without Sameface."""
+        return Cause.PROCTORING_OFF if self.proctoring_off else Cause.OPENED_TO_ALL if self.opened_to_all else ""
 
     @property
     def qualification(self) -> str:

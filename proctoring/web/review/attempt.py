@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from proctoring import access
 from proctoring.attempts.models import Attempt, Result
 from proctoring.people.accounts import accounts_of
+from proctoring.people.adapters import adapter_named
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.review import cases, links
@@ -115,6 +116,7 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
         "actions": [(kind, labels[kind]) for kind in cases.decisions_open_to(visitor, attempt)],
         "under_review": cases.is_under_review(attempt),
         "will_be_mailed": can_mail(attempt.person.email),
+        "lms_url": adapter_named().attempt_url(attempt),
         "being_sat": is_being_sat(attempt),
         "assignment": AssignmentForm(
             None, _assignable(attempt), initial={"officer": assignee, "in_place_of": assignee}

@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 from playwright.sync_api import expect
 
+from tests import needs
 from tests.kit.administrator import log_in_administrator
 from tests.kit.browser import LAPTOP, PATIENCE_MS, chromium, press, shot
 from tests.kit.servers import embedded_server
@@ -101,6 +102,7 @@ def registered(browser, credentials, admin, sameface):
             )
         )
         missing.append(missing_step())
+        undo.enter_context(admin.configured("systempaths", s__pathtophp=lambda path: path or needs.program("php")))
         context.close()
         yield Registered(url, missing)
 
@@ -108,6 +110,14 @@ def registered(browser, credentials, admin, sameface):
 @pytest.fixture(scope="package")
 def course(admin, registered):
     course = admin.add_course(f"Sameface & friends {secrets.token_hex(3)}")
+    yield course
+    admin.delete_course(course)
+
+
+@pytest.fixture
+def own_course(admin):
+    """For a test that changes a whole course."""
+    course = admin.add_course(f"Course {secrets.token_hex(3)}")
     yield course
     admin.delete_course(course)
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 from playwright.sync_api import expect
 
 from tests.kit.browser import enrol_and_check, press, steer_camera
-from tests.moodle.live.site import Login
+from tests.moodle.live.site import Login, parameter
 
 PLUGIN = "/mod/quiz/accessrule/sameface"
 SECRET = "Secret question"
@@ -92,6 +92,17 @@ class Student(Login):
     def sees_the_end(self):
         expect(self.page.get_by_role("link", name="Continue")).to_be_visible()
         expect(self.tool.get_by_role("heading", name="Your attempt has ended")).to_be_visible()
+
+    def sees_the_camera_off(self, why):
+        expect(self.page.get_by_text(why)).to_be_visible()
+        expect(self.tool.locator("video")).to_have_count(0)
+        assert self.page.frame("sameface-tool").url == "about:blank"
+
+    def sit_without_sameface(self, quiz):
+        """Starts and submits a quiz whose gate is not in place."""
+        attempt = parameter(self.post("/mod/quiz/startattempt.php", cmid=quiz).url, "attempt")
+        self.post("/mod/quiz/processattempt.php", attempt=attempt, finishattempt=1)
+        return attempt
 
     def offer(self, quiz, **tokens):
         """Posts tokens as the shell does, and returns Moodle's answer."""

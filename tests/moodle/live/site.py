@@ -136,6 +136,36 @@ class Administrator(Login):
         }
         assert self.post("/enrol/manual/ajax.php", **fields).json()["success"]
 
+    def enrolment_of(self, course, user):
+        row = self.visit(f"/user/index.php?id={course}&perpage=5000").get_by_role("row").filter(has_text=user.name)
+        return parameter(row.locator("a[href*='editenrolment.php']").first.get_attribute("href"), "ue")
+
+    def unenrol(self, course, user):
+        assert self.call("core_enrol_unenrol_user_enrolment", ueid=self.enrolment_of(course, user))["result"]
+
+    def suspend(self, course, user):
+        self.save(f"/enrol/editenrolment.php?ue={self.enrolment_of(course, user)}", {"status": 1})
+
+    def add_group(self, course, name, *users):
+        self.save(f"/group/group.php?courseid={course}", {"name": name})
+        group = parameter(self.page.url, "group")
+        for user in users:
+            self.post("/group/members.php", group=group, add=1, **{"addselect[]": user.id})
+        return group
+
+    def add_grouping(self, course, name, group):
+        self.save(f"/group/grouping.php?courseid={course}", {"name": name})
+        grouping = parameter(self.page.locator("a[href*='assign.php']").last.get_attribute("href"), "id")
+        self.post("/group/assign.php", id=grouping, add=1, **{"addselect[]": group})
+        return grouping
+
+    def poll(self):
+        """Runs the task that cron runs every minute."""
+        task = r"quizaccess_sameface\task\poll"
+        log = self.get("/admin/tool/task/schedule_task.php", task=task, confirm=1).text()
+        assert "Scheduled task complete" in log, log[-3000:]
+        assert not re.search("Sameface did not answer|Roster of course", log)
+
     def add_quiz(self, course, name, pages=3, **settings):
         """A quiz with one short-answer question on each page. Returns its course module id."""
         defaults = {"name": name, "questionsperpage": 1, "samefaceenabled": True}
@@ -156,7 +186,8 @@ class Administrator(Login):
 
     def _add_question(self, quiz, number):
         add = self.visit(f"/mod/quiz/edit.php?cmid={quiz}").locator("a.addquestion").first.get_attribute("href")
-        text = {"name": f"Q{number}", "questiontext[text]": f"Secret question {number}"}
+        link = f'<a href="{self.url}/user/profile.php">Formula sheet</a>'
+        text = {"name": f"Q{number}", "questiontext[text]": f"<p>Secret question {number}</p><p>{link}</p>"}
         with self.page.expect_request(re.compile(r"[?&]addquestion=\d")) as added:
             self.save(
                 f"/question/bank/editquestion/question.php?qtype=shortanswer&cmid={quiz}&appendqnumstring=addquestion"

@@ -37,7 +37,8 @@ class backup_quizaccess_sameface_subplugin extends backup_mod_quiz_access_subplu
     #[\Override]
     protected function define_quiz_subplugin_structure() {
         $setting = new backup_nested_element('quizaccess_sameface', null, ['quizid']);
-        $setting->set_source_table('quizaccess_sameface', ['quizid' => backup::VAR_ACTIVITYID]);
+        $proctored = ['quizid' => backup::VAR_ACTIVITYID, 'timeoff' => backup_helper::is_sqlparam(0)];
+        $setting->set_source_table('quizaccess_sameface', $proctored);
         $wrapper = new backup_nested_element($this->get_recommended_name());
         $subplugin = $this->get_subplugin_element();
         $subplugin->add_child($wrapper);

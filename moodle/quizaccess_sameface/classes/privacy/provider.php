@@ -49,13 +49,14 @@ class provider implements
         return $collection
             ->add_database_table(
                 attempts::TABLE,
-                $describe('userid', 'attemptnumber', 'timestarted', 'timeended', 'sessionhash'),
+                $describe('userid', 'attemptnumber', 'timestarted', 'timeended', 'sessionhash', 'loginhash'),
                 'privacy:metadata:attempts',
             )
             ->add_database_table(outbox::TABLE, $describe('userid', 'attemptnumber', 'event'), 'privacy:metadata:reports')
             ->add_external_location_link(
                 'sameface',
-                $describe('userid', 'fullname', 'email', 'idnumber', 'role', 'attemptnumber', 'event', 'sessionhash', 'camera'),
+                $describe('userid', 'fullname', 'email', 'idnumber', 'role', 'groups')
+                    + $describe('attemptnumber', 'event', 'sessionhash', 'camera'),
                 'privacy:metadata:sameface',
             );
     }
@@ -82,6 +83,7 @@ class provider implements
                 'timestarted' => $time($row->timestarted),
                 'timeended' => $time($row->timeended),
                 'sessionhash' => $row->sessionhash,
+                'loginhash' => $row->loginhash,
             ], array_values($DB->get_records(attempts::TABLE, $owner, 'attemptnumber')));
             if ($attempts) {
                 writer::with_context($context)->export_data([get_string('pluginname', 'quizaccess_sameface')], (object) [

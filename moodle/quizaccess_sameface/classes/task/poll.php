@@ -1,0 +1,135 @@
+<?php
+// This file is part of Moodle - http://moodle.org/
+//
+// Moodle is free software: you can redistribute it and/or modify
+// it under the terms of the GNU General Public License as published by
+// the Free Software Foundation, either version 3 of the License, or
+// (at your option) any later version.
+//
+// Moodle is distributed in the hope that it will be useful,
+// but WITHOUT ANY WARRANTY; without even the implied warranty of
+// MERCHANTABILITY or FITNESS FOR A PARTICULAR PURPOSE.  See the
+// GNU General Public License for more details.
+//
+// You should have received a copy of the GNU General Public License
+// along with Moodle.  If not, see <http://www.gnu.org/licenses/>.
+
+namespace quizaccess_sameface\task;
+
+use quizaccess_sameface\proctored_quiz;
+use quizaccess_sameface\roster;
+use quizaccess_sameface\token_checker;
+use quizaccess_sameface\tool;
+
+/**
+ * Asks Sameface which rosters it needs, which students have a question to read, and which quizzes check only the start.
+ *
+ * @package   quizaccess_sameface
+ * @copyright 2027 The Sameface contributors
+ * @license   http://www.gnu.org/copyleft/gpl.html GNU GPL v3 or later
+ */
+class poll extends \core\task\scheduled_task {
+    #[\Override]
+    public function get_name() {
+        return get_string('taskpoll', 'quizaccess_sameface');
+    }
+
+    #[\Override]
+    public function execute() {
+        $tool = tool::find();
+        $answer = $tool?->report(['event' => 'poll', 'at' => time()]);
+        // To throw would make Moodle wait ever longer between tries.
+        if (!isset($answer['courses'])) {
+            mtrace('Sameface did not answer. ' . ($answer['error'] ?? ''));
+            return;
+        }
+        foreach ($answer['courses'] as $course) {
+            $this->send_roster($tool, $course);
+        }
+        $this->note_start_only($answer['start_only']);
+        $this->notify(array_column($answer['questions'], null, 'id'));
+    }
+
+    /**
+     * Sends a course's roster, unless Sameface has just this one.
+     *
+     * @param tool $tool Sameface.
+     * @param array $wanted The course's id, its staff in Sameface, and the version of what Sameface knows.
+     */
+    private function send_roster(tool $tool, array $wanted): void {
+        global $DB;
+        $course = $DB->get_record('course', ['id' => (int) $wanted['id']]);
+        $claims = $course
+            ? (new roster($course))->report($wanted['staff'])
+            : ['staff' => (object) roster::nobody($wanted['staff']), 'groups' => (object) []];
+        $cache = \cache::make('quizaccess_sameface', 'tool');
+        $key = 'roster' . (int) $wanted['id'];
+        $digest = sha1(json_encode([$wanted, $claims]));
+        if ($cache->get($key) !== $digest) {
+            $about = ['event' => 'roster', 'at' => time(), token_checker::LTI . 'context' => ['id' => $wanted['id']]];
+            $answer = $tool->report($about + $claims);
+            if ($answer === []) {
+                $cache->set($key, $digest);
+            } else {
+                mtrace("Roster of course {$wanted['id']}: " . ($answer['error'] ?? 'no answer'));
+            }
+        }
+    }
+
+    /**
+     * Notes which quizzes check only the start, so that their pages can say so.
+     *
+     * @param string[] $links Their resource link ids.
+     */
+    private function note_start_only(array $links): void {
+        global $DB;
+        $links = array_flip($links);
+        foreach ($DB->get_records_menu(proctored_quiz::TABLE, [], '', 'quizid, startonly') as $quizid => $was) {
+            if (isset($links[tool::resource_link($quizid)]) !== (bool) $was) {
+                $DB->set_field(proctored_quiz::TABLE, 'startonly', (int) !$was, ['quizid' => $quizid]);
+            }
+        }
+    }
+
+    /**
+     * Tells each student, once, that an officer has a question.
+     *
+     * @param array $questions The open questions, by id.
+     */
+    private function notify(array $questions): void {
+        $sent = array_intersect(json_decode(get_config('quizaccess_sameface', 'notified') ?: '[]'), array_keys($questions));
+        foreach (array_diff_key($questions, array_flip($sent)) as $id => $question) {
+            $user = \core_user::get_user((int) $question['sub']);
+            if ($user && !$user->deleted && message_send(self::message($user, $question['title']))) {
+                $sent[] = $id;
+            }
+        }
+        set_config('notified', json_encode(array_values($sent)), 'quizaccess_sameface');
+    }
+
+    /**
+     * The notification of a question. It holds neither the question nor a finding.
+     *
+     * @param \stdClass $user The student.
+     * @param string $title The quiz's name.
+     * @return \core\message\message
+     */
+    private static function message(\stdClass $user, string $title): \core\message\message {
+        $say = fn($key, $value = null) => get_string_manager()->get_string($key, 'quizaccess_sameface', $value, $user->lang);
+        $message = new \core\message\message();
+        $message->component = 'quizaccess_sameface';
+        $message->name = 'question';
+        $message->notification = 1;
+        $message->courseid = SITEID;
+        $message->userfrom = \core_user::get_noreply_user();
+        $message->userto = $user;
+        $message->contexturl = (new \core\url('/mod/quiz/accessrule/sameface/mine.php'))->out(false);
+        $message->contexturlname = $say('myattempts');
+        $message->subject = $message->smallmessage = $say('questionsubject', $title);
+        $message->fullmessage = $say('questionbody', $title) . "\n\n" . $message->contexturl;
+        $message->fullmessageformat = FORMAT_PLAIN;
+        $message->fullmessagehtml = \html_writer::tag('p', s($say('questionbody', $title)))
+            . \html_writer::link($message->contexturl, $message->contexturlname);
+        return $message;
+    }
+}

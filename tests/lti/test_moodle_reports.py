@@ -1,0 +1,112 @@
+"""Groups, switches, resets and polls, as the Moodle plugin sends them."""
+
+import time
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from lti import claims as names
+from lti.group_claims import GROUPS
+from proctoring.attempts.models import Attempt, Cause, Exam, Result
+from proctoring.attempts.timeline import moment_of
+from proctoring.audit.models import Action, Entry
+from proctoring.people.models import StaffAccess
+from tests.kit.platform import INSTRUCTOR, SigningPlatform
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def lms():
+    return SigningPlatform(product="moodle")
+
+
+def ago(seconds):
+    return int(time.time()) - seconds
+
+
+def sat(lms, student="student-1", attempt="7", **facts):
+    about = {"sub": student, "name": f"Name of {student}", "attempt_id": attempt}
+    lms.report("started", at=ago(600), **about, **facts)
+    lms.report("ended", at=ago(300), started_at=ago(600), **about)
+
+
+def open_results(lms, client, groups=None, manage="false"):
+    custom = {"sameface_manage": manage, "sameface_acting": "false", "sameface_exam": "quiz-1"}
+    return lms.launch(client, {"sub": "tutor", names.ROLES: [INSTRUCTOR], names.CUSTOM: custom, GROUPS: groups}).url
+
+
+def test_without_word_of_groups_only_editing_teachers_see_results(lms, client):
+    sat(lms)
+    page = client.get(open_results(lms, client)).text
+    assert ("Name of student-1" in page, "You see no students here" in page) == (False, True)
+    assert "Name of student-1" in client.get(open_results(lms, client, manage="true")).text
+
+
+def test_a_roster_moves_students_between_groups_and_ends_a_role(lms, client):
+    sat(lms)
+    url = open_results(lms, client, {"in": ["a"], "sees": ["a"]})
+    staff = {"tutor": {"role": "assistant", "sees": ["a"]}}
+    for groups, seen in [({"a": ["student-1", "unknown"]}, 1), ({"b": ["student-1"]}, 0)]:
+        lms.report("roster", staff=staff, groups=groups)
+        assert ("Name of student-1" in client.get(url).text) == seen
+        assert sum(lms.report("counts", {GROUPS: {"sees": ["a"]}}).json()["counts"].values()) == seen
+    lms.report("roster", staff={"tutor": {"role": None}}, groups={})
+    assert client.get(url).status_code == 404
+    assert lms.report("poll").json()["courses"] == []
+
+
+@pytest.mark.parametrize("groups", [["a"], {"a": "student-1"}, {"a": [1]}, None])
+def test_a_malformed_roster_is_refused_and_changes_nothing(lms, client, groups):
+    url = open_results(lms, client, {"in": [], "sees": None})
+    assert lms.report("roster", staff={"tutor": {"role": None}}, groups=groups).status_code == 400
+    assert client.get(url).status_code == 200
+
+
+def test_a_role_lasts_only_as_long_as_its_course_is_polled(lms, client):
+    url = open_results(lms, client, {"in": [], "sees": None})
+    (before,) = lms.report("poll").json()["courses"]
+    sat(lms)
+    (after,) = lms.report("poll").json()["courses"]
+    assert (after["id"], after["staff"], after["version"] != before["version"]) == ("course-1", ["tutor"], True)
+    StaffAccess.objects.update(launched_at=timezone.now() - timedelta(days=1))
+    assert (lms.report("poll").json()["courses"], client.get(url).status_code) == ([], 404)
+
+
+@pytest.mark.parametrize(
+    ("event", "claims", "cause"),
+    [("switched", {"enabled": False}, Cause.PROCTORING_OFF), ("opened", {"open_until": 2**32}, Cause.OPENED_TO_ALL)],
+)
+def test_taking_the_gate_away_in_mid_attempt_flags_nobody_and_is_logged(lms, event, claims, cause):
+    lms.report("started", at=ago(600))
+    lms.report(event, at=ago(590), by={"sub": "teacher", "name": "A Teacher"}, **claims)
+    lms.report("started", at=ago(600), opened_to_all=False)
+    lms.report("ended", started_at=ago(600))
+    assert Attempt.objects.values_list("result", "cause").get() == (Result.INCOMPLETE, cause)
+    assert Entry.objects.get(action=Action.CHANGED_SETTINGS).actor.name == "A Teacher"
+
+
+def test_open_to_everyone_lapses_by_itself(lms):
+    for until, is_open in [(ago(-100), True), (ago(10), False), (None, False)]:
+        lms.report("opened", at=ago(20), open_until=until)
+        assert Exam.objects.get().is_open_to_all == is_open
+
+
+def test_a_reset_parts_the_cohorts_though_reports_come_twice_and_late(lms):
+    lms.report("started", at=ago(600), attempt_id="old")
+    Exam.objects.update(start_only=True)
+    lms.report("started", at=ago(50), attempt_id="new")
+    for _ in range(2):
+        lms.report("reset", at=ago(100))
+    lms.report("ended", at=ago(300), started_at=ago(600), attempt_id="old")
+    old, new = Exam.objects.order_by("pk")
+    assert (old.removal, old.enabled, old.attempts.get().lms_id) == (Exam.Removal.RESET, False, "old")
+    assert (new.lms_id, new.enabled, new.start_only, new.attempts.get().lms_id) == ("quiz-1", True, True, "new")
+
+
+def test_deleting_a_quiz_ends_its_attempts_and_keeps_them(lms):
+    lms.report("started", at=ago(30))
+    lms.report("deleted", at=(deleted := ago(5)))
+    assert Exam.objects.values_list("enabled", "removal").get() == (False, Exam.Removal.DELETED)
+    assert abs(Attempt.objects.get().ended_at - moment_of(deleted)) < timedelta(seconds=10)
