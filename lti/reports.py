@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti import claims as names
+from lti.adapters.standard import adapter_of
 from lti.claims import Claims, Refused
 from lti.group_claims import GROUPS, limit_in
 from lti.models import Registration
@@ -18,6 +19,7 @@ from lti.verifying import audience_of, unverified, verify
 from proctoring import access
 from proctoring.attempts.models import Attempt, Exam, Result
 from proctoring.attempts.timeline import moment_of
+from proctoring.people.groups import set_groups
 from proctoring.people.models import Course, Person, Role
 from proctoring.people.visitors import Right, Visitor
 from proctoring.workflows import lms_events
@@ -89,6 +91,8 @@ class _Report:
 
     def bound_attempt(self) -> Attempt:
         person = note_person(self.platform, self.claims.required("sub"), self.claims.name)
+        if (groups := adapter_of(self.registration).groups(self.claims)) is not None:
+            set_groups(self.course(), {person.pk: groups})
         number, lms_id = self.claims.number(names.ATTEMPT_NUMBER), self.claims.required("attempt_id")
         return lms_events.reported_attempt(self.exam(self.moment("started_at")), person, number, lms_id)
 

@@ -142,6 +142,11 @@ final class outbox {
         if (isset($claims['until'])) {
             $claims['until'] = min($claims['until'], time());
         }
+        if ($report->event === 'started') {
+            // A student who never opens Sameface must still be listed for their group's teacher.
+            $course = (object) ['id' => $claims[token_checker::LTI . 'context']['id']];
+            $claims += (new roster($course))->claim($report->userid, false);
+        }
         if ($report->userid) {
             $claims += [
                 'sub' => (string) $report->userid,
