@@ -14,7 +14,7 @@ from lti.group_claims import entries_in, ids_in, limit_in
 from proctoring.attempts.models import Exam
 from proctoring.people.groups import set_groups
 from proctoring.people.models import Course, Platform, Role, StaffAccess
-from proctoring.review.models import Decision, State
+from proctoring.review.models import CaseState, Decision
 from proctoring.review.tokens import tokens_with_roles
 from proctoring.workflows.roster import restate_staff
 
@@ -69,7 +69,7 @@ def _open_questions(platform: Platform) -> list[dict[str, str]]:
     asked = Decision.objects.filter(
         kind=Decision.Kind.ASKED,
         at__gt=timezone.now() - QUESTION_LIFE,
-        case__state=State.ASKED,
+        case__state=CaseState.ASKED,
         case__attempt__person__platform=platform,
     )
     rows = asked.values_list("case", "pk", "case__attempt__person__subject", "case__attempt__exam__title")
