@@ -127,7 +127,8 @@ def test_switching_on_and_off_in_mid_attempt_accuses_nobody_and_the_camera_follo
     assert admin.change_quiz(quiz, samefaceenabled=True) == []
     student.page.locator("[name=next]").click()
     student.pass_check()
-    student.answer(2)
+    expect(student.quiz.locator(".que input[type=text]")).to_have_value("first")
+    student.answer(1, 2)
 
     assert admin.change_quiz(quiz, samefaceenabled=False) == []
     student.sees_the_camera_off("switched the identity check off")
