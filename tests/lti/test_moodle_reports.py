@@ -2,8 +2,10 @@
 
 import time
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from lti import claims as names
@@ -11,8 +13,9 @@ from lti.group_claims import GROUPS
 from proctoring.attempts.models import Attempt, Cause, Exam, Result
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.models import Action, Entry
-from proctoring.people.models import StaffAccess
+from proctoring.people.models import Role, StaffAccess
 from tests.kit.platform import INSTRUCTOR, SigningPlatform
+from tests.kit.rows import a_person, signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -42,6 +45,14 @@ def test_without_word_of_groups_only_editing_teachers_see_results(lms, client):
     page = client.get(open_results(lms, client)).text
     assert ("Name of student-1" in page, "You see no students here" in page) == (False, True)
     assert "Name of student-1" in client.get(open_results(lms, client, manage="true")).text
+
+
+def test_an_upgrade_limits_the_sessions_of_non_editing_teachers_who_are_signed_in(lms):
+    sat(lms)
+    exam = Exam.objects.get()
+    staff = [signed_in(a_person(exam.course, role), exam.course, role) for role in (Role.ASSISTANT, Role.INSTRUCTOR)]
+    import_module("lti.migrations.0004_moodle_staff").limit_moodle_staff(apps, None)
+    assert ["Name of student-1" in client.get(f"/exams/{exam.pk}/").text for client in staff] == [False, True]
 
 
 def test_a_roster_moves_students_between_groups_and_ends_a_role(lms, client):

@@ -55,6 +55,8 @@ def test_next_while_offline_keeps_the_answer_and_the_quiz_comes_back(new_quiz, s
     quiz = new_quiz(pages=2)
     student.get_in(quiz)
     student.settle("Next page")
+    # Moodle's page goes on fetching for a moment after it has settled, and throws if that fails.
+    student.page.wait_for_timeout(5000)
     student.context.set_offline(True)
     student.answer(1)
     expect(student.page.get_by_text("Moodle cannot be reached")).to_be_visible()
