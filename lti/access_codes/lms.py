@@ -18,7 +18,9 @@ class ListedQuiz:
     time_limit: timedelta | None = None
     locks_at: datetime | None = None
     assignment_id: int | None = None
-    """Its column in the gradebook."""
+    """Its column in the gradebook, once it has one."""
+    in_gradebook: bool = True
+    """Whether the gradebook shows its attempts."""
     from_blueprint: bool = False
     """Whether it is kept in step with another course's quiz, which an edit would end."""
 
@@ -35,10 +37,19 @@ class ListedAttempt:
     submission_id: int = 0
     closed_at: datetime | None = None
     """When the LMS closed one that timed out, which can be days after its end."""
+    skipped: bool = False
+    """The listing shows only a later attempt, so `ended_at` is just when that one began."""
 
     @property
     def lms_id(self) -> str:
         return f"{self.submission_id}.{self.number}"
+
+    def before(self) -> "ListedAttempt":
+        """The student's attempt before this one, where a listing skips it."""
+        over_by = self.started_at or self.ended_at
+        return ListedAttempt(
+            self.user_id, self.number - 1, None, over_by, submission_id=self.submission_id, skipped=True
+        )
 
 
 @dataclass(frozen=True)
@@ -54,8 +65,8 @@ class QuizSource(Protocol):
 
     def change(self, quiz_id: int, code: str, instructions: str) -> None: ...
 
-    def with_start(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
-        """The attempt with its start, where a listing leaves that out and the LMS knows it."""
+    def with_times(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
+        """The attempt with its start and end, where a listing leaves them out and the LMS knows them."""
 
     def persons(self, wanted: Set[int], newest: datetime) -> dict[int, int]:
         """Persons' ids by the LMS's. `newest` is the last time at which a wanted user is known to have been active."""

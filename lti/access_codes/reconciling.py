@@ -48,7 +48,7 @@ def _since_switched_on(quiz: CodedQuiz, listed: ListedAttempt) -> datetime | Non
 def _unreported(
     source: QuizSource, quiz: CodedQuiz, quiz_id: int, theirs: Sequence[ListedAttempt], ours: Sequence[Attempt]
 ) -> Iterator[ListedAttempt]:
-    """One student's, newest first. The LMS is asked again only for the start of a new attempt."""
+    """One student's, newest first. The LMS is asked again only for the times of a new attempt."""
     ended = {attempt.lms_id: attempt.ended_at for attempt in ours if attempt.lms_id and attempt.ended_at}
     under_way = {attempt.number for attempt in ours if attempt.started_at and not attempt.ended_at}
     by_number = {listed.number: listed for listed in sorted(theirs, key=lambda listed: listed.ended_at)}
@@ -58,16 +58,16 @@ def _unreported(
             continue
         if listed.lms_id in ended or number in under_way:
             # An instructor can reopen an attempt, which then ends again.
-            if listed.lms_id not in ended or listed.ended_at > ended[listed.lms_id] + SAME_MOMENT:
+            if listed.lms_id not in ended:
+                yield source.with_times(quiz_id, listed) if listed.skipped else listed
+            elif not listed.skipped and listed.ended_at > ended[listed.lms_id] + SAME_MOMENT:
                 yield listed
         elif _since_switched_on(quiz, listed) and (listed.closed_at or listed.ended_at) >= long_ago:
-            listed = source.with_start(quiz_id, listed)
+            listed = source.with_times(quiz_id, listed)
             began = _since_switched_on(quiz, listed)
             if began and not (quiz.off_since and began > quiz.off_since):
                 yield listed
-                # All that is known of a number that the listing skips is that it was over before the next began.
-                skipped = ListedAttempt(listed.user_id, number - 1, None, began, submission_id=listed.submission_id)
-                by_number.setdefault(number - 1, skipped)
+                by_number.setdefault(number - 1, listed.before())
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qs, urljoin, urlsplit
 
 import requests
 from django.utils import timezone
@@ -74,15 +74,19 @@ class Client:
         with reading():
             return self._request(method, self.site.url + path, **options).json()
 
-    def every(self, path: str, within: str = "", **parameters: Any) -> Iterator[Mapping[str, Any]]:
-        """The items of all pages. `within` names the list, where Canvas wraps it in an object."""
+    def every(self, path: str, **parameters: Any) -> Iterator[Mapping[str, Any]]:
+        """The items of all pages."""
+        for items in self.pages(path, **parameters):
+            if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
+                raise CanvasError(Failure.GARBLED)
+            yield from items
+
+    def pages(self, path: str, **parameters: Any) -> Iterator[Any]:
         response = self._request("GET", self.site.url + path, params={"per_page": PAGE_SIZE, **parameters})
         for _ in range(MOST_PAGES):
             with reading():
-                items = response.json()[within] if within else response.json()
-            if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
-                break
-            yield from items
+                page = response.json()
+            yield page
             if "next" not in response.links:
                 return
             response = self._request("GET", self._on_site(response.links["next"]["url"]))
@@ -93,9 +97,11 @@ class Client:
         url = urljoin(self.site.url, url)
         if origin_of(url) in {self.site.url, *self.connection.course.platform.origins}:
             response = self._authorised("GET", self._on_site(url))
-            if not response.is_redirect:
+            if response.is_redirect:
+                url = urljoin(response.url, response.headers["Location"])
+            # A site that has no scope for downloads refuses the token, and takes the address's verifier alone.
+            elif response.status_code not in {401, 403} or "verifier" not in parse_qs(urlsplit(url).query):
                 return _checked(response)
-            url = urljoin(response.url, response.headers["Location"])
         return _checked(_send(self._session, "GET", url, allow_redirects=True))
 
     def require_whole_course(self) -> None:

@@ -26,6 +26,12 @@ REPORT_LIFE = timedelta(hours=6)
 WORTH_RETRYING = {Failure.SCOPES, Failure.THROTTLED, Failure.UNREACHABLE}
 """After these the same report is fetched again, and no other is made."""
 DEADLINE_SLACK = timedelta(seconds=2)
+EXTENDABLE_FOR = timedelta(hours=1)
+"""After its deadline, for a Classic attempt that nobody has closed."""
+DOWNLOAD_SCOPE = "url:GET|/files/:file_id/download"
+UNGRADED_SCOPE = "url:GET|/api/v1/courses/:course_id/quizzes/:id/submission_users"
+OPTIONAL_SCOPES = (DOWNLOAD_SCOPE, UNGRADED_SCOPE)
+"""Older sites do not know the first, and Canvas's form for a key does not offer the second."""
 
 
 def quiz_key(kind: str, canvas_id: int) -> str:
@@ -54,7 +60,7 @@ class QuizApi(QuizSource):
         """The submitted ones, or None if there is nothing to read yet. The caller saves `quiz`."""
         raise NotImplementedError
 
-    def with_start(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
+    def with_times(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
         return listed
 
     def quiz_to_switch(self, quiz_id: int) -> ListedQuiz:
@@ -87,7 +93,7 @@ class QuizApi(QuizSource):
 
 
 class ClassicQuizzes(QuizApi):
-    """Reads attempts from the gradebook, and then by id.
+    """Reads attempts from the gradebook, or from the list of those who took the quiz, and then by id.
 
     Never list a quiz's own submissions: Canvas then grades every attempt that is past its deadline, which loses the
     final answers that it would still have taken, and the teacher's chance to extend.
@@ -107,10 +113,13 @@ class ClassicQuizzes(QuizApi):
 
     def attempts(self, quiz: Quiz, found: ListedQuiz) -> AttemptList:
         now = timezone.now()
+        attempts_in = self._history if found.in_gradebook else self._latest
         with reading():
-            return AttemptList([attempt for row in self._submissions(found) for attempt in self._history(row)], now)
+            return AttemptList([attempt for row in self._submissions(found) for attempt in attempts_in(row)], now)
 
-    def with_start(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
+    def with_times(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
+        if listed.started_at:
+            return listed
         path = f"{self.path}/{quiz_id}/submissions/{listed.submission_id}"
         try:
             answer = self.client.ask("GET", path, params={"attempt": listed.number})
@@ -120,12 +129,13 @@ class ClassicQuizzes(QuizApi):
             return listed
         with reading():
             said = answer["quiz_submissions"][0]
-            is_same = (int(said["user_id"]), int(said["attempt"])) == (listed.user_id, listed.number)
-            return (
-                replace(listed, started_at=self._moment(said["started_at"]))
-                if is_same and said["started_at"]
-                else listed
-            )
+            if (int(said["user_id"]), int(said["attempt"])) != (listed.user_id, listed.number) or not said[
+                "started_at"
+            ]:
+                return listed
+            if listed.skipped and said["finished_at"]:
+                return self._ended(said, said["finished_at"])
+            return listed if listed.skipped else replace(listed, started_at=self._moment(said["started_at"]))
 
     def quiz_to_switch(self, quiz_id: int) -> ListedQuiz:
         """Only the list, which Canvas caches, says whether a quiz comes from a blueprint."""
@@ -143,20 +153,47 @@ class ClassicQuizzes(QuizApi):
             *self._identity(said),
             *texts,
             bool(said["published"]),
-            assignment_id=None if said.get("anonymous_submissions") else said["assignment_id"],
+            assignment_id=said["assignment_id"],
+            in_gradebook=said["quiz_type"] in {"assignment", "graded_survey"} and not said.get("anonymous_submissions"),
             from_blueprint=bool(said.get("is_master_course_child_content")),
         )
 
     def _submissions(self, found: ListedQuiz, **parameters: str) -> Iterator[Mapping[str, Any]]:
+        if not found.in_gradebook:
+            yield from self._ungraded_submissions(found)
         # An imported quiz may get its assignment only when it is published.
-        if found.assignment_id is None:
-            if found.published:
-                raise CanvasError(Failure.UNGRADED)
-            return
-        for row in super()._submissions(found, **{"include[]": "submission_history"}):
-            if "submission_history" not in row:
-                raise CanvasError(Failure.INCLUDES)
-            yield row
+        elif found.published or found.assignment_id:
+            for row in super()._submissions(found, **{"include[]": "submission_history"}):
+                if "submission_history" not in row:
+                    raise CanvasError(Failure.INCLUDES)
+                yield row
+
+    def _ungraded_submissions(self, found: ListedQuiz) -> Iterator[Mapping[str, Any]]:
+        """Each student's latest attempt, whether or not it is submitted."""
+        wanted = {"submitted": "true", "include[]": "quiz_submissions"}
+        try:
+            with reading():
+                for page in self.client.pages(f"{self.path}/{found.id}/submission_users", **wanted):
+                    if page["users"] and not page.get("quiz_submissions"):
+                        raise CanvasError(Failure.INCLUDES)
+                    yield from page.get("quiz_submissions", [])
+        except CanvasError as error:
+            raise CanvasError(Failure.UNGRADED) if error.failure is Failure.SCOPES else error from None
+
+    def _latest(self, said: Mapping[str, Any]) -> Iterator[ListedAttempt]:
+        """The student's last attempt that has ended."""
+        if said["workflow_state"] in {"complete", "pending_review"}:
+            yield self._ended(said, said["finished_at"])
+        elif said["workflow_state"] == "untaken":
+            # This list never says when an attempt was closed, so one that is closed days later would pass for old.
+            if said["overdue_and_needs_submission"] and self._moment(said["end_at"]) < timezone.now() - EXTENDABLE_FOR:
+                yield self._ended(said, said["end_at"])
+            elif int(said["attempt"]) > 1:
+                yield self._ended(said, said["started_at"]).before()
+
+    def _ended(self, said: Mapping[str, Any], end: str) -> ListedAttempt:
+        times = self._moment(said["started_at"]), self._moment(end)
+        return ListedAttempt(int(said["user_id"]), int(said["attempt"]), *times, end == said["end_at"], int(said["id"]))
 
     def _history(self, row: Mapping[str, Any]) -> Iterator[ListedAttempt]:
         """The answers, which come with it, are dropped here. A regraded attempt appears more than once."""
@@ -185,7 +222,7 @@ class NewQuizzes(QuizApi):
         "url:PATCH|/api/quiz/v1/courses/:course_id/quizzes/:assignment_id",
         "url:POST|/api/quiz/v1/courses/:course_id/quizzes/:assignment_id/reports",
         "url:GET|/api/v1/progress/:id",
-        "url:GET|/files/:file_id/download",
+        DOWNLOAD_SCOPE,
     )
 
     def change(self, quiz_id: int, code: str, instructions: str) -> None:
@@ -295,6 +332,7 @@ def scopes_of(site: Site) -> list[str]:
         "url:GET|/api/v1/courses/:course_id/enrollments",
         "url:GET|/api/v1/courses/:course_id/assignments/:assignment_id/submissions",
         *of_quizzes,
+        UNGRADED_SCOPE,
     ]
 
 

@@ -27,6 +27,7 @@ class QuizRow:
     quiz: Quiz | None
     trouble: Trouble | None = None
     follows_blueprint: bool = False
+    in_gradebook: bool = True
 
     @property
     def is_on(self) -> bool:
@@ -48,7 +49,7 @@ def survey(connection: Connection) -> tuple[list[QuizRow], Failure | None]:
                     quiz = known.pop(found.key, None)
                     if quiz and quiz.exam.enabled:
                         note_code(quiz, found, asked_at)
-                    state = trouble_of(quiz, found), follows_blueprint(quiz, found)
+                    state = trouble_of(quiz, found), follows_blueprint(quiz, found), found.in_gradebook
                     rows.append(QuizRow(api.kind, found.id, found.title, quiz, *state))
     except CanvasError as error:
         failure = error.failure

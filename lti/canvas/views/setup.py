@@ -10,7 +10,7 @@ from lti.adapters.canvas import CODE, key_configuration
 from lti.addresses import our_url
 from lti.canvas.forms import ApiKeyForm, LtiKeyForm
 from lti.canvas.models import Site
-from lti.canvas.quiz_apis import NewQuizzes, scopes_of
+from lti.canvas.quiz_apis import UNGRADED_SCOPE, NewQuizzes, scopes_of
 from lti.claims import Refused
 from proctoring.people.models import Platform
 from proctoring.web.pages import administrator_required
@@ -52,7 +52,8 @@ def api_key(request: HttpRequest, platform_id: int) -> HttpResponse:
         "platform": platform,
         "form": form,
         "redirect_url": our_url("canvas:authorised"),
-        "scopes": scopes_of(Site(has_new_quizzes=False)),
+        "scopes": [scope for scope in scopes_of(Site(has_new_quizzes=False)) if scope != UNGRADED_SCOPE],
+        "ungraded_scope": UNGRADED_SCOPE,
         "new_quizzes_scopes": NewQuizzes.scopes,
     }
     return render(request, "lti/canvas/api_key.html", context)

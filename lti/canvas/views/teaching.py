@@ -18,7 +18,7 @@ from lti.canvas.client import Client, grant, site_of
 from lti.canvas.failures import MENDED_BY_AUTHORISING, CanvasError, Failure
 from lti.canvas.models import Connection, Kind, Quiz, Token
 from lti.canvas.polling import reconcile
-from lti.canvas.quiz_apis import scopes_of
+from lti.canvas.quiz_apis import OPTIONAL_SCOPES, scopes_of
 from proctoring.attempts.models import Exam
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
@@ -68,18 +68,22 @@ def authorise(request: HttpRequest, course_id: int) -> HttpResponse:
     connection = _connection(request, Right.CHANGE_SETTINGS, course_id)
     if visitor_of(request).acting:
         raise PermissionDenied(_("You are viewing as another user. Only the teacher can authorise Sameface."))
+    return _ask_canvas(request, connection, [])
+
+
+def _ask_canvas(request: HttpRequest, connection: Connection, left_out: list[str]) -> HttpResponse:
     try:
         site = site_of(connection)
     except CanvasError:
-        return redirect("canvas:quizzes", course_id)
+        return redirect("canvas:quizzes", connection.course_id)
     state = secrets.token_urlsafe(24)
-    request.session[PENDING] = [course_id, state]
+    request.session[PENDING] = [connection.course_id, state, *left_out]
     asked = {
         "client_id": site.client_id,
         "response_type": "code",
         "redirect_uri": our_url("canvas:authorised"),
         "state": state,
-        "scope": " ".join(scopes_of(site)),
+        "scope": " ".join(scope for scope in scopes_of(site) if scope not in left_out),
         "purpose": connection.course.title,
     }
     return redirect(f"{site.url}/login/oauth2/auth?{urlencode(asked)}")
@@ -87,11 +91,15 @@ def authorise(request: HttpRequest, course_id: int) -> HttpResponse:
 
 @require_GET
 def authorised(request: HttpRequest) -> HttpResponse:
-    course_id, state = request.session.pop(PENDING, [None, ""])
+    course_id, state, *left_out = request.session.pop(PENDING, [None, ""])
     if course_id is None or not constant_time_compare(state, request.GET.get("state", "")):
         raise PermissionDenied(_("This authorisation was not asked for here. Open Sameface from your course again."))
     connection = _connection(request, Right.CHANGE_SETTINGS, course_id)
     if refusal := request.GET.get("error"):
+        # One scope that the key lacks refuses them all, and Canvas names it.
+        lacking = [scope for scope in OPTIONAL_SCOPES if scope in request.GET.get("error_description", "")]
+        if lacking and not left_out:
+            return _ask_canvas(request, connection, lacking)
         declined = _("Canvas did not authorise Sameface, so nothing has changed.")
         messages.error(request, Failure.SCOPES.label if refusal == "invalid_scope" else declined)
         return redirect("canvas:quizzes", course_id)

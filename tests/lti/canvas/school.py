@@ -12,6 +12,7 @@ from django.test import Client
 from lti.canvas.forms import ApiKeyForm, LtiKeyForm
 from lti.canvas.models import Quiz
 from lti.canvas.polling import reconcile
+from lti.canvas.quiz_apis import scopes_of
 from proctoring.people.models import Course, Person
 from tests.lti.canvas.fake.lti import launch_fields, login_fields
 
@@ -71,12 +72,19 @@ class Teacher:
         return text_of(self.client.get(self.url))
 
     def authorise(self, consenting=None):
-        consent_url = self.client.post(f"{self.url}authorise/")["Location"]
-        cookies = {"user": str((consenting or self.user).id)}
-        answer = requests.get(consent_url, allow_redirects=False)
-        if not answer.is_redirect:
-            answer = requests.post(consent_url, cookies=cookies, allow_redirects=False)
-        return self._told(self.client.get(answer.headers["Location"]))
+        response, cookies = self.client.post(f"{self.url}authorise/"), {"user": str((consenting or self.user).id)}
+        for _ in range(2):
+            answer = requests.get(response["Location"], allow_redirects=False)
+            if not answer.is_redirect:
+                answer = requests.post(response["Location"], cookies=cookies, allow_redirects=False)
+            response = self.client.get(answer.headers["Location"])
+            if response["Location"] == self.url:
+                return self._told(response)
+        raise AssertionError("Canvas was asked a third time")
+
+    def authorise_without(self, *scopes):
+        self.canvas.allowed_scopes = set(scopes_of(self.school.platform.canvas)) - set(scopes)
+        assert self.authorise() == ""
 
     def switch(self, quiz, to="on"):
         return self._told(self.client.post(f"{self.url}{quiz.kind}/{quiz.id}/", {"to": to}))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from proctoring.attempts.rules import RULES
 from tests.kit.browser import STAND_IN, press
 from tests.lti.canvas.campus import CanvasUser, Sitting, Teacher, connect, each, look, results_of
+from tests.lti.canvas.fake.http import Reply
 
 pytestmark = pytest.mark.xdist_group("canvas")
 
@@ -18,6 +19,7 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
     connect(new_page(), embedded, canvas)
     course = canvas.add_course()
     quizzes = [course.add_quiz("classic", "Midterm"), course.add_quiz("new", "Final")]
+    course.add_quiz("classic", "Warm-up", graded=False)
     teacher = Teacher(new_page(), canvas, course)
     teacher.proctor(*quizzes)
     students = [CanvasUser(new_page(camera={}), canvas, course) for _ in range(3)]
@@ -42,8 +44,12 @@ def test_honest_swapped_closed_borrowed_and_second_attempts_in_both_kinds_of_qui
         borrower.page.wait_for_timeout(2000)
         press(borrower.page, "Submit Quiz")
     look(honest[0].tool, "sitting")
-    each(honest, "work", "submit")
+    each(honest, "work")
+    # The gradebook stays empty until the tab is closed, or Sameface might end the sitting first.
+    canvas.faults += [(f"/assignments/{quizzes[0].assignment_id}/submissions", Reply([]))] * 100
+    each(honest, "submit")
     honest[0].close_camera_s_tab()
+    canvas.faults.clear()
     honest[1].ends_by_itself()
 
     again = [Sitting(students[2], quiz) for quiz in quizzes]

@@ -77,8 +77,9 @@ def test_a_watched_attempt_is_clear_and_a_window_closed_just_after_submitting_co
     assert results(compared(quiz)) == results(compared(quiz)) == [(1, Result.CLEAR)]
 
 
-def test_a_late_final_answer_survives_and_the_teacher_can_still_extend(teacher, proctor, student, watch):
-    quiz, now = proctor("classic", time_limit=timedelta(minutes=30)), teacher.canvas.now()
+@pytest.mark.parametrize("graded", [True, False])
+def test_a_late_final_answer_survives_and_the_teacher_can_still_extend(teacher, proctor, student, watch, graded):
+    quiz, now = proctor("classic", time_limit=timedelta(minutes=30), graded=graded), teacher.canvas.now()
     watch(quiz, student, 87, 120)
     late, stranded = quiz.add_attempt(student, at(88)), quiz.add_attempt(teacher.canvas.enrol(quiz.course), at(60))
     late.end_at = now - timedelta(minutes=2)
@@ -91,6 +92,46 @@ def test_a_late_final_answer_survives_and_the_teacher_can_still_extend(teacher, 
     assert (late.answer, stranded.is_extendable(now)) == ("Final", True)
     late.end_at = late.finished_at = at(118)
     assert results(compared(quiz)) == [(1, Result.CLEAR)]
+
+
+def test_a_practice_quiz_s_earlier_attempts_get_their_own_times_while_a_later_one_runs(proctor, student, watch):
+    quiz = proctor("classic", graded=False)
+    quiz.add_attempt(student, at(1), at(5))
+    watch(quiz, student, 9, 20)
+    quiz.add_attempt(student, at(10), at(20))
+    watch(quiz, student, 39, 50, another=True)
+    under_way = quiz.add_attempt(student, at(40))
+    assert results(compared(quiz))[:2] == results(compared(quiz))[:2] == [(1, Result.FLAGGED), (2, Result.CLEAR)]
+    under_way.finished_at = at(50)
+    expected = [(Result.FLAGGED, at(5)), (Result.CLEAR, at(20)), (Result.CLEAR, at(50))]
+    assert [(each.result, each.ended_at) for each in compared(quiz)] == expected
+
+
+def test_a_practice_attempt_that_can_no_longer_be_extended_is_compared_and_left_open(teacher, proctor, student):
+    quiz = proctor("classic", time_limit=timedelta(minutes=30), graded=False)
+    overdue = quiz.add_attempt(student, at(10))
+    quiz.add_attempt(teacher.canvas.enrol(quiz.course), at(60))
+    assert ([each.ended_at for each in compared(quiz)], overdue.finished_at) == ([at(40)], None)
+    teacher.canvas.allows_includes = False
+    compared(quiz)
+    assert row_of(quiz).failure == Failure.INCLUDES
+
+
+def test_a_report_of_latest_attempts_does_not_stretch_an_earlier_one_to_the_next(school, proctor, student, watch):
+    quiz, school.canvas.reports_every_attempt = proctor("new"), False
+    for first, last in ((10, 20), (40, 50)):
+        watch(quiz, student, first - 1, last)
+        quiz.add_attempt(student, at(first), at(last))
+        attempts = compared(quiz)
+    assert [(each.result, each.ended_at) for each in attempts] == [(Result.CLEAR, at(20)), (Result.CLEAR, at(50))]
+
+
+def test_a_site_that_has_no_scope_for_downloads_is_authorised_and_its_verifier_is_used(teacher, proctor, student):
+    teacher.canvas.has_verifiers = True
+    teacher.authorise_without(quiz_apis.DOWNLOAD_SCOPE, quiz_apis.UNGRADED_SCOPE)
+    quiz = proctor("new")
+    quiz.add_attempt(student, at(10), at(30))
+    assert len(compared(quiz)) == 1
 
 
 def test_an_attempt_that_canvas_closes_days_after_its_deadline_is_still_compared(school, proctor, student):

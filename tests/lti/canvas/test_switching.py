@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from lti.access_codes import links
 from lti.access_codes.switching import Trouble
 from lti.canvas.failures import Failure
+from lti.canvas.quiz_apis import UNGRADED_SCOPE
 from proctoring.attempts.models import Attempt, Basis
 from tests.lti.canvas.fake.http import Reply
-from tests.lti.canvas.school import Teacher, row_of
+from tests.lti.canvas.school import Teacher, compared, row_of
 
 
 def test_switching_on_sets_a_code_and_a_link_and_off_restores_both(teacher, kind):
@@ -118,9 +119,24 @@ def test_a_code_is_never_changed_while_students_sit(school, teacher, kind):
     assert quiz.code == "by hand"
 
 
-def test_a_practice_quiz_is_refused_since_reading_its_attempts_would_close_them(teacher):
-    quiz = teacher.course.add_quiz("classic", graded=False)
+@pytest.mark.parametrize("published", [True, False])
+def test_a_practice_quiz_is_refused_until_the_key_has_its_scope(teacher, published):
+    quiz = teacher.course.add_quiz("classic", graded=False, published=published)
+    teacher.authorise_without(UNGRADED_SCOPE)
     assert (teacher.switch(quiz), quiz.code) == (Failure.UNGRADED.label, None)
+    assert "Authorise again</button>" in teacher.page()
+    teacher.authorise_without()
+    assert teacher.switch(quiz) == "Midterm is proctored."
+
+
+def test_a_proctored_practice_quiz_whose_key_lacks_its_scope_says_so_and_can_be_switched_off(teacher):
+    quiz = teacher.proctor("classic", graded=False, code="mine")
+    teacher.authorise_without(UNGRADED_SCOPE)
+    compared(quiz)
+    assert str(Failure.UNGRADED.label) in teacher.page()
+    assert "unless the API key has an extra scope" in teacher.page()
+    teacher.switch(quiz, "off")
+    assert (quiz.code, row_of(quiz).exam.enabled) == ("mine", False)
 
 
 @pytest.mark.parametrize("locked", [set(), {"content", "settings"}])

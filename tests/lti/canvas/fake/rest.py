@@ -57,12 +57,14 @@ def quiz_of(canvas, request, course_id, quiz_id):
     return quiz
 
 
-# doc/api/oauth_endpoints.md
+# `auth` in app/controllers/oauth2_provider_controller.rb: one scope that the key lacks refuses them all.
 @route("GET", "/login/oauth2/auth")
 def ask_consent(canvas, request):
     assert (request.query["client_id"], request.query["response_type"]) == (canvas.api_client_id, "code")
-    if canvas.allowed_scopes is not None and set(request.query["scope"].split()) - set(canvas.allowed_scopes):
-        return _back(request, error="invalid_scope")
+    asked = set(request.query["scope"].split())
+    if missing := asked - set(asked if canvas.allowed_scopes is None else canvas.allowed_scopes):
+        why = f"Requested, but not granted: {', '.join(missing)}"
+        return _back(request, error="invalid_scope", error_description=why)
     return f'<form method="post" action="{html.escape(request.path)}"><button>Authorize</button></form>'
 
 
@@ -173,7 +175,7 @@ def change_new_quiz(canvas, request, course_id, quiz_id):
     return _quiz_json(quiz)
 
 
-def _submission_json(quiz, user, attempt):
+def _submission_json(canvas, quiz, user, attempt):
     """lib/api/v1/quiz_submission.rb. One submission holds all of a student's attempts."""
     return {
         "id": quiz.id * 10**6 + user.id,
@@ -184,6 +186,7 @@ def _submission_json(quiz, user, attempt):
         "finished_at": iso(attempt.finished_at),
         "end_at": iso(attempt.end_at),
         "workflow_state": "complete" if attempt.finished_at else "untaken",
+        "overdue_and_needs_submission": attempt.is_overdue(canvas.now()),
     }
 
 
@@ -194,18 +197,32 @@ def submissions(canvas, request, course_id, quiz_id):
     quiz = quiz_of(canvas, request, course_id, quiz_id)
     hidden = teacher_of(canvas, request) in quiz.course.limited_to_section
     page, headers = paged(canvas, request, [] if hidden else list(quiz.attempts.items()))
-    said = [_submission_json(quiz, user, own[-1]) for user, own in page]
+    said = [_submission_json(canvas, quiz, user, own[-1]) for user, own in page]
     for _, own in page:
         own[-1].grade_if_overdue(canvas.now())
     return Reply({"quiz_submissions": said}, headers=headers)
 
 
-# The same controller, show, which grades nothing
+# app/controllers/quizzes/quiz_submission_users_controller.rb, index, which grades nothing: each student's latest
+# attempt, beside the students who have one.
+@route("GET", "/api/v1/courses/:course_id/quizzes/:id/submission_users")
+def submission_users(canvas, request, course_id, quiz_id):
+    quiz = quiz_of(canvas, request, course_id, quiz_id)
+    assert request.query["submitted"] == "true"
+    page, headers = paged(canvas, request, list(quiz.attempts.items()))
+    said = {"users": [{"id": str(user.id), "name": user.name} for user, _ in page]}
+    if page and request.query.get("include[]") == "quiz_submissions" and canvas.allows_includes:
+        latest = [_submission_json(canvas, quiz, user, own[-1]) for user, own in page]
+        said["quiz_submissions"] = [each | {"id": str(each["id"])} for each in latest]
+    return Reply(said, headers=headers)
+
+
+# quiz_submissions_api_controller.rb, show, which grades nothing
 @route("GET", "/api/v1/courses/:course_id/quizzes/:quiz_id/submissions/:id")
 def submission(canvas, request, course_id, quiz_id, submission_id):
     quiz, user = quiz_of(canvas, request, course_id, quiz_id), canvas.users[submission_id % 10**6]
     attempt = quiz.attempts[user][int(request.query["attempt"]) - 1]
-    return {"quiz_submissions": [_submission_json(quiz, user, attempt)]}
+    return {"quiz_submissions": [_submission_json(canvas, quiz, user, attempt)]}
 
 
 # app/controllers/submissions_api_controller.rb, index, which grades nothing; and lib/api/v1/submission.rb. A Classic
@@ -225,23 +242,25 @@ def assignment_submissions(canvas, request, course_id, assignment_id):
             row |= times | {"attempt": done[-1].number, "grader_id": -quiz.id}
         # lib/authentication_methods.rb, validate_scopes: without the key's leave, `include` is silently dropped.
         if request.query.get("include[]") == "submission_history" and canvas.allows_includes:
-            row["submission_history"] = [row | _version_json(quiz, user, each) for each in done[::-1]] or [dict(row)]
+            row["submission_history"] = [row | _version_json(canvas, quiz, user, each) for each in done[::-1]] or [
+                dict(row)
+            ]
         said.append(row)
     return Reply(said, headers=headers)
 
 
-def _version_json(quiz, user, attempt):
-    said = _submission_json(quiz, user, attempt)
+def _version_json(canvas, quiz, user, attempt):
+    said = _submission_json(canvas, quiz, user, attempt)
     times = {"submitted_at": said["finished_at"], "graded_at": said["end_at"]}
     return times | {"id": said["id"], "attempt": attempt.number, "submission_data": [{"text": attempt.answer}]}
 
 
 def _progress_json(canvas, number):
-    done = canvas.reports[number]["polls_left"] < 0
+    done, query = canvas.reports[number]["polls_left"] < 0, "?verifier=x" * canvas.has_verifiers
     return {
         "id": number,
         "workflow_state": "completed" if done else "running",
-        "results": {"url": f"{canvas.url}/files/{number}/download"} if done else None,
+        "results": {"url": f"{canvas.url}/files/{number}/download{query}"} if done else None,
         "url": f"{canvas.url}/api/v1/progress/{number}",
     }
 
@@ -280,9 +299,11 @@ def progress(canvas, request, number):
 
 
 # Instructure's community notice 664332: a download needs the token. It then redirects to a signed address.
+# A site that still has verifiers takes one in its place, but checks the scopes of any token that is sent.
 @route("GET", "/files/:file_id/download")
 def download(canvas, request, number):
-    teacher_of(canvas, request)
+    if "Authorization" in request.headers or "verifier" not in request.query:
+        teacher_of(canvas, request)
     return redirect(f"{canvas.url}/stored/{number}?signature=x")
 
 

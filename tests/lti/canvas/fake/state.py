@@ -33,9 +33,12 @@ class Attempt:
     graded_at: datetime | None = None
     answer: str = "A private answer"
 
+    def is_overdue(self, now):
+        return bool(not self.finished_at and self.end_at and self.end_at < now)
+
     def grade_if_overdue(self, now):
         """app/models/quizzes/outstanding_quiz_submission_manager.rb, and finished_at_fallback in quiz_submission.rb"""
-        if not self.finished_at and self.end_at and self.end_at < now:
+        if self.is_overdue(now):
             self.finished_at, self.graded_at = self.end_at, now
 
     def submit(self, now, answer):
@@ -122,7 +125,7 @@ class FakeCanvas:
         """The LTI key's configuration."""
         self.allowed_scopes = None
         """The API key's. None allows whatever is asked for."""
-        self.allows_includes, self.sends_null = True, False
+        self.allows_includes, self.sends_null, self.has_verifiers = True, False, False
         self.users, self.courses, self.requests = {}, {}, []
         self.grants, self.access_tokens, self.reports, self.hints = {}, {}, {}, {}
         self.clock_error = timedelta()
