@@ -123,7 +123,9 @@ def _why_unchecked(attempt: Attempt, sittings: Sequence[Sitting]) -> str:
 
 def _why_unsettled(attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline) -> str:
     """What may yet hide a swap, whoever vouched for the student."""
-    if SecondLook.objects.filter(sitting__attempt=attempt, settled=None, since__lt=timeline.end).exists():
+    doubts = SecondLook.objects.filter(sitting__attempt=attempt, since__lt=timeline.end)
+    # A failure's incident may be allowed, or fall outside the attempt. Only a pass ends the doubt.
+    if doubts.exclude(settled__isnull=False, refusal="").exists():
         return Cause.DOUBT_OPEN
     return Cause.UNJUDGED if any(sitting.late_received_to > sitting.late_to for sitting in sittings) else ""
 

@@ -1,8 +1,9 @@
 import math
 
 import pytest
+from django.utils import timezone
 
-from proctoring.attempts.models import Cause, Evidence, Result, SecondLook, Watch
+from proctoring.attempts.models import Allowance, Cause, Evidence, Result, SecondLook, Watch
 from proctoring.attempts.references import references_of
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import Mark
@@ -13,18 +14,22 @@ from proctoring.recognition.judging.state import State
 from proctoring.recognition.pipeline.capture import Purpose, Verdict, begin_capture, capture_frame
 from proctoring.recognition.vision.images import as_live_frame, read_photo
 from proctoring.vault import files
-from proctoring.workflows import second_looks
+from proctoring.workflows import lms_events, second_looks
 from tests.kit.posing import Poser
 from tests.kit.sitter import STAND_IN, STUDENT, folder_of
 
 
-@pytest.fixture
-def asked(sitter):
+def changes_camera(sitter):
     sitter.gets_in().sits(10)
     for name in ("Built in", "Built in", "Virtual"):
         assert second_looks.second_look_due(sitter.sitting) is None
         second_looks.note_camera(sitter.sitting, name)
     return sitter.sits(2)
+
+
+@pytest.fixture
+def asked(sitter):
+    return changes_camera(sitter)
 
 
 def takes_it(sitter, face, spoil=lambda jpeg: jpeg):
@@ -55,6 +60,19 @@ def test_a_failure_is_an_incident_with_its_picture(asked):
     takes_it(asked, STAND_IN)
     assert asked.sits(5).submits().result == Result.FLAGGED
     assert [picture.caption for picture in asked.dossier.episodes[0].pictures] == ["Second look"]
+
+
+def test_a_failure_that_an_accommodation_allows_does_not_end_clear(sitter):
+    sitter.person.accommodations.create(allowance=Allowance.COVERED_FACE)
+    takes_it(changes_camera(sitter), STAND_IN)
+    assert (sitter.sits(5).submits().result, sitter.attempt.cause) == (Result.INCOMPLETE, Cause.DOUBT_OPEN)
+
+
+def test_a_failure_after_submitting_and_before_the_lms_says_so_does_not_end_clear(asked):
+    submitted = timezone.now()
+    takes_it(asked.sits(2), STAND_IN)
+    attempt = lms_events.confirm(asked.attempt, ended_at=submitted)
+    assert (attempt.result, attempt.cause) == (Result.INCOMPLETE, Cause.DOUBT_OPEN)
 
 
 @pytest.mark.parametrize(("tries_again", "result"), [(True, Result.CLEAR), (False, Result.INCOMPLETE)])
