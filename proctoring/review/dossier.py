@@ -143,12 +143,13 @@ class Dossier:
 
     @property
     def comings_and_goings(self) -> list[tuple[datetime, str]]:
-        """Each failed try, and why each sitting opened and closed."""
+        """Each enrolment and failed try, and why each sitting opened and closed."""
         lines = [
             (check.at, f"{_('Enrolment failed.') if check.enrolling else _('Check failed.')} {check.refusal_sentence}")
             for check, _picture in self.checks
             if not check.passed
         ]
+        lines += [(it.at, _("A face was enrolled.")) for it, _picture in self.checks if it.passed and it.enrolling]
         for number, sitting in enumerate(self.sittings, 1):
             known = {"n": number, "basis": sitting.get_basis_display(), "closure": sitting.get_closure_display()}
             opened = _("Sitting %(n)d opened. %(basis)s.") % known

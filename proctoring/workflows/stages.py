@@ -105,8 +105,8 @@ def finish_try(arrival: Arrival, check: Check, captured: Captured) -> None:
             gallery, refusal = None, Check.OURS
     check.passed, check.refusal = gallery is not None, refusal
     if place.attempt:
-        # An enrolment makes the same turns as a check, and so serves as one. Its faces are the enrolment's own.
-        check.faces = gallery.to_bytes() if gallery and not (check.enrolling or place.attempt.start_only) else None
+        # An enrolment makes the same turns as a check, and so serves as one. Without today's faces, a match needs less.
+        check.faces = gallery.to_bytes() if gallery and not place.attempt.start_only else None
         check.portrait = try_to_store(portrait) if portrait else ""
         check.save()
         if gallery:

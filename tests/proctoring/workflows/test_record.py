@@ -2,15 +2,23 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from django.urls import reverse
 from pypdf import PdfReader
 
 from proctoring.attempts.arrivals import Arrival
-from proctoring.attempts.models import Accommodation, Allowance, Attempt, Basis, Cause, Result
+from proctoring.attempts.models import Accommodation, Allowance, Attempt, Basis, Cause, Result, Watch
+from proctoring.attempts.references import references_of
 from proctoring.attempts.timeline import Mark
+from proctoring.enrolment.engine import current_engine
 from proctoring.people.models import Role
+from proctoring.recognition.judging.identity import compare
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
+from proctoring.recognition.judging.state import State
+from proctoring.recognition.pipeline.looking import recognise
+from proctoring.recognition.vision.images import read_photo
 from proctoring.review import cases
 from proctoring.review.queue import Tray, in_tray
 from proctoring.review.rates import rates_of
@@ -20,7 +28,7 @@ from proctoring.workflows.rulings import Ruling, state_of
 from proctoring.workflows.sittings import sweep_attempts
 from proctoring.workflows.stages import Captured, Stage, begin_try, finish_try, locate
 from tests.kit.rows import an_attempt, an_exam, signed_in
-from tests.kit.sitter import STAND_IN, STUDENT, gallery_of
+from tests.kit.sitter import STAND_IN, STUDENT, gallery_of, portrait_of
 from tests.stored_data.lives import FLAG, an_officer, decide
 
 pytestmark = pytest.mark.django_db
@@ -54,6 +62,16 @@ def test_enrolling_at_the_quiz_serves_as_the_check_and_a_swap_after_it_is_flagge
     assert sitter.opens().answers().tries(STUDENT)
     assert (sitter.sitting.basis, sitter.sits(15).attempt.result) == (Basis.CHECKED, Result.RUNNING)
     assert sitter.sits(8, STAND_IN).submits().result == Result.FLAGGED
+    assert sitter.dossier.comings_and_goings[0][1] == "A face was enrolled."
+
+
+def test_a_poor_picture_confirms_nobody_more_easily_for_having_enrolled_at_the_quiz(sitter):
+    assert sitter.opens().answers().tries(STUDENT)
+    [known] = references_of(Watch.objects.all()).values()
+    image, engine, rules = read_photo(portrait_of(STAND_IN)), current_engine(), DEFAULT_POLICY.identity
+    poor = replace(recognise(engine, image, engine.detect(image)[0]), clarity=0.6)
+    assert compare(DEFAULT_POLICY, known, State(), poor).usual * rules.usual_share >= rules.highest_usual_need
+    assert sitter.submits().checks.get().faces is None
 
 
 def test_a_second_face_enrolled_in_mid_quiz_is_not_clear_and_both_are_shown(sitter):
