@@ -104,6 +104,13 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[FrameVerdict]:
     return verdicts + [_follow_up(item) for item in _save(judged)]
 
 
+def asked_since(sitting_id: int) -> int | None:
+    """`FrameVerdict.asked`, for a socket whose frame was not judged."""
+    packed = Watch.objects.filter(pk=sitting_id).values_list("state", flat=True).first()
+    doubt = State.from_bytes(bytes(packed)).doubt if packed else None
+    return doubt.asked if doubt else None
+
+
 def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     version = watch.start + len(watch.marks), watch.revision
     judged = _Judged(frame, watch, version, FrameVerdict(frame.sitting_id, unreadable=True))

@@ -10,7 +10,7 @@ from proctoring.live import metrics, process
 from proctoring.live.catching_up import CatchingUp
 from proctoring.live.check_socket import CheckSocket
 from proctoring.live.frame_clock import FrameClock
-from proctoring.live.frames import Frame, FrameVerdict
+from proctoring.live.frames import Frame, FrameVerdict, asked_since
 from proctoring.live.recent_frames import RecentFrames
 from proctoring.live.second_looking import SecondLooking
 from proctoring.live.threads import in_thread
@@ -69,6 +69,8 @@ class Watching:
         if verdict is None or verdict.closed or verdict.repeated:
             self.closed = verdict is not None and verdict.closed
             await self._socket.say("status", frame=number, judged=False, advice="", slow=verdict is None)
+            if verdict and verdict.repeated:
+                self._socket.spawn(self._follow_other_tab())
         elif verdict.unreadable:
             await self._socket.refuse("The frame does not decode.")
         else:
@@ -85,6 +87,13 @@ class Watching:
                 full_size=verdict.full_size,
                 black=verdict.advice == Advice.NO_PICTURE,
             )
-            if verdict.asked != self._asked:
-                self._asked = verdict.asked
-                self._socket.spawn(self.looking.offer())
+            self._note_asked(verdict.asked)
+
+    async def _follow_other_tab(self) -> None:
+        """The tab whose frames are judged may be the one that is out of sight."""
+        self._note_asked(await in_thread(asked_since, self.sitting.pk))
+
+    def _note_asked(self, asked: int | None) -> None:
+        if asked != self._asked:
+            self._asked = asked
+            self._socket.spawn(self.looking.offer())

@@ -195,6 +195,21 @@ def test_a_break_that_is_allowed_in_mid_quiz_ends_the_advice_to_come_back(platfo
         assert [advice(), advice()] == ["", ""]
 
 
+def test_a_tab_whose_seconds_another_tab_has_is_asked_for_a_second_look_too(platform, embedded):
+    with line_to(ticket := platform.launch("two-tabs")) as line:
+        get_in(line, ticket)
+        embedded.ask("""
+            from proctoring.workflows.second_looks import note_camera
+            watch = Watch.objects.get(sitting__attempt__person__subject="two-tabs")
+            Watch.objects.filter(pk=watch.pk).update(start=watch.start + 600)  # as if another tab had sent those
+            for name in ("Built in", "Virtual"):
+                note_camera(watch.sitting, name)
+        """)
+        line.socket.send(next(poser()))
+        assert line.hear("status")["judged"] is False
+        assert json.loads(line.socket.recv(20))["type"] == "second_look"
+
+
 def test_a_closed_socket_leaves_the_board_at_once(platform, embedded):
     def waiting():
         return embedded.ask("""
