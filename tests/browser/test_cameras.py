@@ -48,7 +48,10 @@ def test_a_dead_camera_is_passed_over_and_the_one_chosen_is_remembered_and_named
         {"label": "<Webcam>"},
     ]
     student = Student(new_page(PHONE, camera={"devices": devices}), embedded)
-    start(student, quiz)
+    student.open_quiz(quiz)
+    press(student.tool, "I agree")
+    expect(student.tool.locator("#chooser:visible option:checked")).to_have_text("The usual one")
+    press(student.tool, "Yes, start the camera")
     expect(student.tool.get_by_label("Camera", exact=True)).to_have_value("Virtual")
     student.tool.get_by_label("Camera", exact=True).select_option("<Webcam>")
     expect(student.tool.get_by_role("button", name="Yes, start the camera")).to_be_visible()
