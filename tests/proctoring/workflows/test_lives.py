@@ -252,7 +252,7 @@ class Life(RuleBasedStateMachine):
         assert self.checked_against <= {enrolment.pk for enrolment in dossier.enrolments}
         gaps = {second for run in dossier.timeline.runs if run.mark is Mark.GAP for second in range(run.start, run.end)}
         assert not gaps & self.our_seconds
-        for row in results_table.rows(self.sitter.exam):
+        for row in results_table.rows(self.sitter.exam.attempts.all()):
             assert {dossier.attempt.get_result_display(), dossier.attempt.qualification} <= set(row)
 
     def evidence_that_was_relied_on_stays(self):
