@@ -4,22 +4,28 @@ import hashlib
 import io
 from zipfile import ZipFile
 
+from django.contrib.auth.models import User
+
 from lti.keys import tool_signer
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Attempt, Basis, Check, Watch
 from proctoring.attempts.record import timeline_of
 from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.galleries import usable_enrolment
-from proctoring.people.models import Person
+from proctoring.people.groups import GroupLimit, set_groups
+from proctoring.people.models import Person, Role
 from proctoring.privacy import receipts
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.state import State
 from proctoring.vault.inspection import open_everything
+from proctoring.vault.models import Authenticator
 from proctoring.vault.proofs import verify_keys
 from proctoring.workflows import erasure
 from proctoring.workflows.results import refresh_result
+from proctoring.workflows.roster import note_staff
+from proctoring.workflows.second_looks import note_camera
 from proctoring.workflows.sittings import open_sitting
 from tests.kit.rows import an_exam
 from tests.stored_data.lives import FLAG, Life, an_officer, decide, random_gallery
@@ -37,6 +43,12 @@ def fill():
     erasure.ask(referred.person, Request.Kind.WITHDRAWAL, referred.person)
     erasure.ask(Life(exam, "C").person, Request.Kind.ERASURE, None)
     tool_signer()
+    sitting = attempt.sittings.get()
+    for camera in ("Built in", "Virtual"):
+        note_camera(sitting, camera)
+    note_staff(exam.course, officer, Role.ASSISTANT, GroupLimit(["1"], {exam.lms_id: None}))
+    set_groups(exam.course, {sitter.person.pk: ["1"]})
+    Authenticator.objects.create(user=User.objects.create_user("administrator", is_staff=True))
 
 
 def read():

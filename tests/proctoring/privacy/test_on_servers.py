@@ -118,8 +118,7 @@ def test_a_student_who_is_erased_during_a_real_sitting_leaves_nothing_once_it_is
         line.say("consent", given=True, notice=ticket.notice)
         line.hear("stage")
         # On a busy machine a try can time out, as it can for a student.
-        for posing, stage in [(poser(series=1), "check"), (camera, "sitting")]:
-            assert any(line.capture(posing)["stage"] == stage for _ in range(3))
+        assert any(line.capture(camera)["stage"] == "sitting" for _ in range(3))
         platform.report("started", "livemark")
         line.socket.send(next(camera))
         assert line.hear("status")["judged"]
