@@ -141,7 +141,7 @@ def test_a_student_who_is_erased_during_a_real_sitting_leaves_nothing_once_it_is
     ask(
         server,
         "attempt = Attempt.objects.get(person__subject='livemark')",
-        "assert attempt.checks.exclude(portrait='').exists() and attempt.enrolment.gallery is None",
+        "assert attempt.enrolment.portrait and attempt.enrolment.gallery is None",
         "decide(officer, attempt, *(['cleared'] if cases.is_under_review(attempt) else ['opened']))",
         "Case.objects.filter(attempt=attempt, closed_at=None).exists() and decide(officer, attempt, 'cleared')",
         "apply_retention()",
