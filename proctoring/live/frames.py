@@ -4,23 +4,24 @@ import logging
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 
 from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
-from proctoring.attempts.models import Chunk, Evidence, Incident, Sitting, Watch
+from proctoring.attempts.models import Attempt, Chunk, Evidence, Incident, Sitting, Watch
 from proctoring.attempts.references import gallery_of_plain_face, references_of
 from proctoring.attempts.results import is_allowed
 from proctoring.attempts.timeline import Mark, marks_of, moment_of, write_marks
 from proctoring.enrolment.engine import current_engine
 from proctoring.recognition.judging.gallery import Gallery
+from proctoring.recognition.judging.judge import judge
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.verdicts import Doubt, Finding
-from proctoring.recognition.pipeline.watch import References, judge_frame
+from proctoring.recognition.judging.verdicts import Advice, Doubt, Finding, IncidentKind
+from proctoring.recognition.pipeline.watch import References, observe
 from proctoring.recognition.vision.images import BadImage
 from proctoring.recognition.vision.orientation import Orientation, upright_frame
 from proctoring.workflows.results import refresh_result
@@ -117,12 +118,13 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     marks = {frame.second: Mark.GAP}  # if it does not decode, or is black
     try:
         state = State.from_bytes(bytes(watch.state))
-        step = judge_frame(
-            current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, _chance.random()
-        )
+        seen = observe(current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, _chance.random())
     except BadImage:
         pass
     else:
+        # People close the shutter when they leave the desk.
+        is_gap = seen.black and not _may_take_breaks(frame.attempt_id)
+        step = judge(DEFAULT_POLICY, references, state, replace(seen, black=is_gap))
         watch.state, judged.findings = step.state.to_bytes(), step.findings
         marks |= marks_of(step.outcomes, compared=bool(references.galleries))
         if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
@@ -132,7 +134,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
         judged.doubt = doubt if doubt != state.doubt else None
         judged.verdict = FrameVerdict(
             frame.sitting_id,
-            step.advice.value,
+            (Advice.NO_PICTURE if seen.black else step.advice).value,
             [kind.value for kind in step.ongoing],
             asked=doubt.asked if doubt else None,
             full_size=step.full_size,
@@ -140,6 +142,10 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
         )
     watch.marks = write_marks(watch.start, watch.marks, marks)
     return judged
+
+
+def _may_take_breaks(attempt_id: str) -> bool:
+    return is_allowed(IncidentKind.ABSENT, Attempt.objects.values_list("allowances", flat=True).get(pk=attempt_id))
 
 
 def _save(judged: list[_Judged]) -> list[_Judged]:

@@ -10,7 +10,9 @@ from proctoring.attempts.findings import keep_frame, save_findings
 from proctoring.attempts.models import Evidence, SecondLook, Sitting, Watch
 from proctoring.attempts.references import references_of
 from proctoring.attempts.results import lock
+from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import second_of
+from proctoring.recognition.judging.challenge import Refusal
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.pipeline.capture import Capture
@@ -19,6 +21,8 @@ from proctoring.recognition.pipeline.watch import Step
 from proctoring.workflows.results import refresh_result
 
 MOST_CAMERAS = 20
+SLIPS = (Refusal.WRONG_TURN, Refusal.TIMED_OUT)
+"""Honest students make these. Another try gives a cheat nothing that walking away would not."""
 
 
 def note_doubt(sitting_id: int, doubt: Doubt) -> bool:
@@ -53,14 +57,17 @@ def forgive_try(look: SecondLook) -> None:
 def finish_second_look(look: SecondLook, capture: Capture, picture: bytes) -> None:
     """A pass ends the doubt. A failure is an incident, which takes the pictures of the doubt and of the look.
 
-    A picture too poor to tell is neither, and the student has time for their next try.
+    A picture too poor to tell is neither, nor is a slip while tries are left. The student then has time for the next.
     """
     now, attempt_id = second_of(timezone.now()), look.sitting.attempt_id
     with transaction.atomic():
         attempt, refusal = lock(attempt_id), capture.refusal or ""
         if not SecondLook.objects.filter(pk=look.pk, settled=None).update(settled=now, refusal=refusal):
             return
-        step = _change_state(look.sitting, lambda state: settle_doubt(DEFAULT_POLICY, state, capture, now))
+        slip = refusal in SLIPS and SecondLook.objects.get(pk=look.pk).tries < RULES.second_look_tries
+        step = _change_state(
+            look.sitting, lambda state: Step(state, {}) if slip else settle_doubt(DEFAULT_POLICY, state, capture, now)
+        )
         if step is None:  # the sitting has closed meanwhile, and took the doubt's state with it
             transaction.set_rollback(True)
             return

@@ -37,6 +37,9 @@ def test_a_loop_does_not_end_clear_and_an_honest_student_who_is_asked_does(new_p
     press(looper.tool, "Do it now")
     looper.answer()  # the quiz is never blocked
     shot(looper.page, "second-look-turn")
+    expect(looper.tool.get_by_text("We did not see that movement")).to_be_visible()
+    embedded.ask(f"SecondLook.objects.filter(sitting__attempt__person__name={looper.name!r}).update(tries=2)")
+    press(looper.tool, "Do it now")
     expect(looper.tool.get_by_text("Thank you")).to_be_visible()
     looper.submit(first_question=2)
 

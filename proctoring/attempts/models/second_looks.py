@@ -53,9 +53,9 @@ class SecondLook(models.Model):
         if self.passed:
             return gettext("The second look was passed.")
         if self.refusal:
-            poor = gettext("The second look's picture was too poor to tell. The cause, as put to a student: “%s”")
+            unsettled = gettext("A try at the second look settled nothing. The cause, as put to a student: “%s”")
             failed = gettext("The second look was failed. The cause, as put to a student: “%s”")
-            return (poor if self.settled is None else failed) % refusal_text(self.refusal)
+            return (unsettled if self.settled is None else failed) % refusal_text(self.refusal)
         if self.asked is None:
             return gettext("No second look was asked for, since there had been enough that hour.")
         if self.tries:

@@ -26,7 +26,7 @@ from proctoring.recognition.vision.light import is_black
 from proctoring.recognition.vision.orientation import Orientation, upright
 from proctoring.recognition.vision.signature import signature
 
-__all__ = ["References", "Step", "finish", "judge_frame"]
+__all__ = ["References", "Step", "finish", "judge_frame", "observe"]
 
 
 def judge_frame(

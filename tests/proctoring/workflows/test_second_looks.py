@@ -79,8 +79,18 @@ def test_a_failure_after_submitting_and_before_the_lms_says_so_does_not_end_clea
 def test_a_picture_too_poor_to_tell_accuses_nobody_and_leads_to_another_try(asked, tries_again, result):
     asked.sits(RULES.second_look_seconds - 10)
     takes_it(asked, STUDENT, spoil=lambda jpeg: as_live_frame(read_photo(jpeg) // 40))
-    assert "too poor to tell" in said(asked.sits(20))
+    assert "settled nothing" in said(asked.sits(20))
     if tries_again:
+        takes_it(asked, STUDENT)
+    assert asked.sits(5).submits().result == result
+
+
+@pytest.mark.parametrize(("slips", "result"), [(2, Result.CLEAR), (3, Result.FLAGGED)])
+def test_a_turn_that_is_missed_fails_only_on_the_last_try(asked, slips, result):
+    facing = Poser(folder_of(STUDENT), 1)
+    for _ in range(slips):
+        takes_it(asked, STUDENT, spoil=lambda jpeg: facing("centre"))
+    if second_looks.second_look_due(asked.sitting):
         takes_it(asked, STUDENT)
     assert asked.sits(5).submits().result == result
 
@@ -139,6 +149,14 @@ def test_a_black_picture_counts_as_none_and_the_student_is_told(sitter):
     black = read_photo(next(Poser(folder_of(STUDENT), 0))) * 0
     assert judged(sitter.gets_in().sits(5), [black] * 40).advice == "no_picture"
     assert (sitter.submits().result, sitter.dossier.timeline.totals()[Mark.GAP]) == (Result.INCOMPLETE, 40)
+
+
+def test_a_shutter_that_is_closed_for_an_allowed_break_is_that_break(sitter):
+    sitter.person.accommodations.create(allowance="breaks")
+    black = read_photo(next(Poser(folder_of(STUDENT), 0))) * 0
+    assert judged(sitter.gets_in().sits(20), [black] * 70).advice == "no_picture"
+    assert sitter.sits(20).submits().result == Result.CLEAR
+    assert list(sitter.attempt.incidents.values_list("kind", "standing")) == [("absent", "allowed")]
 
 
 def test_evidence_from_a_camera_on_its_side_is_kept_upright(sitter):
