@@ -51,4 +51,4 @@ def test_enter_in_the_erase_form_does_nothing_and_its_button_erases(new_page, em
     expect(page.get_by_text("Done. Erased:")).to_be_visible()
     assert embedded.ask(f"answer = list(Request.objects.filter(person={person}).values_list('kind'))") == [["erasure"]]
     page.goto(f"{embedded.url}/manage/requests/?q={student.number}")
-    expect(page.get_by_text("Nobody fits.")).to_be_visible()
+    expect(page.get_by_text("0 found.")).to_be_visible()
