@@ -74,7 +74,9 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
     def begun(self) -> Self:
         """Without launches that led to nothing, not even a try at the check."""
         tried = Check.objects.filter(attempt=models.OuterRef("pk"))
-        return self.filter(~models.Q(result=Result.NOT_STARTED) | models.Exists(tried))
+        # As an anti-join. Under an OR, PostgreSQL plans the subquery for every row.
+        idle = Attempt.objects.filter(~models.Exists(tried), result=Result.NOT_STARTED, pk=models.OuterRef("pk"))
+        return self.filter(~models.Exists(idle))
 
 
 class Attempt(models.Model):

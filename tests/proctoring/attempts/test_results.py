@@ -155,3 +155,11 @@ def test_every_kind_of_incident_has_its_row_and_keeps_the_rank_that_is_stored():
     assert INCIDENTS.keys() | DOUBTS.keys() == set(Rule)
     stored = {"different_person": 6, "spoof": 5, "unverified": 4, "extra_face": 3, "unmonitored": 2, "absent": 1}
     assert {kind: KINDS[kind].rank for kind in stored} == stored
+
+
+def test_a_launch_has_begun_once_it_has_a_try_or_a_result():
+    idle, tried, sat = an_attempt(), an_attempt(), an_attempt()
+    Attempt.objects.exclude(pk=sat.pk).update(result=Result.NOT_STARTED)
+    idle.checks.all().delete()
+    tried.checks.create()
+    assert set(Attempt.objects.begun()) == {tried, sat}
