@@ -47,6 +47,10 @@ def is_allowed(kind: str, allowances: Sequence[str]) -> bool:
     return KINDS[kind].allowed_by in allowances
 
 
+def may_take_breaks(attempt_id: UUID | str) -> bool:
+    return is_allowed(IncidentKind.ABSENT, Attempt.objects.values_list("allowances", flat=True).get(pk=attempt_id))
+
+
 def _note_unmonitored(attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline) -> None:
     """Late news can shorten a gap or show it to be ours, so these incidents also go away."""
     never_watched = not sittings

@@ -4,24 +4,24 @@ import logging
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 
 from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
-from proctoring.attempts.models import Attempt, Chunk, Evidence, Incident, Sitting, Watch
+from proctoring.attempts.models import Chunk, Evidence, Incident, Sitting, Watch
 from proctoring.attempts.references import gallery_of_plain_face, references_of
-from proctoring.attempts.results import is_allowed
+from proctoring.attempts.results import is_allowed, may_take_breaks
 from proctoring.attempts.timeline import Mark, marks_of, moment_of, write_marks
 from proctoring.enrolment.engine import current_engine
 from proctoring.recognition.judging.gallery import Gallery
-from proctoring.recognition.judging.judge import judge
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.verdicts import Advice, Doubt, Finding, IncidentKind
-from proctoring.recognition.pipeline.watch import References, observe
+from proctoring.recognition.judging.verdicts import Doubt, Finding
+from proctoring.recognition.pipeline.watch import References, judge_frame
 from proctoring.recognition.vision.images import BadImage
 from proctoring.recognition.vision.orientation import Orientation, upright_frame
 from proctoring.workflows.results import refresh_result
@@ -105,26 +105,19 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[FrameVerdict]:
     return verdicts + [_follow_up(item) for item in _save(judged)]
 
 
-def asked_since(sitting_id: int) -> int | None:
-    """`FrameVerdict.asked`, for a socket whose frame was not judged."""
-    packed = Watch.objects.filter(pk=sitting_id).values_list("state", flat=True).first()
-    doubt = State.from_bytes(bytes(packed)).doubt if packed else None
-    return doubt.asked if doubt else None
-
-
 def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     version = watch.start + len(watch.marks), watch.revision
     judged = _Judged(frame, watch, version, FrameVerdict(frame.sitting_id, unreadable=True))
     marks = {frame.second: Mark.GAP}  # if it does not decode, or is black
     try:
         state = State.from_bytes(bytes(watch.state))
-        seen = observe(current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, _chance.random())
+        chance, breaks = _chance.random(), partial(may_take_breaks, frame.attempt_id)
+        step = judge_frame(
+            current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, chance, breaks
+        )
     except BadImage:
         pass
     else:
-        # People close the shutter when they leave the desk.
-        is_gap = seen.black and not _may_take_breaks(frame.attempt_id)
-        step = judge(DEFAULT_POLICY, references, state, replace(seen, black=is_gap))
         watch.state, judged.findings = step.state.to_bytes(), step.findings
         marks |= marks_of(step.outcomes, compared=bool(references.galleries))
         if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
@@ -134,7 +127,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
         judged.doubt = doubt if doubt != state.doubt else None
         judged.verdict = FrameVerdict(
             frame.sitting_id,
-            (Advice.NO_PICTURE if seen.black else step.advice).value,
+            step.advice.value,
             [kind.value for kind in step.ongoing],
             asked=doubt.asked if doubt else None,
             full_size=step.full_size,
@@ -142,10 +135,6 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
         )
     watch.marks = write_marks(watch.start, watch.marks, marks)
     return judged
-
-
-def _may_take_breaks(attempt_id: str) -> bool:
-    return is_allowed(IncidentKind.ABSENT, Attempt.objects.values_list("allowances", flat=True).get(pk=attempt_id))
 
 
 def _save(judged: list[_Judged]) -> list[_Judged]:

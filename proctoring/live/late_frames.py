@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import cache, partial
 from uuid import UUID
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.db import transaction
 from proctoring.attempts.findings import absorb_late_incidents, keep_frame, save_findings
 from proctoring.attempts.models import Basis, Chunk, Evidence, Sitting, Watch
 from proctoring.attempts.references import ENROLMENTS, references_of
-from proctoring.attempts.results import is_allowed, lock
+from proctoring.attempts.results import is_allowed, lock, may_take_breaks
 from proctoring.attempts.timeline import Mark, write_marks
 from proctoring.enrolment.engine import current_engine
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
@@ -36,9 +37,12 @@ def judge_late(sitting_id: int, packed_state: bytes | None, frames: Sequence[tup
         return packed_state
     Sitting.objects.filter(pk=sitting_id).update(late_to=frames[-1][0])
     attempt_id, state, judged = sitting.attempt_id, State.from_bytes(packed_state) if packed_state else State(), {}
+    breaks = cache(partial(may_take_breaks, attempt_id))
     for second, jpeg in frames:
         try:
-            step = judge_frame(current_engine(), DEFAULT_POLICY, references, state, jpeg, second, random.random())
+            step = judge_frame(
+                current_engine(), DEFAULT_POLICY, references, state, jpeg, second, random.random(), breaks
+            )
         except BadImage:
             continue
         state = step.state

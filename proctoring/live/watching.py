@@ -10,12 +10,14 @@ from proctoring.live import metrics, process
 from proctoring.live.catching_up import CatchingUp
 from proctoring.live.check_socket import CheckSocket
 from proctoring.live.frame_clock import FrameClock
-from proctoring.live.frames import Frame, FrameVerdict, asked_since
+from proctoring.live.frames import Frame, FrameVerdict
 from proctoring.live.recent_frames import RecentFrames
 from proctoring.live.second_looking import SecondLooking
 from proctoring.live.threads import in_thread
 from proctoring.recognition.judging.verdicts import Advice
+from proctoring.workflows.second_looks import second_look_due
 
+FOLLOW_SECONDS = 5
 NEEDLESS_ADVICE = {
     Advice.NO_FACE.value: Allowance.BREAKS,
     Advice.SEVERAL_FACES.value: Allowance.COMPANY,
@@ -28,7 +30,7 @@ class Watching:
     def __init__(self, socket: CheckSocket, sitting: Sitting) -> None:
         self._socket, self.sitting = socket, sitting
         self._attempt_id = str(sitting.attempt_id)
-        self._run_start, self._taken_at = 0, 0.0
+        self._run_start, self._taken_at, self._follow_at = 0, 0.0, 0.0
         self._recent_frames = RecentFrames()
         self._asked: int | None = None
         self.closed = False
@@ -69,7 +71,8 @@ class Watching:
         if verdict is None or verdict.closed or verdict.repeated:
             self.closed = verdict is not None and verdict.closed
             await self._socket.say("status", frame=number, judged=False, advice="", slow=verdict is None)
-            if verdict and verdict.repeated:
+            if verdict and verdict.repeated and time.monotonic() > self._follow_at:
+                self._follow_at = time.monotonic() + FOLLOW_SECONDS
                 self._socket.spawn(self._follow_other_tab())
         elif verdict.unreadable:
             await self._socket.refuse("The frame does not decode.")
@@ -91,7 +94,8 @@ class Watching:
 
     async def _follow_other_tab(self) -> None:
         """The tab whose frames are judged may be the one that is out of sight."""
-        self._note_asked(await in_thread(asked_since, self.sitting.pk))
+        look = await in_thread(second_look_due, self.sitting)
+        self._note_asked(look.asked if look else None)
 
     def _note_asked(self, asked: int | None) -> None:
         if asked != self._asked:

@@ -12,7 +12,6 @@ from proctoring.attempts.references import references_of
 from proctoring.attempts.results import lock
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import second_of
-from proctoring.recognition.judging.challenge import Refusal
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.pipeline.capture import Capture
@@ -21,8 +20,6 @@ from proctoring.recognition.pipeline.watch import Step
 from proctoring.workflows.results import refresh_result
 
 MOST_CAMERAS = 20
-SLIPS = (Refusal.WRONG_TURN, Refusal.TIMED_OUT)
-"""Honest students make these. Another try gives a cheat nothing that walking away would not."""
 
 
 def note_doubt(sitting_id: int, doubt: Doubt) -> bool:
@@ -61,18 +58,14 @@ def finish_second_look(look: SecondLook, capture: Capture, picture: bytes) -> No
     """
     now, attempt_id = second_of(timezone.now()), look.sitting.attempt_id
     with transaction.atomic():
-        attempt, refusal = lock(attempt_id), capture.refusal or ""
-        if not SecondLook.objects.filter(pk=look.pk, settled=None).update(settled=now, refusal=refusal):
+        attempt, row = lock(attempt_id), SecondLook.objects.filter(pk=look.pk, settled=None)
+        if (tries := row.values_list("tries", flat=True).first()) is None:
             return
-        slip = refusal in SLIPS and SecondLook.objects.get(pk=look.pk).tries < RULES.second_look_tries
-        step = _change_state(
-            look.sitting, lambda state: Step(state, {}) if slip else settle_doubt(DEFAULT_POLICY, state, capture, now)
-        )
+        last_try = tries >= RULES.second_look_tries
+        step = _change_state(look.sitting, lambda state: settle_doubt(DEFAULT_POLICY, state, capture, now, last_try))
         if step is None:  # the sitting has closed meanwhile, and took the doubt's state with it
-            transaction.set_rollback(True)
             return
-        if step.doubt:
-            SecondLook.objects.filter(pk=look.pk).update(settled=None, asked=now)
+        row.update(refusal=capture.refusal or "", **{"asked" if step.doubt else "settled": now})
         raised = [it.pk for it in save_findings(attempt_id, step.findings)]
         of_the_doubt = attempt.evidence.filter(moment=Evidence.Moment.DOUBT, second__gte=look.since)
         incident_id = raised[0] if raised else None

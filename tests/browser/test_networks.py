@@ -59,6 +59,17 @@ def test_a_network_that_blocks_sockets_is_named_and_there_is_a_way_on(new_page, 
     expect(instructor.row_of(student, quiz)).to_contain_text("their network blocked the camera's connection")
 
 
+def test_a_page_with_no_socket_says_so_when_its_session_has_ended(new_page, embedded, course):
+    student = student_with(BLOCKABLE + "window.blocked = true", new_page(camera={}), embedded)
+    student.open_quiz(course[1])
+    expect(student.tool.get_by_role("heading", name="Your network blocks")).to_be_visible()
+    embedded.ask(f"""
+        pk = Person.objects.get(name={student.name!r}).pk
+        [row.delete() for row in Session.objects.all() if row.get_decoded().get("person") == pk]
+    """)
+    expect(student.tool.get_by_role("heading", name="This page has expired")).to_be_visible()
+
+
 def test_a_network_that_begins_to_block_sockets_in_mid_quiz_has_a_way_on_too(new_page, embedded, course):
     instructor, quiz = course
     student = student_with(BLOCKABLE, new_page(PHONE, camera={}), embedded)

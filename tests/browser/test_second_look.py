@@ -47,6 +47,7 @@ def test_a_loop_does_not_end_clear_and_an_honest_student_who_is_asked_does(new_p
     instructor.tool.get_by_role("link", name=honest.name).click()
     expect(instructor.tool.get_by_role("definition").filter(has_text="The second look was passed")).to_have_count(2)
     shot(instructor.page, "second-look-passed")
+    expect(instructor.row_of(looper, quiz).locator(".badge")).to_have_text("Flagged")
     officer = Officer(new_page(), embedded)
     officer.tool.get_by_role("link", name=looper.name).click()
     incident = officer.tool.get_by_role("region", name="1 Not a live face")

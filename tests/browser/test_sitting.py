@@ -36,6 +36,7 @@ def who_is_in(figure, engine):
 )
 def test_four_students_sit_a_quiz_and_an_officer_rules_on_the_swap(way_to_run, request, new_page, engine):
     server = request.getfixturevalue(way_to_run)
+    before = server.logs().count("Traceback")  # other tests share the server
     instructor = Instructor(new_page(), server)
     quiz = instructor.proctor_a_new_quiz()
     honest = Student(new_page(PHONE, camera={}), server)
@@ -104,4 +105,4 @@ def test_four_students_sit_a_quiz_and_an_officer_rules_on_the_swap(way_to_run, r
     officer.tool.get_by_label("Reason").fill("Another person sat part of the quiz.")
     press(officer.tool, "Refer to a hearing")
     expect(officer.tool.get_by_text("Recorded: Referred to a hearing.")).to_be_visible()
-    assert "Traceback" not in server.logs()
+    assert server.logs().count("Traceback") == before, server.logs()

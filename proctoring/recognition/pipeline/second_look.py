@@ -1,5 +1,7 @@
 """What the server does to a sitting's state round a second look. The capture itself is in `capture`."""
 
+import math
+
 from proctoring.recognition.judging.challenge import Capture, Refusal, Verdict
 from proctoring.recognition.judging.doubts import ask_if_allowed, hold_doubt
 from proctoring.recognition.judging.evidence import DOUBTS, EvidenceTally
@@ -13,7 +15,9 @@ __all__ = ["Doubt", "DoubtKind", "raise_doubt", "settle_doubt"]
 
 RECORDINGS = (DoubtKind.REPEATING, DoubtKind.MOTIONLESS)
 # Any other refusal is the picture's fault.
-FAILURES = (Refusal.TIMED_OUT, Refusal.WRONG_TURN, Refusal.NOT_LIVE, Refusal.NOT_RECOGNISED, Refusal.PERSON_CHANGED)
+FAILURES = (Refusal.NOT_LIVE, Refusal.NOT_RECOGNISED, Refusal.PERSON_CHANGED)
+# Honest students make these. Another try gives a cheat nothing that walking away would not.
+SLIPS = (Refusal.TIMED_OUT, Refusal.WRONG_TURN)
 
 
 def raise_doubt(policy: Policy, state: State, kind: DoubtKind, second: int) -> Step:
@@ -24,16 +28,16 @@ def raise_doubt(policy: Policy, state: State, kind: DoubtKind, second: int) -> S
     return Step(state, {}, ongoing=EvidenceTally(policy, state, second).ongoing())
 
 
-def settle_doubt(policy: Policy, state: State, capture: Capture, second: int) -> Step:
-    """End the open doubt with a finished second look. A failure gives a finding, which starts at `second`.
+def settle_doubt(policy: Policy, state: State, capture: Capture, second: int, last_try: bool = True) -> Step:
+    """End the open doubt with a second look that finished at `second`. A failure gives a finding as long as the look.
 
-    A refusal for a poor picture accuses nobody: the doubt stays open, and the student may try again.
+    A poor picture accuses nobody, nor does a slip before the last try: the doubt stays open for another.
     """
     if capture.verdict is Verdict.PENDING:
         raise ValueError("A second look settles nothing until it has passed or failed.")
     state, doubt = state.copy(), state.doubt
     evidence = EvidenceTally(policy, state, second)
-    if doubt is None or capture.refusal not in (None, *FAILURES):
+    if doubt is None or capture.refusal not in (None, *FAILURES, *(SLIPS if last_try else ())):
         return Step(state, {}, ongoing=evidence.ongoing())
     state.doubt = None
     for rule in DOUBTS:
@@ -42,7 +46,8 @@ def settle_doubt(policy: Policy, state: State, capture: Capture, second: int) ->
         # A failure does not show that the face was someone else's.
         flat = doubt.kind in RECORDINGS or capture.refusal is Refusal.NOT_LIVE
         kind = IncidentKind.SPOOF if flat else IncidentKind.UNVERIFIED
-        finding = Finding(kind, second, second, second, {"second_look": 1, "doubted_seconds": second - doubt.since})
+        began = max(doubt.since, second - math.ceil(capture.last_at_ms / 1000))
+        finding = Finding(kind, began, began, second, {"second_look": 1, "doubted_seconds": second - doubt.since})
         return Step(state, {}, (finding,), evidence.ongoing())
     evidence.dismiss(Rule.HIDDEN)
     keep_face(policy.identity, state, capture.views[0].template)

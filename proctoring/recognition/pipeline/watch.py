@@ -1,6 +1,7 @@
 """One frame of a quiz: find the faces, recognise the sitter if it matters, and have the second judged."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -16,7 +17,7 @@ from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fit_for_print_test
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.judging.tracking import can_carry
-from proctoring.recognition.judging.verdicts import Rule
+from proctoring.recognition.judging.verdicts import Advice, Rule
 from proctoring.recognition.pipeline.looking import best_other_orientation, glimpse, recognise
 from proctoring.recognition.vision.depth import patch
 from proctoring.recognition.vision.engines import Engine
@@ -30,10 +31,21 @@ __all__ = ["References", "Step", "finish", "judge_frame", "observe"]
 
 
 def judge_frame(
-    engine: Engine, policy: Policy, references: References, state: State, jpeg: bytes, second: int, chance: float
+    engine: Engine,
+    policy: Policy,
+    references: References,
+    state: State,
+    jpeg: bytes,
+    second: int,
+    chance: float,
+    may_take_breaks: Callable[[], bool] = bool,
 ) -> Step:
     """`second` only rises, and may jump. `chance` is uniform in [0, 1), and must be hidden from the student."""
-    return judge(policy, references, state, observe(engine, policy, references, state, jpeg, second, chance))
+    seen = observe(engine, policy, references, state, jpeg, second, chance)
+    # People close the shutter when they leave the desk.
+    if seen.black and may_take_breaks():
+        return replace(judge(policy, references, state, replace(seen, black=False)), advice=Advice.NO_PICTURE)
+    return judge(policy, references, state, seen)
 
 
 def finish(policy: Policy, state: State) -> Step:

@@ -2,7 +2,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.sessions.backends.base import SessionBase
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.templatetags.static import static
@@ -28,7 +27,7 @@ from proctoring.web.pages import message_page, person_of, with_policy
 from proctoring.workflows.browsers import note_browser
 from proctoring.workflows.consent import notice_in_force
 from proctoring.workflows.sittings import excuse_lost_camera
-from proctoring.workflows.stages import go_on, locate
+from proctoring.workflows.stages import Stage, go_on, locate
 
 
 def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
@@ -58,7 +57,8 @@ def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
 @require_POST
 def without_socket(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """The way on, and the leases, for a browser whose network blocks WebSockets. The page's token stands for it."""
-    _session, arrival = _by_token(request, attempt_id)
+    if (arrival := _by_token(request, attempt_id)[1]) is None:
+        return JsonResponse({"stage": Stage.EXPIRED}, status=403)
     if "go_on" in request.POST and (sitting := locate(arrival).sitting):
         excuse_lost_camera(sitting, Basis.BLOCKED)
     elif "go_on" in request.POST:
@@ -73,15 +73,17 @@ def without_socket(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 @require_POST
 def not_me(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """Signs out by the page's token, since its frame may keep no cookie."""
-    _by_token(request, attempt_id)[0].flush()
+    session, arrival = _by_token(request, attempt_id)
+    if session is None or arrival is None:
+        return message_page(request, _("This page has expired"), _("Open the quiz again from your course."), status=403)
+    session.flush()
     return signed_out(request)
 
 
-def _by_token(request: HttpRequest, attempt_id: UUID) -> tuple[SessionBase, Arrival]:
+def _by_token(request: HttpRequest, attempt_id: UUID) -> tuple[SessionBase | None, Arrival | None]:
     session = session_for(request.POST.get("token", ""), attempt_id)
-    if session is None or (arrival := arrival_in(session, attempt_id)) is None:
-        raise PermissionDenied
-    if not Attempt.objects.filter(pk=attempt_id, person=arrival.person_id).exists():
+    arrival = None if session is None else arrival_in(session, attempt_id)
+    if arrival and not Attempt.objects.filter(pk=attempt_id, person=arrival.person_id).exists():
         raise Http404
     return session, arrival
 

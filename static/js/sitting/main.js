@@ -84,7 +84,7 @@ function enter(message) {
 }
 
 function enterWithoutSocket(message) {
-  if (!["sitting", "ended"].includes(message?.stage)) {
+  if (!["sitting", "ended", "expired"].includes(message?.stage)) {
     watch.stop();
     camera.stop();
     gate?.layout(false);

@@ -36,6 +36,10 @@ export class WithoutSocket {
     const body = new URLSearchParams({ token: this.socket.token, ...fields });
     try {
       const response = await (asksStage ? fetch(this.url, { method: "POST", body, signal }) : fetch(import.meta.url, { method: "HEAD", cache: "no-store", signal }));
+      if (response.status === 403) {
+        const refusal = await response.json(); // a filter's own page is no JSON
+        return this.onStage(refusal);
+      }
       this.#answered = response.ok ? this.#answered + 1 : 0;
       const stage = asksStage && response.ok ? await response.json() : null;
       if (this.blocked) this.onStage(stage);

@@ -9,6 +9,7 @@ from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import Mark
 from proctoring.enrolment.engine import current_engine
 from proctoring.live import frames
+from proctoring.live.late_frames import judge_late
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.pipeline.capture import Purpose, Verdict, begin_capture, capture_frame
@@ -62,6 +63,11 @@ def test_a_failure_is_an_incident_with_its_picture(asked):
     assert [picture.caption for picture in asked.dossier.episodes[0].pictures] == ["Second look"]
 
 
+def test_a_failure_counts_even_if_the_quiz_is_submitted_in_the_same_second(asked):
+    takes_it(asked, STAND_IN)
+    assert asked.submits().result == Result.FLAGGED
+
+
 def test_a_failure_that_an_accommodation_allows_does_not_end_clear(sitter):
     sitter.person.accommodations.create(allowance=Allowance.COVERED_FACE)
     takes_it(changes_camera(sitter), STAND_IN)
@@ -70,7 +76,7 @@ def test_a_failure_that_an_accommodation_allows_does_not_end_clear(sitter):
 
 def test_a_failure_after_submitting_and_before_the_lms_says_so_does_not_end_clear(asked):
     submitted = timezone.now()
-    takes_it(asked.sits(2), STAND_IN)
+    takes_it(asked.sits(15), STAND_IN)
     attempt = lms_events.confirm(asked.attempt, ended_at=submitted)
     assert (attempt.result, attempt.cause) == (Result.INCOMPLETE, Cause.DOUBT_OPEN)
 
@@ -156,6 +162,17 @@ def test_a_shutter_that_is_closed_for_an_allowed_break_is_that_break(sitter):
     black = read_photo(next(Poser(folder_of(STUDENT), 0))) * 0
     assert judged(sitter.gets_in().sits(20), [black] * 70).advice == "no_picture"
     assert sitter.sits(20).submits().result == Result.CLEAR
+    assert list(sitter.attempt.incidents.values_list("kind", "standing")) == [("absent", "allowed")]
+
+
+def test_a_shutter_that_is_closed_for_an_allowed_break_while_offline_is_that_break_too(sitter):
+    sitter.person.accommodations.create(allowance="breaks")
+    black, start = (
+        as_live_frame(read_photo(next(Poser(folder_of(STUDENT), 0))) * 0),
+        sitter.gets_in().sits(20).clock.second,
+    )
+    sitter.waits(70)
+    judge_late(sitter.sitting.pk, None, [(second, black) for second in range(start, start + 70)])
     assert list(sitter.attempt.incidents.values_list("kind", "standing")) == [("absent", "allowed")]
 
 
