@@ -1,12 +1,12 @@
 """Which of a course's students are ready for a proctored quiz."""
 
-from django.conf import settings
 from django.db.models import Case, Count, Exists, IntegerChoices, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Lower
 from django.db.models.lookups import In
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Accommodation, Allowance
+from proctoring.enrolment.galleries import usable_enrolments
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.accounts import main_id_of
 from proctoring.people.models import Course, Person, Role
@@ -23,9 +23,7 @@ class Readiness(IntegerChoices):
 
 def students_of(course: Course) -> QuerySet[Person]:
     """Each with its `readiness`."""
-    usable = Enrolment.objects.filter(
-        person=OuterRef("main"), current=True, engine=settings.SAMEFACE_ENGINE, gallery__isnull=False
-    )
+    usable = usable_enrolments().filter(person=OuterRef("main"))
     answer = Subquery(Consent.objects.filter(person=OuterRef("pk")).order_by("-pk").values("answer")[:1])
     readiness = Case(
         When(_needs_no_enrolment(course), then=Readiness.NOT_NEEDED.value),

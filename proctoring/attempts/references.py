@@ -9,6 +9,7 @@ from django.db.models import Model
 from proctoring.attempts.models import Check, Watch
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.models import Enrolment
+from proctoring.enrolment.rebuilding import present_gallery
 from proctoring.recognition.judging.gallery import Gallery, References
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import CannotEnrol, enrol_from_images
@@ -21,10 +22,10 @@ CACHE_SECONDS = 60
 class GalleryCache:
     def __init__(self, model: type[Model], field: str) -> None:
         self._model, self._field = model, field
-        self._galleries: dict[int, Gallery] = {}
+        self._galleries: dict[int, Gallery | None] = {}
 
     def load(self, ids: Iterable[int | None]) -> dict[int | None, Gallery]:
-        """In one query at most. An erased gallery, or another engine's, is left out."""
+        """In one query at most. An erased gallery is left out, and one of other weights is made anew, in memory."""
         cached, wanted = self._galleries, {pk for pk in ids if pk is not None}
         if missing := wanted - cached.keys():
             if not cached:
@@ -32,9 +33,9 @@ class GalleryCache:
                 expiry = threading.Timer(CACHE_SECONDS, self.forget)
                 expiry.daemon = True
                 expiry.start()
-            rows = self._model._default_manager.filter(pk__in=missing).values_list("pk", self._field)
-            cached.update({pk: Gallery.from_bytes(data) for pk, data in rows if data})
-        return {pk: cached[pk] for pk in wanted if pk in cached and cached[pk].engine == settings.SAMEFACE_ENGINE}
+            rows = self._model._default_manager.filter(pk__in=missing).values_list("pk", self._field, "portrait")
+            cached.update({pk: present_gallery(data, portrait) for pk, data, portrait in rows if data})
+        return {pk: gallery for pk in wanted if (gallery := cached.get(pk))}
 
     def forget(self) -> None:
         self._galleries = {}
@@ -65,4 +66,4 @@ def gallery_of_plain_face(jpeg: bytes) -> Gallery | None:
 
 def _own_face(watch: Watch) -> Gallery | None:
     gallery = Gallery.from_bytes(bytes(watch.own_face)) if watch.own_face else None
-    return gallery if gallery and gallery.engine == settings.SAMEFACE_ENGINE else None
+    return gallery if gallery and gallery.suits(settings.SAMEFACE_ENGINE) else None

@@ -78,15 +78,23 @@ class Enrolment(models.Model):
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="enrolments")
     engine = models.CharField(max_length=20)
+    weights = models.CharField(max_length=16, blank=True, help_text="Their hash. Empty for the engine's first ones.")
+    failed_weights = models.CharField(max_length=16, blank=True, help_text="These found no one face in the portrait.")
+    lacks_poses = models.BooleanField(default=False, help_text="It was rebuilt, and no check has added to it yet.")
     gallery = SealedField(null=True, help_text="Null once erased.")
     portrait = SealedFileField()
     current = models.BooleanField(default=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.UNCONFIRMED)
     follows = models.CharField(max_length=20, choices=Follows, blank=True)
     ruled_by = models.ForeignKey(
-        Person, models.SET_NULL, null=True, related_name="+", help_text="Null if an official photo confirmed it."
+        Person, models.SET_NULL, null=True, related_name="+", help_text="Null if a match confirmed it."
     )
     ruled_at = models.DateTimeField(null=True)
+    predecessor = models.ForeignKey(
+        "self", models.SET_NULL, null=True, related_name="successors", help_text="The person's last confirmed one."
+    )
+    like_predecessor = models.BooleanField(null=True, help_text="Null until they have been compared.")
+    inherited = models.BooleanField(default=False, help_text="It is confirmed because its predecessor is.")
     compared_with = models.ForeignKey(
         OfficialPhoto,
         models.SET_NULL,

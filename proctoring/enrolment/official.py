@@ -1,16 +1,13 @@
 """An enrolment that matches its official photo is confirmed. Any other waits for staff."""
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Lower
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from proctoring.audit.changes import Change
-from proctoring.audit.log import record
-from proctoring.audit.models import Action
+from proctoring.enrolment.chain import compare_with_predecessor, set_standing
 from proctoring.enrolment.engine import current_engine
+from proctoring.enrolment.galleries import up_to_date
 from proctoring.enrolment.models import Comparison, Enrolment, OfficialPhoto
 from proctoring.enrolment.numbers import numbered
 from proctoring.people.accounts import accounts_of
@@ -46,10 +43,10 @@ def uncompared(confirmed_too: bool = False) -> QuerySet[Enrolment]:
     )
     return Enrolment.objects.filter(
         Exists(photos),
+        up_to_date(),
         current=True,
         status__in=[Status.UNCONFIRMED, Status.CONFIRMED] if confirmed_too else [Status.UNCONFIRMED],
         gallery__isnull=False,
-        engine=settings.SAMEFACE_ENGINE,
         person__platform__presence_only=False,
     )
 
@@ -59,6 +56,7 @@ def compare(enrolment_id: int) -> None:
     enrolment = uncompared(confirmed_too=True).select_related("person").filter(pk=enrolment_id).first()
     if enrolment is None or enrolment.gallery is None or (photo := photo_of(enrolment.person)) is None:
         return
+    compare_with_predecessor(enrolment_id)
     gallery = Gallery.from_bytes(bytes(enrolment.gallery))
     matched = matches_photo(current_engine(), DEFAULT_POLICY, gallery, read_photo(files.read(photo.image)))
     with transaction.atomic():
@@ -70,28 +68,20 @@ def compare(enrolment_id: int) -> None:
 
 
 def _note_comparison(enrolment: Enrolment, photo: OfficialPhoto, matched: bool) -> None:
-    before = Status(enrolment.status)
     enrolment.comparisons.create(photo=photo, matched=matched)
     enrolment.compared_with_id = enrolment.compared_with_id or photo.pk
-    if before == Status.UNCONFIRMED and matched and _a_match_is_enough(enrolment):
-        enrolment.status, enrolment.ruled_at = Status.CONFIRMED, timezone.now()
-    elif before == Status.CONFIRMED and not matched:
-        enrolment.status, enrolment.ruled_at, enrolment.ruled_by = Status.UNCONFIRMED, None, None
-    enrolment.save(update_fields=["compared_with", "status", "ruled_at", "ruled_by"])
-    if enrolment.status != before:
-        record(
-            None,
-            Action.RULED_ON_ENROLMENT,
-            enrolment,
-            subject=enrolment.person,
-            detail=_("It matches the official photo") if matched else _("It does not match a new official photo"),
-            changes=[Change(_("Status"), before, enrolment.status)],
-        )
+    enrolment.save(update_fields=["compared_with"])
+    if enrolment.status == Status.UNCONFIRMED and matched and _a_match_is_enough(enrolment):
+        set_standing(enrolment, Status.CONFIRMED, _("It matches the official photo"))
+    elif enrolment.status == Status.CONFIRMED and not matched:
+        set_standing(enrolment, Status.UNCONFIRMED, _("It does not match a new official photo"))
 
 
 def _a_match_is_enough(enrolment: Enrolment) -> bool:
     # Where a student can edit their number in the LMS, they could borrow that of their stand-in.
     if enrolment.follows == Enrolment.Follows.WITHDRAWAL or namesakes(enrolment.person).exists():
+        return False
+    if enrolment.predecessor_id and not enrolment.like_predecessor:
         return False
     # Two photos that disagree may be of two people, and only staff can say which is the student.
     return enrolment.comparisons.filter(photo=enrolment.compared_with_id, matched=True).exists()

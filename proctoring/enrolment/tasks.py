@@ -5,6 +5,7 @@ from celery import current_app, shared_task
 from django.db import connection
 from django.utils import timezone
 
+from proctoring.enrolment.chain import compare_with_predecessor, unchained
 from proctoring.enrolment.importing import advance
 from proctoring.enrolment.models import PhotoImport
 from proctoring.enrolment.official import compare, uncompared
@@ -23,6 +24,7 @@ def import_batch(job_id: int) -> None:
 
 @shared_task
 def compare_with_photo(enrolment_id: int) -> None:
+    compare_with_predecessor(enrolment_id)
     compare(enrolment_id)
 
 
@@ -31,8 +33,9 @@ def catch_up() -> None:
     """Takes up what a lost task left, and the enrolments of those whose student number came later."""
     for job in PhotoImport.objects.filter(advanced_at__lt=timezone.now() - STALLED, batches__isnull=False).distinct():
         work_through(job)
-    for enrolment_id in uncompared().order_by("-pk").values_list("pk", flat=True)[:COMPARISONS_AT_A_TIME]:
-        compare_with_photo.delay(enrolment_id)
+    for due in (unchained(), uncompared()):
+        for enrolment_id in due.order_by("-pk").values_list("pk", flat=True)[:COMPARISONS_AT_A_TIME]:
+            compare_with_photo.delay(enrolment_id)
 
 
 def work_through(job: PhotoImport) -> None:

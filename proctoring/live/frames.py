@@ -16,7 +16,7 @@ from proctoring.attempts.models import Chunk, Evidence, Incident, Sitting, Watch
 from proctoring.attempts.references import gallery_of_plain_face, references_of
 from proctoring.attempts.results import is_allowed, may_take_breaks
 from proctoring.attempts.timeline import Mark, marks_of, moment_of, write_marks
-from proctoring.enrolment.engine import current_engine
+from proctoring.enrolment.engine import current_engine, current_weights
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
@@ -110,7 +110,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     judged = _Judged(frame, watch, version, FrameVerdict(frame.sitting_id, unreadable=True))
     marks = {frame.second: Mark.GAP}  # if it does not decode, or is black
     try:
-        state = State.from_bytes(bytes(watch.state))
+        state = State.from_bytes(bytes(watch.state)).under(current_weights())
         chance, breaks = _chance.random(), partial(may_take_breaks, frame.attempt_id)
         step = judge_frame(
             current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, chance, breaks

@@ -32,6 +32,8 @@ def judge_capture(question: list[Any], deadline: float) -> Any:
             return None
     else:
         known = References(ENROLMENTS.load([reference_id]).get(reference_id), None)
+        if capture.purpose is Purpose.CHECK and known.enrolment is None:
+            return None  # our failure. With nothing to compare with, any live face would pass.
     try:
         step = capture_frame(current_engine(), DEFAULT_POLICY, known.enrolment, capture, jpeg, at, known.check)
     except BadImage:

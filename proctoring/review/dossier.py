@@ -22,6 +22,7 @@ from proctoring.attempts.models import (
     SecondLook,
     Sitting,
 )
+from proctoring.attempts.models.sittings import UNLIKE_PREDECESSOR
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, Timeline, moment_of, second_of
 from proctoring.attempts.times import moment
@@ -184,6 +185,7 @@ class Dossier:
             _("The student enrolled again after withdrawing consent."): any(
                 enrolment.follows == Enrolment.Follows.WITHDRAWAL for enrolment in self.enrolments
             ),
+            str(UNLIKE_PREDECESSOR): any(enrolment.like_predecessor is False for enrolment in self.enrolments),
         }
         return [text for text, applies in cautions.items() if applies and text not in attempt.qualification]
 
@@ -310,6 +312,8 @@ def _enrolment(enrolment: Enrolment) -> str:
     known = {"status": enrolment.get_status_display(), "by": enrolment.ruled_by, "at": moment(enrolment.ruled_at)}
     if enrolment.ruled_by:
         return _("%(status)s by %(by)s on %(at)s") % known
+    if enrolment.inherited:
+        return _("Confirmed by a match with the student's earlier, confirmed enrolment on %(at)s") % known
     if enrolment.status == Enrolment.Status.CONFIRMED:
         return _("Confirmed by a match with the official photo on %(at)s") % known
     return enrolment.get_status_display()

@@ -1,10 +1,10 @@
 """Searching one face among many needs an administrator's switch, and consent to a notice that names it."""
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from proctoring.enrolment import consent
+from proctoring.enrolment.galleries import up_to_date, usable_enrolments
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Person, Platform
 from proctoring.rooms.exemptions import without_biometrics
@@ -22,8 +22,7 @@ def searchable_people(platform: Platform) -> QuerySet[Person]:
 
 
 def searchable_enrolments(platform: Platform) -> QuerySet[Enrolment]:
-    usable = Enrolment.objects.filter(current=True, engine=settings.SAMEFACE_ENGINE, gallery__isnull=False)
-    return usable.filter(person__in=searchable_people(platform))
+    return usable_enrolments().filter(up_to_date(), person__in=searchable_people(platform))
 
 
 def notice_section(platform: Platform) -> str:

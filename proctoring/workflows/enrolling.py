@@ -13,9 +13,9 @@ from proctoring.rooms.tasks import search_for_duplicates
 
 
 def enrol(person: Person, gallery: Gallery, portrait: bytes) -> Enrolment:
-    """Saves the gallery, and has it compared with the official photo and other accounts. Periodic jobs catch up too."""
+    """Saves the gallery, and has it compared with whatever can say whose it is. Periodic jobs catch up too."""
     enrolment = save_enrolment(person, gallery, portrait)
-    if uncompared().filter(pk=enrolment.pk).exists():
+    if enrolment.predecessor_id or uncompared().filter(pk=enrolment.pk).exists():
         transaction.on_commit(lambda: compare_with_photo.delay(enrolment.pk), robust=True)
     if switches_of(person.platform).duplicate_search:
         transaction.on_commit(

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from proctoring.audit.changes import Change
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.enrolment.chain import disinherit
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.enrolment.official import photo_of
@@ -58,7 +59,9 @@ class Ruling:
         if photo := photo_of(enrolment.person):
             enrolment.comparisons.get_or_create(photo=photo)
             more["compared_with"] = enrolment.compared_with_id or photo.pk
-        self._save(enrolment, "", status=status, ruled_by=self.staff, ruled_at=timezone.now(), **more)
+        self._save(enrolment, "", status=status, ruled_by=self.staff, ruled_at=timezone.now(), inherited=False, **more)
+        if status != Enrolment.Status.CONFIRMED:
+            disinherit(enrolment)
         if rejection_at_stake:
             for attempt_id in sorted(set(enrolment.sittings.values_list("attempt", flat=True))):
                 refresh_result(attempt_id)

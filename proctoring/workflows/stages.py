@@ -12,6 +12,7 @@ from proctoring.attempts.rules import RULES
 from proctoring.enrolment.consent import consent_in_force
 from proctoring.enrolment.galleries import AlreadyEnrolled, usable_enrolment
 from proctoring.enrolment.models import Consent
+from proctoring.enrolment.rebuilding import restore_poses
 from proctoring.people.models import Person
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.workflows.enrolling import enrol
@@ -93,8 +94,11 @@ def finish_try(arrival: Arrival, check: Check, captured: Captured) -> None:
     # Consent may have been withdrawn, or staff may have admitted the student, while the try ran.
     if place.stage is not (Stage.ENROL if check.enrolling else Stage.CHECK):
         return
-    if not check.enrolling and (enrolment := usable_enrolment(place.person)) and enrolment.created_at > check.at:
-        return  # The face was compared with an enrolment that has since been replaced.
+    if not check.enrolling and (enrolment := usable_enrolment(place.person)):
+        if enrolment.created_at > check.at:
+            return  # The face was compared with an enrolment that has since been replaced.
+        if gallery:
+            restore_poses(enrolment, gallery)
     if check.enrolling and gallery and portrait:
         try:
             enrol(place.person, gallery, portrait)

@@ -70,6 +70,9 @@ class Cause(models.TextChoices):
     SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")
 
 
+UNLIKE_PREDECESSOR = _("The student enrolled again, and the face did not match their confirmed enrolment.")
+
+
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def begun(self) -> Self:
         """Without launches that led to nothing, not even a try at the check."""
@@ -77,6 +80,15 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         # As an anti-join. Under an OR, PostgreSQL plans the subquery for every row.
         idle = Attempt.objects.filter(~models.Exists(tried), result=Result.NOT_STARTED, pk=models.OuterRef("pk"))
         return self.filter(~models.Exists(idle))
+
+
+def on_confirmed_identity() -> models.Q:
+    """Attempts whose every sitting opened with a check against a confirmed enrolment, or has staff's word for it."""
+    sittings = Sitting.objects.filter(attempt=models.OuterRef("pk"))
+    doubtful = sittings.filter(confirmation=None).exclude(
+        basis=Basis.CHECKED, enrolment__status=Enrolment.Status.CONFIRMED
+    )
+    return models.Q(result=Result.CONFIRMED) | models.Q(models.Exists(sittings), ~models.Exists(doubtful))
 
 
 class Attempt(models.Model):
@@ -153,12 +165,15 @@ class Attempt(models.Model):
         if self.result != Result.CLEAR:
             return self.get_cause_display() if self.cause else ""
         confirmed = self.enrolment is not None and self.enrolment.status == Enrolment.Status.CONFIRMED
-        return {
+        words = {
             (False, False): gettext("Same person throughout; identity not confirmed"),
             (False, True): gettext("Same person throughout"),
             (True, False): gettext("Checked at the start only; identity not confirmed"),
             (True, True): gettext("Checked at the start only"),
         }[self.start_only, confirmed]
+        if not confirmed and self.enrolment and self.enrolment.like_predecessor is False:
+            return f"{words}. {UNLIKE_PREDECESSOR}"
+        return words
 
 
 class Check(models.Model):

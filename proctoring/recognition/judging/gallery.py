@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from proctoring.recognition.judging.packing import pack, unpack
+from proctoring.recognition.vision.weights import FIRST_WEIGHTS, weights_hash
 
 POSE_REACH_DEGREES = 30  # a view this far from the face's own pose counts a third as much
 
@@ -36,6 +37,15 @@ class Gallery:
     engine: str
     views: tuple[View, ...]
     mirrored: bool = False  # the camera that took them swaps left and right
+    weights: str = ""  # the hash of those that made it
+
+    @classmethod
+    def made_now(cls, engine: str, views: Sequence[View], mirrored: bool = False) -> Self:
+        return cls(engine, tuple(views), mirrored, weights_hash(engine))
+
+    def suits(self, engine: str) -> bool:
+        """Whether this engine, with the weights that it has now, made the templates."""
+        return self.engine == engine and (self.weights or FIRST_WEIGHTS[engine]) == weights_hash(engine)
 
     @cached_property
     def templates(self) -> np.ndarray:

@@ -1,7 +1,7 @@
 """All that judging remembers from one frame of a sitting to the next."""
 
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from proctoring.recognition.judging.packing import pack, unpack
@@ -50,6 +50,7 @@ class State:
     best_level: float = 0
     usual_score: float = 0  # of late, when facing the camera
     own_faces: tuple[bytes, ...] = ()
+    weights: str = ""  # the hash of those under which these four were learnt
     # The room
     sketch: bytes = b""
     sketch_sitter: Box | None = None
@@ -73,6 +74,12 @@ class State:
         state = copy(self)
         state.episodes, state.incidents = dict(self.episodes), dict(self.incidents)
         return state
+
+    def under(self, weights: str) -> Self:
+        """What other weights learnt of the sitter is forgotten."""
+        if weights == self.weights:
+            return self
+        return replace(self, weights=weights, level=0, best_level=0, usual_score=0, own_faces=())
 
     def has_raised(self, rule: Rule) -> bool:
         return rule in self.episodes and self.episodes[rule].raised is not None

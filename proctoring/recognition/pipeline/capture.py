@@ -79,7 +79,8 @@ def capture_frame(
     after, advice = replace(capture), Advice.NONE
     if capture.verdict is Verdict.PENDING:
         advice = _CaptureFrame(engine, policy, references, after, decode_frame(jpeg, CAPTURE_SIZE)).judge(at)
-    gallery = Gallery(engine.name, after.views, bool(after.mirrored)) if after.verdict is Verdict.PASSED else None
+    passed = after.verdict is Verdict.PASSED
+    gallery = Gallery.made_now(engine.name, after.views, bool(after.mirrored)) if passed else None
     return CaptureStep(
         after, advice, after.verdict, after.refusal, gallery, after.best_portrait > capture.best_portrait
     )

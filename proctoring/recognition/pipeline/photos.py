@@ -37,21 +37,30 @@ def enrol_from_images(engine: Engine, policy: Policy, images: Iterable[np.ndarra
     if not usable:
         faults = sorted({_FAULTS[look] for look in looks if isinstance(look, Advice)}) or ["there are none"]
         raise CannotEnrol(f"No picture can be used: {'; '.join(faults)}.")
-    gallery = Gallery(engine.name, tuple(look.view() for look in usable))
+    gallery = Gallery.made_now(engine.name, [look.view() for look in usable])
     if not _one_person(policy, gallery):
         raise CannotEnrol("The pictures seem to show different people.")
     return gallery
 
 
+def gallery_of_portrait(engine: Engine, policy: Policy, image: np.ndarray) -> Gallery | None:
+    """From a picture that a check or an enrolment accepted, so its quality is not judged again."""
+    look = _subject(engine, policy, image)
+    return Gallery.made_now(engine.name, [look.view()]) if isinstance(look, Recognition) else None
+
+
 def _portrait(engine: Engine, policy: Policy, image: np.ndarray) -> Recognition | Advice:
-    image = upright(image, likeliest_orientation(engine, policy, image))
+    look = _subject(engine, policy, upright(image, likeliest_orientation(engine, policy, image)))
+    return (fault(policy.sight, look) or look) if isinstance(look, Recognition) else look
+
+
+def _subject(engine: Engine, policy: Policy, image: np.ndarray) -> Recognition | Advice:
     faces = engine.scan(image) or engine.detect(image)  # a portrait's face is large, so the cheap search comes first
     if not faces:
         return Advice.NO_FACE
     if any(face.box.size > faces[0].box.size * policy.challenge.second_face_size_share for face in faces[1:]):
         return Advice.SEVERAL_FACES
-    look = recognise(engine, image, engine.refine(image, faces[0]))
-    return fault(policy.sight, look) or look
+    return recognise(engine, image, engine.refine(image, faces[0]))
 
 
 def _one_person(policy: Policy, gallery: Gallery) -> bool:
@@ -75,3 +84,10 @@ def matches_photo(engine: Engine, policy: Policy, gallery: Gallery, image: np.nd
         for view in (upright(image, orientation) for orientation in Orientation)
         for face in engine.detect(view)[:1]
     )
+
+
+def same_person(policy: Policy, older: Gallery, newer: Gallery) -> bool:
+    """Whether a new enrolment is so like an older one that nobody need look."""
+    front = newer.views[0]
+    cosine = older.cosine(newer.templates[0], front.yaw, front.pitch)
+    return policy.score(older.engine, cosine) >= policy.identity.highest_usual_need  # which look-alikes seldom reach

@@ -4,6 +4,8 @@ import hashlib
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distribution
 from pathlib import Path
 
 import requests
@@ -61,6 +63,18 @@ MINIFASNET_WIDE = WeightFile(
 )
 # dlib's weights come inside a Python package.
 WEIGHTS = {"sface": (YUNET, SFACE, MINIFASNET_NEAR, MINIFASNET_WIDE), "dlib": ()}
+DLIB_RESNET = "face_recognition_models/models/dlib_face_recognition_resnet_model_v1.dat"
+FIRST_WEIGHTS = {"sface": "fb143eea07838aa5", "dlib": "55533b28a95800a5"}
+"""What made the templates that record no hash."""
+
+
+@cache
+def weights_hash(engine: str) -> str:
+    """The start of the SHA-256 of the network that makes this engine's templates."""
+    if engine == "sface":
+        return SFACE.sha256[:16]  # which `verify_weights` holds the file to
+    network = Path(str(distribution("face_recognition_models").locate_file(DLIB_RESNET)))
+    return hashlib.sha256(network.read_bytes()).hexdigest()[:16]
 
 
 def verify_weights(engine: str, folder: Path) -> None:

@@ -48,7 +48,7 @@ def side_by_side(request: HttpRequest, enrolment_id: int) -> HttpResponse:
         "photo": photo,
         "matched": next((each.matched for each in comparisons if each.photo == photo), None),
         "former": [each for each in comparisons if each.photo != photo],
-        "earlier": earlier.order_by("pk").last(),
+        "earlier": earlier.filter(pk=enrolment.predecessor_id or 0).first() or earlier.order_by("pk").last(),
         "number_is_shared": namesakes(enrolment.person).exists(),
         "next": _after(request, enrolment),
     }

@@ -3,13 +3,13 @@ from urllib.parse import parse_qs
 
 import jwt
 import pytest
-from django.conf import settings
 from django.urls import reverse
 
 from lti import claims as names
 from lti.course_link.deep_linking import DEEP_LINKING, SETTINGS
 from lti.course_link.readiness import Readiness, students_of
 from lti.models import CourseServices
+from proctoring.enrolment.engine import current_weights
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.models import Course, Role
 from proctoring.workflows.consent import answer_notice, notice_in_force
@@ -106,15 +106,15 @@ def test_a_large_class_takes_few_queries(lms, django_assert_max_num_queries):
 
 def test_readiness_follows_what_a_check_could_use():
     course = a_course()
-    fresh, ready, other_engine, declined, twin = (a_person(course) for _ in range(5))
-    for person, engine in [(ready, settings.SAMEFACE_ENGINE), (other_engine, "another")]:
-        Enrolment.objects.create(person=person, engine=engine, gallery=b"templates")
+    fresh, ready, not_rebuilt, declined, twin = (a_person(course) for _ in range(5))
+    for person, failed in [(ready, ""), (not_rebuilt, current_weights())]:
+        Enrolment.objects.create(person=person, engine="another", gallery=b"templates", failed_weights=failed)
     answer_notice(declined, notice_in_force(course.platform), given=False)
     twin.same_as = ready
     twin.save()
     assert {person: person.readiness for person in students_of(course)} == {
         fresh: Readiness.NOT_ENROLLED,
-        other_engine: Readiness.NOT_ENROLLED,
+        not_rebuilt: Readiness.NOT_ENROLLED,
         declined: Readiness.DECLINED,
         ready: Readiness.ENROLLED,
         twin: Readiness.ENROLLED,
