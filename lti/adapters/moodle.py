@@ -45,6 +45,10 @@ class MoodleAdapter(StandardAdapter):
         # A reopened attempt's id has a suffix.
         return f"{registration.issuer}/mod/quiz/review.php?{urlencode({'attempt': attempt.lms_id.split('-')[0]})}"
 
+    def way_to_attempts(self) -> str:
+        # A Moodle course has a link to Sameface only if a teacher has added one.
+        return _("press “My attempts” on the quiz's page, or “My attempts in Sameface” on the profile page in Moodle")
+
     def recognises(self, auth_url: str) -> bool:
         return auth_url.endswith("/mod/lti/auth.php")
 

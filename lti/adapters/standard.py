@@ -123,13 +123,21 @@ class StandardAdapter:
 
     def attempt_url(self, attempt: Attempt) -> str:
         """Where staff read the attempt's answers in its LMS, whichever that is. Empty if there is no such page."""
-        registration = Registration.objects.filter(platform=attempt.person.platform_id).order_by("pk").last()
+        registration = _registration_of(attempt)
         if registration and attempt.lms_id and not attempt.exam.removed_at:
             return adapter_of(registration).review_url(registration, attempt)
         return ""
 
     def review_url(self, registration: Registration, attempt: Attempt) -> str:
         return ""
+
+    def way_to_record(self, attempt: Attempt) -> str:
+        """How the student reaches the attempt's record from its LMS, whichever that is. It follows "Tell them to"."""
+        registration = _registration_of(attempt)
+        return (adapter_of(registration) if registration else self).way_to_attempts()
+
+    def way_to_attempts(self) -> str:
+        return _("open Sameface from the course and choose “My attempts”")
 
     # The gate. In the LMS's shell it sits beside the quiz and keeps it open on leases. Without one it holds only the
     # start, and the quiz opens in a window of its own.
@@ -154,3 +162,7 @@ class StandardAdapter:
 def adapter_of(registration: Registration) -> StandardAdapter:
     adapter: StandardAdapter = adapter_named(registration.product)
     return adapter
+
+
+def _registration_of(attempt: Attempt) -> Registration | None:
+    return Registration.objects.filter(platform=attempt.person.platform_id).order_by("pk").last()

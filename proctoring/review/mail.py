@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from proctoring import access
+from proctoring.people.adapters import adapter_named
 from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Grant, Person
 from proctoring.people.visitors import Right, Visitor
@@ -28,7 +29,8 @@ def mail_questions() -> None:
         if can_mail(attempt.person.email) and unsent.filter(pk=case.pk).update(mailed_at=timezone.now()):
             url, link = make_link(attempt)
             subject = _("A question about your attempt at %s") % attempt.exam
-            if not _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link):
+            way = adapter_named().way_to_record(attempt)
+            if not _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link, way=way):
                 link.delete()
                 this_one.update(mailed_at=None)
 

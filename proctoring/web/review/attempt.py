@@ -116,6 +116,7 @@ def _page(request: HttpRequest, attempt: Attempt, form: DecisionForm, status: in
         "actions": [(kind, labels[kind]) for kind in cases.decisions_open_to(visitor, attempt)],
         "under_review": cases.is_under_review(attempt),
         "will_be_mailed": can_mail(attempt.person.email),
+        "way_to_record": adapter_named().way_to_record(attempt),
         "lms_url": adapter_named().attempt_url(attempt),
         "being_sat": is_being_sat(attempt),
         "assignment": AssignmentForm(

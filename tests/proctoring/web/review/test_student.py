@@ -8,6 +8,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from lti.models import Registration
 from proctoring.attempts.models import Attempt
 from proctoring.audit.models import Entry
 from proctoring.people.models import Person
@@ -127,6 +128,19 @@ def test_the_officer_is_told_when_no_email_can_go(office, outbox, committed):
         office.decide("asked")
     assert not outbox
     assert "No email was sent" in office.officer.get(office.url("attempt")).text
+
+
+@pytest.mark.parametrize(
+    ("product", "way"), [("moodle", "“My attempts” on the quiz"), ("canvas", "open Sameface from")]
+)
+def test_a_student_is_told_of_a_way_in_that_their_lms_has(office, outbox, committed, product, way):
+    Registration.objects.create(platform=office.course.platform, product=product)
+    with committed():
+        office.decide("asked")
+    assert way in outbox[0].body
+    Case.objects.update(mailed_at=None)
+    Person.objects.update(email="")
+    assert way in office.officer.get(office.url("attempt")).text
 
 
 def test_a_digest_goes_at_most_daily_and_only_with_new_work(office, outbox, committed):
