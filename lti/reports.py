@@ -111,11 +111,10 @@ def _act(report: _Report) -> dict[str, Any]:
             facts = report.facts("opened_to_all", "proctoring_off")
             lms_events.confirm(report.bound_attempt(), started_at=report.at, **facts)
         case "ended":
-            ended_at = report.at
-            abandoned = claims.text("abandoned") == "true"
-            lms_events.confirm(
-                report.bound_attempt(), started_at=report.moment("started_at"), ended_at=ended_at, abandoned=abandoned
-            )
+            ended, abandoned = report.bound_attempt(), claims.text("abandoned") == "true"
+            # A start that is known was put on our clock as it stood then, and either clock may have moved since.
+            started_at = None if ended.started_at else report.moment("started_at")
+            lms_events.confirm(ended, started_at=started_at, ended_at=report.at, abandoned=abandoned)
         case "saved_elsewhere" | "other_browser" as fact:
             if attempt := report.known_attempt():
                 lms_events.confirm(attempt, started_at=None, ended_at=None, **{fact: True})

@@ -15,7 +15,7 @@ from lti.models import Registration
 
 log = logging.getLogger(__name__)
 
-CLOCK_LEEWAY_SECONDS = 60
+CLOCK_LEEWAY_SECONDS = 120
 KEY_SET_LIFE = timedelta(hours=1)
 """A key that the platform has withdrawn is believed for this long at most, while the platform answers."""
 KEY_SET_RETRY = timedelta(seconds=2)

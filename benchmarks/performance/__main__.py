@@ -1,4 +1,4 @@
-"""Measures each part named (default: all but the soak), and rebuilds `docs/evidence/performance.md`.
+"""Measures each part named (default: all but `soak` and `release`), and rebuilds `docs/evidence/performance.md`.
 
 Use an idle machine.
 """
@@ -24,7 +24,9 @@ FIGURES = Path(__file__).with_name("figures.json")
 PARTS = {
     "peers": peers.measure,
     "load": loads.hundred,
+    "restless": loads.restless,
     "ladder": loads.ladder,
+    "release": loads.beside_release,
     "scaling": scaling.measure,
     "rush": rush.measure,
     "storage": storage.measure,
@@ -38,7 +40,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(PARTS)}; or `report` to measure nothing.")
     parser.add_argument("--faces", type=Path, default=Path("../shared/faces"), help="Holds nuaa/ and pointing04/.")
     arguments = parser.parse_args()
-    for name in arguments.parts or [name for name in PARTS if name != "soak"]:
+    for name in arguments.parts or [name for name in PARTS if name not in {"soak", "release"}]:
         if name != "report":
             measured = PARTS[name](arguments.faces.resolve())
             print(name, measured, flush=True)

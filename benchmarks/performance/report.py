@@ -37,13 +37,29 @@ def _targets(figures: dict[str, Any]) -> str:
     one, two = scaling["one_worker_frames_a_second"], scaling["two_workers_frames_a_second"]
     skipped, delay, upload = load["skipped_share"], load["p95_verdict_seconds"], load["upload_mbit_per_student"]
     memory, stored = soak["worker_mb"], figures["storage"]["row_bytes"] / 1000
+    full, twice, most = figures["ladder"]
+    judged, caught, swaps = most["judged_per_second"] / full["students"], twice["swaps_caught"], twice["swaps"]
+    clear = twice["honest"].get("clear", 0) / sum(twice["honest"].values())
     rows = [
         (
             "CPU per student-second, all servers",
             f"{cpu:.2f} ms, 1/{opencv / cpu:.1f} of OpenCV's",
-            "≤ 1/5",
-            cpu <= opencv / 5,
+            "≤ 1/16",
+            cpu <= opencv / 16,
         ),
+        ("Students that take all of one core", f"{1000 / cpu:.0f}", "≥ 500", cpu <= 2),
+        *(
+            (
+                f"CPU beside version 0.1.0, {footage} footage",
+                f"{ms['now'] / ms['then']:.2f} ({ms['now']:.2f} against {ms['then']:.2f} ms)",
+                "≤ 0.7",
+                ms["now"] <= 0.7 * ms["then"],
+            )
+            for footage, ms in figures["release"].items()
+        ),
+        ("Frames judged at 2.5 times the capacity, as a share of it", f"{judged:.0%}", "≥ 70%", judged >= 0.7),
+        ("Honest attempts clear at twice the capacity", f"{clear:.1%}", "≥ 95%", clear >= 0.95),
+        ("Swaps of 20 s caught at that load", f"{caught} of {swaps}", "All", caught == swaps),
         (
             "`replay --every-frame`",
             f"{replay:.1f} ms a frame, {opencv / replay:.1f}× OpenCV's speed",
@@ -73,8 +89,8 @@ def _targets(figures: dict[str, Any]) -> str:
 def _ladder(runs: list[dict[str, Any]]) -> str:
     header = [
         "Students",
-        "Frames judged",
-        "Of the worst-served student's",
+        "Frames judged a second",
+        "Of the worst-served student's seconds",
         "95th percentile",
         "Reconnections",
         "Worker",
@@ -83,21 +99,25 @@ def _ladder(runs: list[dict[str, Any]]) -> str:
     rows: list[list[object]] = [
         [
             run["students"],
-            f"{1 - run['skipped_share']:.0%}",
+            round(run["judged_per_second"]),
             f"{run['least_judged_share']:.0%}",
             f"{run['p95_verdict_seconds']:.2f} s",
             run["reconnections"],
             f"{max(run['worker_mb'])} MB",
             f"{max(run['web_mb'])} MB",
-            ", ".join(f"{count} {kind}" for kind, count in sorted(run["incidents"].items())) or "none",
+            *(_counts(run[name]) for name in ("honest", "incidents")),
         ]
         for run in runs
     ]
-    return _table([*header, "Incidents"], rows)
+    return _table([*header, "Honest attempts", "Incidents"], rows)
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in sorted(counts.items())) or "none"
 
 
 def _sizing(figures: dict[str, Any]) -> str:
-    load = figures["load"]
+    load = figures["restless"]
     parts = load["cpu_ms_by_part"]
 
     def cores(students: int, *names: str) -> int:
@@ -131,8 +151,6 @@ def _plot(peers: dict[str, Any], runs: list[dict[str, Any]]) -> None:
     }
     cost.bar_label(cost.barh(list(costs), list(costs.values()), color=["#11605b", "#7b898c", "#7b898c"]), fmt=" %.1f")
     cost.set(xlabel="CPU ms per student-second")
-    overload.plot(
-        [run["students"] for run in runs], [100 - 100 * run["skipped_share"] for run in runs], "o-", color="#11605b"
-    )
-    overload.set(xlabel="Students on one core", ylabel="Frames judged, %", ylim=(0, 105), xlim=(0, None))
+    overload.plot(*zip(*((run["students"], run["judged_per_second"]) for run in runs), strict=True), "o-", c="#11605b")
+    overload.set(xlabel="Students on one core", ylabel="Frames judged a second", ylim=(0, None), xlim=(0, None))
     figure.savefig(DOCS / "performance.svg", metadata={"Date": None})

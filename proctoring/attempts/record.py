@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from proctoring.attempts.models import Attempt, Chunk, Heard, Watch
 from proctoring.attempts.outages import outages_between
+from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import Mark, Run, Timeline, flatten, read_marks, second_of
 
 
@@ -26,6 +27,11 @@ def timeline_of(attempt: Attempt) -> Timeline:
     else:
         # This LMS may never report the end, so silence after the last frame is not known to be part of the attempt.
         end = max((run.end for run in runs + ours), default=start)
+    if judged:
+        # A sitting's seconds run on when the clock is put back, and are then ahead of the time at which it ends.
+        last = max(run.end for run in judged)
+        ahead = last - max(second_of(sitting.closed_at or now) for sitting in sittings)
+        end = max(end, min(end + ahead, last)) if ahead > RULES.slack_seconds else end
 
     unwatched = [
         Run(second_of(sitting.opened_at), second_of(sitting.closed_at or now), Mark.UNWATCHED)

@@ -17,6 +17,8 @@ class Rules:
     tries_before_going_on: int = 3
     most_tries: int = 10
     """Past this only the way on is left, so that a stand-in cannot wait for a lucky challenge."""
+    kept_waiting_seconds: int = 60
+    """In the queue and for the workers' answers, in one try. After it the way on is offered."""
     second_look_seconds: int = 120
     """The student chooses their moment within this."""
     second_look_tries: int = 3

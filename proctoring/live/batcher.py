@@ -6,13 +6,14 @@ from itertools import islice
 
 from proctoring.live import metrics
 from proctoring.live.frames import Frame, FrameVerdict, Raised
+from proctoring.live.pace import BACKLOG_SECONDS, Pace
 from proctoring.live.task_client import TaskClient
 
 BATCH_FRAMES = 48
 """Large enough to spread a task's cost, and small enough that several workers share a busy moment."""
 BATCHES_A_TICK = 8
-BACKLOG_SECONDS = 1.0
-"""While workers are further behind than this, frames wait here, where a newer one replaces an older."""
+BATCH_SECONDS = 0.4
+"""Each batch has a fixed cost of about one frame's. Waiting longer would put a verdict past one second."""
 
 Receiver = Callable[[Frame, FrameVerdict | None], Awaitable[None]]
 
@@ -20,6 +21,7 @@ Receiver = Callable[[Frame, FrameVerdict | None], Awaitable[None]]
 class Batcher:
     def __init__(self, client: TaskClient) -> None:
         self._client = client
+        self.pace = Pace(BATCH_SECONDS)
         self._waiting: dict[int, tuple[Frame, Receiver]] = {}
         self._in_flight: set[int] = set()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -29,14 +31,16 @@ class Batcher:
         replaced = self._waiting.get(frame.sitting_id)
         self._waiting[frame.sitting_id] = frame, receiver
         if replaced and replaced[0].second >= frame.second:
-            await replaced[1](replaced[0], FrameVerdict(frame.sitting_id, repeated=True))
+            await replaced[1](replaced[0], FrameVerdict(frame.sitting_id, judged_to=replaced[0].second))
         elif replaced:
             metrics.SKIPPED.inc()
             await replaced[1](replaced[0], None)
 
     async def tick(self) -> None:
-        if self._client.backlog_seconds > BACKLOG_SECONDS:
-            return
+        backlog = self._client.backlog_seconds
+        self.pace.tick(0 if self._client.unanswered else backlog)
+        if backlog > BACKLOG_SECONDS:
+            return  # Frames wait here, where a newer one replaces an older.
         ready: Iterator[int] = iter([sitting for sitting in self._waiting if sitting not in self._in_flight])
         if self._client.unanswered:
             # With no worker, whatever is sent piles up in Redis. One frame at a time finds out when one is back.
@@ -54,6 +58,7 @@ class Batcher:
         verdicts = {
             row[0]: FrameVerdict(*row)._replace(raised=[Raised(*new) for new in row[3]]) for row in answer or []
         }
+        self.pace.judged += len(verdicts)
         metrics.ERRORS.inc(len(batch) - len(verdicts))
         for frame, receiver in batch:
             await receiver(frame, verdicts.get(frame.sitting_id))

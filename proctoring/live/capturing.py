@@ -7,6 +7,7 @@ from collections.abc import Collection
 from proctoring.attempts.models import Allowance, Check
 from proctoring.attempts.wording import advice_text, prompt_text
 from proctoring.live import process
+from proctoring.live.shares import Share
 from proctoring.live.socket import CameraSocket
 from proctoring.live.threads import in_thread
 from proctoring.recognition.judging.gallery import Gallery
@@ -19,10 +20,17 @@ from proctoring.workflows.stages import Captured
 
 class Capturing:
     def __init__(
-        self, socket: CameraSocket, purpose: Purpose, reference_id: int | None, allowances: Collection[str], flash: bool
+        self,
+        socket: CameraSocket,
+        share: Share,
+        purpose: Purpose,
+        reference_id: int | None,
+        allowances: Collection[str],
+        flash: bool = False,
+        practising: bool = False,
     ) -> None:
-        """`reference_id` is the enrolment's for a check, and the sitting's for a second look."""
-        self._socket, self._reference_id = socket, reference_id
+        """Joins the queue. `reference_id` is the enrolment's for a check, and the sitting's for a second look."""
+        self._socket, self._share, self._reference_id = socket, share, reference_id
         self.capture = begin_capture(
             DEFAULT_POLICY,
             purpose,
@@ -37,17 +45,26 @@ class Capturing:
         # The capture's clock stands still while the server works, so that our slowness cannot fail a student.
         self._clock = 0.0
         self._prompted_at: float | None = None
+        self._made_at, self._queueing = time.monotonic(), socket.spawn(self._queue(practising))
 
-    async def begin(self) -> None:
-        await process.current.check_queue.wait(lambda place: self._socket.say("queue", place=place))
+    def stop(self) -> None:
+        self._queueing.cancel()
+
+    @property
+    def seconds_kept_waiting(self) -> float:
+        return (self._prompted_at or time.monotonic()) - self._made_at - self._clock
+
+    async def _queue(self, practising: bool) -> None:
+        await process.current.check_queue.wait(lambda place: self._socket.say("queue", place=place), practising)
         await self._prompt(Advice(""))
 
     async def take(self, jpeg: bytes) -> Captured | None:
         """None until it has passed or failed."""
         if self._prompted_at is None:
             return None
-        self._clock += time.monotonic() - self._prompted_at
-        answer = await process.current.checks.ask([self.capture.to_bytes(), self._reference_id, jpeg, self._clock])
+        self._clock, self._prompted_at = self._clock + time.monotonic() - self._prompted_at, None
+        async with self._share.one_check:
+            answer = await process.current.checks.ask([self.capture.to_bytes(), self._reference_id, jpeg, self._clock])
         if answer is None:
             return Captured(None, Check.OURS, None)
         if not answer:

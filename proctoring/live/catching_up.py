@@ -6,6 +6,7 @@ import time
 from proctoring.attempts.models import Sitting
 from proctoring.attempts.timeline import second_of
 from proctoring.live import process
+from proctoring.live.frame_clock import SteadyTime
 from proctoring.live.late_frames import LATE_SECONDS, note_received
 from proctoring.live.messages import Rate
 from proctoring.live.socket import CameraSocket
@@ -19,8 +20,8 @@ BATCH_FRAMES = 15
 
 
 class CatchingUp:
-    def __init__(self, socket: CameraSocket, sitting: Sitting) -> None:
-        self._socket, self._sitting_id = socket, sitting.pk
+    def __init__(self, socket: CameraSocket, sitting: Sitting, clock: SteadyTime) -> None:
+        self._socket, self._sitting_id, self._clock = socket, sitting.pk, clock
         self._last_second = max(sitting.late_to, second_of(sitting.opened_at))
         self._rate = Rate(1, MOST_FRAMES)
         self._waiting: list[tuple[int, bytes]] = []
@@ -32,7 +33,7 @@ class CatchingUp:
         if not self._rate.allows(time.monotonic()) or age > LATE_SECONDS or len(jpeg) > MOST_BYTES:
             await self._socket.refuse(f"Late frames: {MOST_FRAMES} at once, {LATE_SECONDS} s old, 64 KB at most.")
         elif await self._socket.is_frame(jpeg):
-            self.add(int(time.time()) - age, jpeg)
+            self.add(int(self._clock.now()) - age, jpeg)
 
     def add(self, second: int, jpeg: bytes) -> None:
         if second > self._last_second and len(jpeg) <= MOST_BYTES and len(self._waiting) < MOST_FRAMES:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from proctoring.live import metrics
 from proctoring.live.task_client import TaskClient
@@ -13,16 +14,21 @@ DEAD_SECONDS = 15
 """With no answer for this long, waiting is pointless: everyone is let through, to fail fast and reach the way on."""
 
 
+class _Waiter(NamedTuple):
+    tell_place: Callable[[int], Awaitable[None]]
+    practising: bool
+
+
 class CheckQueue:
     def __init__(self, client: TaskClient) -> None:
         self._client = client
-        self._waiting: dict[asyncio.Future[None], Callable[[int], Awaitable[None]]] = {}
+        self._waiting: dict[asyncio.Future[None], _Waiter] = {}
         self._told_at = 0.0
         metrics.CHECK_QUEUE.set_function(self._waiting.__len__)
 
-    async def wait(self, tell_place: Callable[[int], Awaitable[None]]) -> None:
+    async def wait(self, tell_place: Callable[[int], Awaitable[None]], practising: bool) -> None:
         turn = asyncio.get_running_loop().create_future()
-        self._waiting[turn] = tell_place
+        self._waiting[turn] = _Waiter(tell_place, practising)
         try:
             await turn
         finally:
@@ -31,11 +37,12 @@ class CheckQueue:
     async def tick(self) -> None:
         backlog = self._client.backlog_seconds
         admitted = len(self._waiting) if backlog > DEAD_SECONDS else ADMITTED_A_TICK * (backlog < BACKLOG_SECONDS)
-        for turn in list(self._waiting)[:admitted]:
+        line = sorted(self._waiting.items(), key=lambda each: each[1].practising)
+        for turn, _ in line[:admitted]:
             del self._waiting[turn]
             if not turn.done():
                 turn.set_result(None)
         if time.monotonic() - self._told_at > 2:
             self._told_at = time.monotonic()
-            for place, tell in enumerate(list(self._waiting.values()), 1):
-                await tell(place)
+            for place, (_, waiter) in enumerate(line[admitted:], 1):
+                await waiter.tell_place(place)

@@ -6,7 +6,9 @@ from uuid import UUID
 
 from proctoring.attempts.arrivals import arrival_in, session_for
 from proctoring.attempts.models import Check
+from proctoring.attempts.rules import RULES
 from proctoring.live.capturing import Capturing
+from proctoring.live.shares import Share, share_of
 from proctoring.live.socket import CameraSocket
 from proctoring.live.stage_message import stage_message
 from proctoring.live.threads import in_thread
@@ -16,19 +18,26 @@ from proctoring.rooms.models import Meeting
 from proctoring.rooms.scans import Scan, may_check_in
 from proctoring.workflows.check_ins import CheckIn
 from proctoring.workflows.consent import answer_notice
-from proctoring.workflows.stages import CheckFlow, EntryState, Stage
+from proctoring.workflows.stages import CheckFlow, EntryState, Stage, note_kept_waiting
 
 
 class CheckSocket(CameraSocket):
     flow: CheckFlow
+    share: Share
     place: EntryState | None = None
     _try: tuple[Check, Capturing] | None = None
 
     async def greet(self, token: str) -> bool:
         if flow := await in_thread(_flow_for, token, **self.scope["url_route"]["kwargs"]):
-            self.flow, self._moving = flow, asyncio.Lock()
+            self.flow, self.share, self._moving = flow, share_of(flow.arrival.person_id), asyncio.Lock()
+            await self.share.join(self, is_exam=not flow.is_practice)
             await self.move(always_say=True)
         return flow is not None
+
+    async def disconnect(self, code: int) -> None:
+        if hasattr(self, "share"):
+            self.share.leave(self)
+        await super().disconnect(code)
 
     async def on_consent(self, given: bool, notice: int) -> None:
         if self.place and self.place.stage in {Stage.CONSENT, Stage.STAFF}:
@@ -38,11 +47,27 @@ class CheckSocket(CameraSocket):
     async def on_begin(self, flash: bool) -> None:
         if not self._try and (place := await self.move()).may_try:
             purpose = Purpose.CHECK if place.enrolment_id else Purpose.ENROL
-            capturing = Capturing(self, purpose, place.enrolment_id, place.allowances, flash)
-            self._try = await in_thread(self.flow.begin, place), capturing
-            self.spawn(capturing.begin())
+            check, practising = await in_thread(self.flow.begin, place), self.flow.is_practice
+            capturing = Capturing(self, self.share, purpose, place.enrolment_id, place.allowances, flash, practising)
+            self._try = check, capturing
+            if place.attempt:
+                self.spawn(self._offer_way_on(check, capturing))
+
+    async def _offer_way_on(self, check: Check, capturing: Capturing) -> None:
+        """To a student whom we keep waiting, who keeps their place meanwhile."""
+        while self._try == (check, capturing):
+            if (left := RULES.kept_waiting_seconds - capturing.seconds_kept_waiting) <= 0:
+                await in_thread(note_kept_waiting, check)
+                await self.say("kept_waiting")
+                return
+            await asyncio.sleep(max(left, 1))
 
     async def on_no_camera(self) -> None:
+        self._drop_try()
+
+    def _drop_try(self) -> None:
+        if self._try:
+            self._try[1].stop()
         self._try = None
 
     async def on_frame(self, jpeg: bytes) -> None:
@@ -59,7 +84,7 @@ class CheckSocket(CameraSocket):
             was = self.place
             self.place = place = await in_thread(self.flow.locate)
             if always_say or was is None or (was.stage, was.sitting) != (place.stage, place.sitting):
-                self._try = None
+                self._drop_try()
                 await self.enter(place, was)
                 if self.open:
                     await self.say(

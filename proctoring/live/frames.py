@@ -41,6 +41,8 @@ class Frame(NamedTuple):
     attempt_id: str
     second: int
     jpeg: bytes
+    heard_since: int | None = None
+    """A second between this and the frame's own that no worker has judged is one that we skipped."""
 
     def keep(self, moment: Evidence.Moment, orientation: int, incident_id: int | None = None) -> None:
         """Stores it as evidence, turned upright."""
@@ -63,13 +65,15 @@ class FrameVerdict(NamedTuple):
     raised: Sequence[Raised] = ()
     unreadable: bool = False
     closed: bool = False
-    repeated: bool = False
-    """Another tab of the same browser had this second."""
+    judged_to: int = 0
+    """The latest second taken, if this one was already: by another tab, or before the clock was put back."""
     asked: int | None = None
     """Since when a second look has been wanted."""
     full_size: bool = False
     """The face is small, so the browser should send the camera's full size."""
     orientation: int = 0
+    undecided: bool = False
+    """The next frames may show someone else, so none should be skipped."""
 
 
 @dataclass
@@ -95,8 +99,8 @@ def judge_batch(frames: Sequence[Frame], deadline: float) -> list[FrameVerdict]:
         watch = watches.get(frame.sitting_id)
         if watch is None:
             verdicts.append(FrameVerdict(frame.sitting_id, closed=True))
-        elif frame.second < watch.start + len(watch.marks):
-            verdicts.append(FrameVerdict(frame.sitting_id, repeated=True))
+        elif frame.second <= (judged_to := watch.start + len(watch.marks) - 1):
+            verdicts.append(FrameVerdict(frame.sitting_id, judged_to=judged_to))
         elif time.time() < deadline:
             try:
                 judged.append(_judge(frame, watch, references[watch.pk]))
@@ -111,10 +115,9 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     marks = {frame.second: Mark.GAP}  # if it does not decode, or is black
     try:
         state = State.from_bytes(bytes(watch.state)).under(current_weights())
-        chance, breaks = _chance.random(), partial(may_take_breaks, frame.attempt_id)
-        step = judge_frame(
-            current_engine(), DEFAULT_POLICY, references, state, frame.jpeg, frame.second, chance, breaks
-        )
+        engine, chance, breaks = current_engine(), _chance.random(), partial(may_take_breaks, frame.attempt_id)
+        skipped = frame.second - max(frame.heard_since or frame.second, version[0])
+        step = judge_frame(engine, DEFAULT_POLICY, references, state, frame.jpeg, frame.second, chance, breaks, skipped)
     except BadImage:
         pass
     else:
@@ -132,6 +135,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
             asked=doubt.asked if doubt else None,
             full_size=step.full_size,
             orientation=step.orientation.value,
+            undecided=step.undecided,
         )
     watch.marks = write_marks(watch.start, watch.marks, marks)
     return judged
@@ -186,7 +190,7 @@ def _follow_up(item: _Judged) -> FrameVerdict:
     if item.own_face:
         Sitting.objects.filter(pk=item.watch.pk).update(own_face_at=moment_of(item.frame.second))
         item.frame.keep(Evidence.Moment.OWN_FACE, orientation)
-    if not (item.new or (item.findings and item.frame.second % 10 == 0)):
+    if not (item.new or (item.findings and item.frame.second // 10 > (item.version[0] - 1) // 10)):
         return item.verdict
     absorb_late_incidents(attempt_id)
     attempt = refresh_result(attempt_id)

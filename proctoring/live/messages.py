@@ -25,6 +25,7 @@ class Close(IntEnum):
     NO_HELLO = 4408
     REPLACED = 4409
     FLOOD = 4429
+    TOO_MANY = 4430
     OUR_FAILURE = 4500
 
 

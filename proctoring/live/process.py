@@ -9,7 +9,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 
 from proctoring.live import tasks
-from proctoring.live.batcher import Batcher
+from proctoring.live.batcher import BATCH_SECONDS, Batcher
 from proctoring.live.check_queue import CheckQueue
 from proctoring.live.inbox import Inbox
 from proctoring.live.recorder import Recorder
@@ -18,8 +18,6 @@ from proctoring.workflows import notifications
 
 log = logging.getLogger(__name__)
 
-BATCH_SECONDS = 0.4
-"""Each batch has a fixed cost of about one frame's. Waiting longer would put a verdict past one second."""
 ADMIT_SECONDS = 0.25
 HEARTBEAT_SECONDS = 5
 
@@ -53,6 +51,7 @@ async def running() -> AsyncIterator[None]:
         current.inbox.listen: 1.0,
         current.inbox.join: HEARTBEAT_SECONDS,
         current.recorder.save: HEARTBEAT_SECONDS,
+        current.recorder.notice_stall: 1.0,
         current.batcher.tick: BATCH_SECONDS,
         current.check_queue.tick: ADMIT_SECONDS,
     }
@@ -62,6 +61,7 @@ async def running() -> AsyncIterator[None]:
     finally:
         for loop in loops:
             loop.cancel()
+        current.recorder.take_blame()
         await _try(current.recorder.save)
         notifications.send_from(None)
 

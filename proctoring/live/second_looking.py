@@ -16,6 +16,11 @@ class SecondLooking:
         self._socket, self._sitting = socket, sitting
         self.under_way: tuple[SecondLook, Capturing] | None = None
 
+    def stop(self) -> None:
+        if self.under_way:
+            self.under_way[1].stop()
+        self.under_way = None
+
     async def offer(self, done: bool = False) -> None:
         """Says for how long one may still be begun. The student is told what to mend, and never a verdict."""
         if not self.under_way:
@@ -25,11 +30,10 @@ class SecondLooking:
             await self._socket.say("second_look", seconds=seconds, done=done, mend=mend)
 
     async def begin(self, allowances: tuple[str, ...]) -> None:
-        self.under_way = None
+        self.stop()
         if look := await in_thread(second_looks.begin_second_look, self._sitting):
-            capturing = Capturing(self._socket, Purpose.SECOND_LOOK, self._sitting.pk, allowances, flash=False)
-            self.under_way = look, capturing
-            self._socket.spawn(capturing.begin())
+            share, sitting_id = self._socket.share, self._sitting.pk
+            self.under_way = look, Capturing(self._socket, share, Purpose.SECOND_LOOK, sitting_id, allowances)
         else:
             await self.offer()
 

@@ -1,8 +1,10 @@
 """The student's socket during a quiz: the check, and then frames and leases until the attempt ends."""
 
+import asyncio
 import time
 from collections import Counter
 from contextlib import suppress
+from typing import Any
 
 from django.db import DatabaseError
 
@@ -10,6 +12,7 @@ from proctoring.attempts.models import Basis, Browser, Sitting
 from proctoring.live import catching_up, process
 from proctoring.live.check_socket import CheckSocket
 from proctoring.live.messages import Close, Rate
+from proctoring.live.recorder import STALL_SECONDS
 from proctoring.live.stage_message import lease_for
 from proctoring.live.threads import in_thread
 from proctoring.live.watching import Watching
@@ -24,6 +27,7 @@ class SittingSocket(CheckSocket):
     _catching_up: catching_up.CatchingUp | None = None
     """Outlasts its sitting, since the browser may still be sending when the student submits."""
     _browser: Browser | None = None
+    _leasing: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
         await super().connect()
@@ -39,10 +43,21 @@ class SittingSocket(CheckSocket):
             with suppress(DatabaseError):  # it is taken to have gone a little later anyway
                 await in_thread(note_gone, browser)
 
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        began, watching = time.monotonic(), self.just_heard and self._watching
+        await super().dispatch(message)
+        if watching and time.monotonic() - began > STALL_SECONDS:  # and no frame was read meanwhile
+            watching.take_blame()
+
+    async def shut(self, code: Close) -> None:
+        if self._watching and self.just_heard and code is Close.OUR_FAILURE:
+            self._watching.take_blame()
+        await super().shut(code)
+
     async def receive_bytes(self, data: bytes) -> None:
         if self._catching_up and data.startswith(catching_up.PREFIX):
             await self._catching_up.take(data)
-        elif self._watching and self._watching.clock.expects_burst(time.time()):
+        elif self._watching and self._watching.clock.expects_burst(self._watching.time.now()):
             if await self.is_frame(data):
                 await self.on_frame(data)
         else:
@@ -69,7 +84,7 @@ class SittingSocket(CheckSocket):
         await super().on_no_camera()
         await self._note_browser(Basis.NO_CAMERA)
         if self._watching:
-            self._watching.looking.under_way = None
+            self._watching.looking.stop()
             await self._watching.looking.offer()
 
     async def on_go_on(self, without_camera: bool) -> None:
@@ -81,6 +96,11 @@ class SittingSocket(CheckSocket):
         await self.move(always_say=True)
 
     async def on_lease(self) -> None:
+        # Beside the frames, which a slow database must not hold up.
+        if self._leasing is None or self._leasing.done():
+            self._leasing = self.spawn(self._renew_lease())
+
+    async def _renew_lease(self) -> None:
         try:
             lease = await in_thread(lease_for, self.flow.arrival, self.place, self.just_heard) if self.place else None
         except DatabaseError:

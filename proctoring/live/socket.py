@@ -95,11 +95,12 @@ class CameraSocket(AsyncWebsocketConsumer):
             with suppress(OSError, RuntimeError):
                 await self.close(code.value, code.name.lower())
 
-    def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         """Runs beside the stream of messages, until the socket closes."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._after)
+        return task
 
     def _after(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)

@@ -30,13 +30,13 @@ class TaskClient:
     def backlog_seconds(self) -> float:
         """How long the oldest question has waited, among those asked since the last one that was answered."""
         waiting = (at for at in self._asked_at.values() if at > self._answered_at)
-        return time.time() - next(waiting, time.time())
+        return (now := time.monotonic()) - next(waiting, now)
 
     async def ask(self, question: Any) -> Any:
         """None if no answer came in time."""
         number, answer = self._inbox.expect()
-        self._asked_at[number] = asked_at = time.time()
-        envelope = pack([self._inbox.channel, number, asked_at + self._timeout, question])
+        self._asked_at[number] = asked_at = time.monotonic()
+        envelope = pack([self._inbox.channel, number, time.time() + self._timeout, question])
         send = partial(self._task.apply_async, [envelope], argsrepr="(sealed)", retry=False)
         try:
             async with asyncio.timeout(self._timeout):

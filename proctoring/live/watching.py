@@ -9,7 +9,7 @@ from proctoring.attempts.wording import advice_text
 from proctoring.live import metrics, process
 from proctoring.live.catching_up import CatchingUp
 from proctoring.live.check_socket import CheckSocket
-from proctoring.live.frame_clock import FrameClock
+from proctoring.live.frame_clock import FrameClock, SteadyTime
 from proctoring.live.frames import Frame, FrameVerdict
 from proctoring.live.recent_frames import RecentFrames
 from proctoring.live.second_looking import SecondLooking
@@ -30,21 +30,26 @@ class Watching:
     def __init__(self, socket: CheckSocket, sitting: Sitting) -> None:
         self._socket, self.sitting = socket, sitting
         self._attempt_id = str(sitting.attempt_id)
-        self._run_start, self._taken_at, self._follow_at = 0, 0.0, 0.0
+        self._taken_at, self._follow_at, self._undecided = 0.0, 0.0, False
         self._recent_frames = RecentFrames()
         self._asked: int | None = None
         self.closed = False
         self.looking = SecondLooking(socket, sitting)
-        self.clock = FrameClock()
-        self.catching_up = CatchingUp(socket, sitting)
-        metrics.STUDENTS.inc()
+        self.time, self.clock = SteadyTime(), FrameClock()
+        self.catching_up = CatchingUp(socket, sitting, self.time)
+        process.current.batcher.pace.students += 1
 
     def stop(self) -> None:
-        metrics.STUDENTS.dec()
+        self.looking.stop()
+        process.current.batcher.pace.students -= 1
+
+    def take_blame(self) -> None:
+        if self.clock.last:
+            process.current.recorder.take_blame({self.sitting.pk: self.clock.last + 1})
 
     @property
     def just_heard(self) -> bool:
-        return time.time() - (self.clock.last or 0) < RULES.lease_silence_seconds
+        return self.time.now() - (self.clock.last or 0) < RULES.lease_silence_seconds
 
     @property
     def quiet_seconds(self) -> float:
@@ -52,28 +57,26 @@ class Watching:
 
     async def take(self, jpeg: bytes) -> None:
         self._taken_at = time.monotonic()
-        last, slot = self.clock.last, self.clock.place(time.time())
-        if slot is None:
+        if (slot := self.clock.place(self.time.now())) is None:
             return
-        second = slot.second
         if slot.late:
-            self.catching_up.add(second, jpeg)
+            self.catching_up.add(slot.second, jpeg)
             return
-        if second - 1 != last:
-            self._run_start = second
-        frame = Frame(self.sitting.pk, self._attempt_id, second, jpeg)
+        frame = Frame(self.sitting.pk, self._attempt_id, slot.second, jpeg, self.clock.heard_since)
         self._recent_frames.add(frame)
-        process.current.recorder.note(self.sitting.pk, self._run_start, second + 1)
+        process.current.recorder.note(self.sitting.pk, self.clock.heard_since, slot.second + 1)
         await process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
 
     async def _judged(self, number: int, arrived: float, frame: Frame, verdict: FrameVerdict | None) -> None:
         """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
-        if verdict is None or verdict.closed or verdict.repeated:
+        if verdict is None or verdict.closed or verdict.judged_to:
             self.closed = verdict is not None and verdict.closed
-            await self._socket.say("status", frame=number, judged=False, advice="", slow=verdict is None)
-            if verdict and verdict.repeated and time.monotonic() > self._follow_at:
-                self._follow_at = time.monotonic() + FOLLOW_SECONDS
-                self._socket.spawn(self._follow_other_tab())
+            await self._say_status(number, judged=False, advice="", slow=verdict is None)
+            if verdict and verdict.judged_to:
+                self.time.now(at_least=verdict.judged_to - 1)
+                if time.monotonic() > self._follow_at:
+                    self._follow_at = time.monotonic() + FOLLOW_SECONDS
+                    self._socket.spawn(self._follow_other_tab())
         elif verdict.unreadable:
             await self._socket.refuse("The frame does not decode.")
         else:
@@ -82,15 +85,14 @@ class Watching:
                 self._socket.spawn(in_thread(kept.frame.keep, kept.moment, verdict.orientation, kept.incident_id))
             allowed = self._socket.place.allowances if self._socket.place else ()
             advice = "" if NEEDLESS_ADVICE.get(verdict.advice) in allowed else advice_text(verdict.advice)
-            await self._socket.say(
-                "status",
-                frame=number,
-                judged=True,
-                advice=advice,
-                full_size=verdict.full_size,
-                black=verdict.advice == Advice.NO_PICTURE,
-            )
+            black, self._undecided = verdict.advice == Advice.NO_PICTURE, verdict.undecided
+            await self._say_status(number, judged=True, advice=advice, full_size=verdict.full_size, black=black)
             self._note_asked(verdict.asked)
+
+    async def _say_status(self, number: int, **fields: object) -> None:
+        every = 1 if self._undecided else process.current.batcher.pace.next_wait()
+        self.clock.allow_wait(every)
+        await self._socket.say("status", frame=number, every=every, **fields)
 
     async def _follow_other_tab(self) -> None:
         """The tab whose frames are judged may be the one that is out of sight."""

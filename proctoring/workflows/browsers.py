@@ -11,6 +11,7 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Attempt, Basis, Browser
 from proctoring.attempts.results import lock
 from proctoring.attempts.rules import RULES
+from proctoring.attempts.timeline import second_of
 from proctoring.workflows.notifications import tell_boards
 
 
@@ -40,7 +41,12 @@ def note_browser(attempt: Attempt, arrival: Arrival, stuck: Basis | None = None)
         return None
     own = {"device": arrival.device, "lms_session": arrival.lms_session}
     browser = attempt.browsers.filter(**own).first() or Browser(attempt=attempt, **own)
-    inside = attempt.sittings.filter(closed_at=None, **own).exists()
+    inside = attempt.sittings.filter(closed_at=None, **own).first()
+    if inside and browser.pk and browser.connected and not is_present(browser, now):
+        # Its web process neither vouched for it nor saw it go, and so has hung or died.
+        since = second_of(browser.seen_at)
+        until = min(second_of(now), since + RULES.unmonitored_seconds)
+        inside.heard.update_or_create(start=since, defaults={"end": until})
     browser.waiting_since = None if inside else now - timedelta(seconds=seconds_waited(browser, now))
     browser.connected, browser.seen_at, browser.stuck = True, now, "" if inside else stuck or ""
     browser.save()

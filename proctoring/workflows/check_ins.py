@@ -17,6 +17,10 @@ class CheckIn(CheckFlow):
     meeting: Meeting
     scan: Scan
 
+    @property
+    def is_practice(self) -> bool:
+        return False
+
     def locate(self) -> EntryState:
         place, presence = super().locate(), self._presence.first()
         if presence and presence.way:

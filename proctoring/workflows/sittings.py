@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import F, Max
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from proctoring.attempts.allowances import allowances_for
@@ -112,8 +113,11 @@ def end_sitting(attempt: Attempt, closure: Sitting.Closure) -> None:
 
 
 def silence_of(sitting: Sitting, now: int) -> int:
-    """Seconds since a frame last arrived."""
-    return now - (sitting.heard.aggregate(last=Max("end"))["last"] or second_of(sitting.opened_at))
+    """Seconds since a frame last arrived, as a web process or a worker has recorded: either may be stuck."""
+    judged = (
+        Watch.objects.filter(sitting=sitting).exclude(marks="").values_list(F("start") + Length("marks"), flat=True)
+    )
+    return now - max(second_of(sitting.opened_at), sitting.heard.aggregate(last=Max("end"))["last"] or 0, *judged)
 
 
 def is_leasable(attempt: Attempt, lms_session: str, just_heard: bool = False, device: str | None = None) -> bool:

@@ -89,6 +89,10 @@ def begin_try(place: EntryState) -> Check:
     return check
 
 
+def note_kept_waiting(check: Check) -> None:
+    Check.objects.filter(pk=check.pk, refusal=Check.INTERRUPTED).update(refusal=Check.KEPT_WAITING)
+
+
 def finish_try(arrival: Arrival, check: Check, captured: Captured) -> None:
     place, (gallery, refusal, portrait) = locate(arrival), captured
     # Consent may have been withdrawn, or staff may have admitted the student, while the try ran.
@@ -123,6 +127,10 @@ class CheckFlow:
 
     arrival: Arrival
 
+    @property
+    def is_practice(self) -> bool:
+        return self.arrival.attempt_id is None
+
     def locate(self) -> EntryState:
         return locate(self.arrival)
 
@@ -149,13 +157,13 @@ def _before_sitting(person: Person, attempt: Attempt | None) -> EntryState:
 
     enrolment = usable_enrolment(person)
     refusals = _refusals_since_last_sitting(attempt) if attempt else []
-    way_on = Basis.SERVICE_FAILED if Check.OURS in refusals else Basis.CHECKS_FAILED
+    way_on = Basis.SERVICE_FAILED if {Check.OURS, Check.KEPT_WAITING} & {*refusals} else Basis.CHECKS_FAILED
     return replace(
         place,
         stage=Stage.CHECK if enrolment else Stage.ENROL,
         enrolment_id=enrolment.pk if enrolment else None,
         tries=len(refusals),
-        way_on=way_on if len(refusals) >= RULES.tries_before_going_on else None,
+        way_on=way_on if len(refusals) >= RULES.tries_before_going_on or Check.KEPT_WAITING in refusals else None,
         may_film=True,
     )
 

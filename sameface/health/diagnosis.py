@@ -180,7 +180,7 @@ def _lms(registration: Registration) -> str:
             date = session.get(registration.key_set_url).headers.get("Date")
         if date:
             ahead = time.time() - parsedate_to_datetime(date).timestamp()
-            _agree(ahead, CLOCK_LEEWAY_SECONDS / 2, _("Its clock is %(seconds)d s from ours."))
+            _agree(ahead, CLOCK_LEEWAY_SECONDS / 4, _("Its clock is %(seconds)d s from ours."))
         fetch_key_set(registration)
     except outbound.NotAllowed as refusal:
         raise Unwell(_("Its keys were not fetched."), str(refusal)) from refusal

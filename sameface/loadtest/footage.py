@@ -1,6 +1,5 @@
 """Webcam recordings, played as a browser would send them."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -40,10 +39,22 @@ def takes_in(folder: Path) -> list[Take]:
 
 
 def play(frames: Sequence[Path], seed: int) -> Iterator[bytes]:
-    """Forwards and backwards for ever, from a random place, with fresh noise on every frame."""
+    """Forwards and backwards for ever, from a random place, with fresh noise on every frame.
+
+    Each new pass is shifted and turned a little, since a picture that comes twice would be taken for a recording.
+    """
     random = np.random.default_rng(seed)
-    for path in itertools.islice(itertools.cycle([*frames, *frames[-2:0:-1]]), int(random.integers(len(frames))), None):
-        yield cv2.imencode(".jpg", with_noise(_reduced(path), random), AS_CHROMIUM)[1].tobytes()
+    start, placing = int(random.integers(len(frames))), None
+    while True:
+        for path in frames[start:]:
+            image = _reduced(path)
+            if placing is not None:
+                image = cv2.warpAffine(image, placing, image.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+            yield cv2.imencode(".jpg", with_noise(image, random), AS_CHROMIUM)[1].tobytes()
+        frames, start = frames[::-1], min(1, len(frames) - 1)
+        turn = random.choice([-1, 1]) * random.uniform(2, 4)
+        pivot = np.divide(image.shape[1::-1], 2) + random.uniform(-40, 40, 2)
+        placing = cv2.getRotationMatrix2D(pivot.tolist(), turn, random.uniform(1.03, 1.1))
 
 
 def with_noise(image: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -6,11 +6,13 @@ import os
 import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
+import psycopg2
 from django.conf import settings
 
 from lti.signing import key_set
@@ -35,17 +37,23 @@ class Hall:
     takes: dict[str, Take]
     """By subject."""
 
-    def seat_everyone(self) -> list[Student]:
-        """Real launches, then seeded checks."""
+    def seat_everyone(self, started: bool = True) -> list[Student]:
+        """Real launches, then seeded checks, and the LMS's word that each attempt has `started`."""
         with ThreadPoolExecutor(4) as pool:
             students = list(pool.map(self.launch, self.takes))
             _seed(self.site, "pass_checks")
-            list(pool.map(lambda subject: self.platform.report("started", subject), self.takes))
+            list(pool.map(lambda subject: self.platform.report("started", subject), self.takes if started else ()))
         return students
 
     def launch(self, subject: str) -> Student:
         seed = int(subject.rpartition("-")[2])
         return Student(subject, self.platform.launch(subject), play(self.takes[subject].frames, seed))
+
+    def query(self, sql: str) -> list[Any]:
+        with closing(psycopg2.connect(self.databases.database_url)) as connection, connection.cursor() as cursor:
+            cursor.execute(sql)
+            rows: list[Any] = cursor.fetchall()
+            return rows
 
     def parts(self) -> dict[str, list[psutil.Process]]:
         parts = {"web": [self.web], "workers": self.workers, "beat": [self.beat]}
@@ -76,13 +84,13 @@ class Hall:
 
 
 @contextmanager
-def hall(takes: Sequence[Take], students: int, workers: int = 1) -> Iterator[Hall]:
+def hall(takes: Sequence[Take], students: int, workers: int = 1, **env: str) -> Iterator[Hall]:
     engine = {"SAMEFACE_MODELS": str(settings.SAMEFACE_MODELS), "SAMEFACE_ENGINE": settings.SAMEFACE_ENGINE}
     own = {f"student-{number}": takes[number % len(takes)] for number in range(students)}
     with (
         tempfile.TemporaryDirectory(prefix="sameface-load-") as folder,
         databases() as running,
-        ThrowawaySite(Path(folder), running.env | engine) as site,
+        ThrowawaySite(Path(folder), running.env | engine | env) as site,
     ):
         platform = LoadPlatform(site.url)
         pictures = {s: {"enrolment": take.enrolment, "check": take.frames[:CHECK_PICTURES]} for s, take in own.items()}

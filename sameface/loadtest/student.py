@@ -40,7 +40,7 @@ class Student:
         self.failed_checks = self.leases = self.connections = 0
         self._socket: ClientConnection | None = None
         self._numbered: dict[int, Sent] = {}
-        self._count = 0
+        self._count, self._every, self._rested = 0, 1, 0
         self._kept: deque[tuple[float, bytes]] = deque(maxlen=120)
 
     async def run(self) -> None:
@@ -70,13 +70,14 @@ class Student:
 
     async def _hear(self, socket: ClientConnection, message: dict[str, Any]) -> None:
         match message:
-            case {"type": "status", "frame": number, "judged": judged}:
+            case {"type": "status", "frame": number, "judged": judged, "every": every}:
+                self._every = every
                 if (sent := self._numbered.pop(number, None)) and judged:
                     sent.verdict_seconds = time.monotonic() - sent.at
             case {"type": "lease"}:
                 self.leases += 1
             case {"type": "stage", "stage": "sitting"}:
-                self._socket = socket
+                self._socket, self._every = socket, 1
                 self.sitting.set()
             case {"type": "stage", "stage": "check"} if self.poser:
                 self.failed_checks += message["tried"] is not None
@@ -97,20 +98,25 @@ class Student:
         for tick in itertools.count(random.randrange(LEASE_SECONDS)):
             await asyncio.sleep(start - time.monotonic())
             start += 1
-            jpeg, socket = next(self.frames), self._socket
-            self.sent.append(sent := Sent(time.monotonic(), len(jpeg) + OVERHEAD_BYTES))
-            if socket is None:
-                self._kept.append((sent.at, jpeg))
-                continue
+            jpeg, socket, self._rested = next(self.frames), self._socket, self._rested + 1
             with suppress(WebSocketException):
-                self._numbered[self._count + 1] = sent
-                await self._send_bytes(socket, jpeg)
-                for _ in range(min(10, len(self._kept))):
-                    at, late = self._kept.popleft()
-                    await self._send_bytes(socket, b"L" + bytes([min(255, round(sent.at - at))]) + late)
-                if tick % LEASE_SECONDS == 0:
+                if socket is None or self._rested >= self._every:
+                    await self._send_frame(socket, jpeg)
+                if socket and tick % LEASE_SECONDS == 0:
                     await socket.send(lease := '{"type":"lease"}')
-                    sent.size += len(lease) + OVERHEAD_BYTES
+                    self.sent[-1].size += len(lease) + OVERHEAD_BYTES
+
+    async def _send_frame(self, socket: ClientConnection | None, jpeg: bytes) -> None:
+        self._rested = 0
+        self.sent.append(sent := Sent(time.monotonic(), len(jpeg) + OVERHEAD_BYTES))
+        if socket is None:
+            self._kept.append((sent.at, jpeg))
+            return
+        self._numbered[self._count + 1] = sent
+        await self._send_bytes(socket, jpeg)
+        for _ in range(min(10, len(self._kept))):
+            at, late = self._kept.popleft()
+            await self._send_bytes(socket, b"L" + bytes([min(255, round(sent.at - at))]) + late)
 
     async def _send_bytes(self, socket: ClientConnection, data: bytes) -> None:
         self._count += 1

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.kit.browser import PHONE, Instructor, Student, press, shot
+from tests.kit.browser import PHONE, Instructor, Student, enrol_and_check, press, shot
 
 pytestmark = pytest.mark.xdist_group("networks")
 
@@ -109,3 +109,30 @@ def test_an_honest_student_on_a_slow_lossy_line_ends_clear(new_page, embedded, c
     student.page.wait_for_timeout(30_000)
     student.submit()
     expect(instructor.row_of(student, quiz).locator(".badge")).to_have_text("Clear", timeout=5000)
+
+
+def test_a_page_sends_as_seldom_as_it_is_told_and_says_when_it_is_one_tab_too_many(new_page, embedded, course):
+    told = """;{
+        const [parse, send] = [JSON.parse, WebSocket.prototype.send];
+        JSON.parse = (text) => { const it = parse(text); return it?.every ? { ...it, every: window.every ?? 1 } : it; };
+        window.sentAt = [];
+        WebSocket.prototype.send = function (data) {
+            if (typeof data !== "string") sentAt.push(Date.now());
+            send.call(this, data);
+        };
+    }"""
+    student = student_with(told, new_page(PHONE, camera={}), embedded)
+    student.open_quiz(course[1])
+    enrol_and_check(student.tool)
+    frame = student.tool.locator("body").element_handle().owner_frame()
+    frame.evaluate("() => { window.every = 3; sentAt.length = 0; }")
+    frame.wait_for_function("() => sentAt.length > 2 && sentAt.at(-1) - sentAt.at(-2) > 2500")
+    frame.evaluate("""async () => {
+        const { socket, token } = JSON.parse(document.getElementById("page").textContent);
+        for (let n = 0; n < 5; n++) {
+            const tab = new WebSocket(new URL(socket, location.href.replace(/^http/, "ws")));
+            tab.onopen = () => tab.send(JSON.stringify({ type: "hello", token }));
+        }
+    }""")
+    expect(student.tool.get_by_role("heading", name="too many tabs")).to_be_visible()
+    shot(student.page, "crowded")

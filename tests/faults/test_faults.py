@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from proctoring.live.pace import MOST_SECONDS
 from sameface.loadtest.hall import hall, sitting
 from tests import needs
 from tests.kit.posing import Poser, take_of
@@ -98,5 +99,5 @@ def test_every_attempt_outlives_each_fault_and_every_swap_is_caught_once(setting
         assert (record["result"] == "flagged") == (student.subject in swappers)
         assert record["sittings"] == 1
         acknowledged = sum(sent.verdict_seconds is not None for sent in student.sent)
-        assert acknowledged <= record["written"] <= len(student.sent)
+        assert acknowledged <= record["written"] <= len(student.sent) * MOST_SECONDS
         assert record["seconds"]["ERROR"] > 0

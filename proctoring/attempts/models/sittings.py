@@ -181,6 +181,7 @@ class Check(models.Model):
 
     INTERRUPTED = "interrupted"
     OURS = "ours"
+    KEPT_WAITING = "kept_waiting"
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="checks")
     at = models.DateTimeField(default=timezone.now)
@@ -197,7 +198,7 @@ class Check(models.Model):
     def refusal_sentence(self) -> str:
         if self.refusal == self.INTERRUPTED:
             return gettext("The try was not finished.")
-        if self.refusal == self.OURS:
+        if self.refusal in {self.OURS, self.KEPT_WAITING}:
             return gettext("Sameface did not answer in time. This is our failure.")
         return refusal_text(Refusal(self.refusal)) if self.refusal else ""
 

@@ -32,6 +32,11 @@ class Step:
         return self.state.doubt
 
     @property
+    def undecided(self) -> bool:
+        """There is evidence of someone else, and not yet enough."""
+        return Rule.STRANGER in self.state.episodes and not self.state.has_raised(Rule.STRANGER)
+
+    @property
     def orientation(self) -> Orientation:
         return self.state.orientation
 
@@ -41,7 +46,7 @@ def judge(policy: Policy, references: References, state: State, seen: Observatio
     evidence = EvidenceTally(policy, state, second)
     if seen.black:
         return Step(state, {}, ongoing=evidence.ongoing(), advice=Advice.NO_PICTURE)
-    outcomes = tracking.follow(policy.tracking, state, seen.sitter, second)
+    outcomes = tracking.follow(policy.tracking, state, seen.sitter, second, seen.skipped)
     judge_company(policy, state, seen, evidence)
     judge_liveness(policy.liveness, state, seen, evidence)
 

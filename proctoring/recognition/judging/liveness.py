@@ -56,7 +56,7 @@ def _judge_repeats(rules: Liveness, state: State, signature: bytes, evidence: Ev
         if difference(signature, state.repeated) >= rules.same_difference:
             state.repeated = (state.repeated + signature)[-REPEATED_SLOTS * SIGNATURE_BYTES :]
     else:
-        evidence.oppose(Rule.MOTIONLESS, rules.movement_seconds)
+        evidence.oppose(Rule.MOTIONLESS, rules.movement_seconds * evidence.seconds)
     # A loop is seldom caught at the very same frame, so the further the sitter has just moved, the more leeway.
     if moved >= rules.still_difference and nearest < max(rules.same_difference, moved * rules.return_share):
         evidence.support(Rule.REPEATING, 1, rules.near_repeats)

@@ -51,3 +51,4 @@ class Observation:
     orientation: Orientation = Orientation.UPRIGHT
     searched: bool = False  # the other orientations were tried
     black: bool = False
+    skipped: int = 0  # seconds just before this one that the server chose not to look at

@@ -92,8 +92,13 @@ class Identity:
 @dataclass(frozen=True)
 class Tracking:
     revision_seconds: int = 30  # older outcomes are final
+    # A strong match is carried along an unbroken track: for one look if the face changes, for two if it stirs, and for
+    # longer if it is steady.
+    brief_carry_seconds: int = 10  # for those two looks, which take so long only under overload
     most_carry_seconds: int = 8
-    spot_check_chance: float = 0.1  # each second; with the limit above, a steady face is recognised every 5.7 s
+    spot_check_chance: float = 0.1  # each further second, so that a steady face is recognised every 6.7 s
+    most_skipped_seconds: int = 8  # that the server may leave out between two looks without breaking the track
+    changed_resemblance: float = 0.5  # most swaps fall under it, and so does a head that turns far
     steady_resemblance: float = 0.8
     steady_shift: float = 0.35  # face sizes
     unbroken_shift: float = 1.0  # nobody leaves a chair and is replaced within this distance...

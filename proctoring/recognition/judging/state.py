@@ -44,8 +44,9 @@ class State:
     # Identity
     matched: int | None = None  # the last recognition that matched, while the track from it is unbroken
     may_carry: bool = False
+    steadiness: float = 1  # the least resemblance of one look to the last, since that match
     carried: tuple[int, ...] = ()  # seconds called a match that the next recognition must confirm
-    tracked: tuple[int, ...] = ()  # seconds called unclear that the next match may confirm
+    tracked: tuple[int, ...] = ()  # unclear or skipped seconds that the next match may confirm
     level: float = 0  # how well this sitter scores for the clarity of their face, once learnt
     best_level: float = 0
     usual_score: float = 0  # of late, when facing the camera

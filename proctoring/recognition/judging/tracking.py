@@ -7,37 +7,49 @@ from proctoring.recognition.judging.verdicts import Outcome
 from proctoring.recognition.vision.quality import FEATURES, resemblance
 
 
-def can_carry(rules: Tracking, state: State, sitter: Glimpse, second: int, chance: float) -> bool:
+def can_carry(rules: Tracking, state: State, sitter: Glimpse, second: int, chance: float, skipped: int = 0) -> bool:
     """Whether the face is so plainly the one just recognised that recognising it again can wait."""
-    return (
-        state.may_carry
-        and state.matched is not None
-        and second - state.matched < rules.most_carry_seconds
-        and chance >= rules.spot_check_chance
-        and state.seen == state.last_look
-        and _follows(rules, state, sitter, second, rules.steady_shift)
-        and resemblance(state.thumbnail, sitter.thumbnail) >= rules.steady_resemblance
-        and resemblance(state.thumbnail, sitter.thumbnail, FEATURES) >= rules.steady_resemblance
-    )
+    if not state.may_carry or state.matched is None or state.seen != state.last_look:
+        return False
+    if not _follows(rules, state, sitter, second, skipped):
+        return False
+    steadiness, seconds = _steadiness(rules, state, sitter), second - state.matched
+    if len(state.carried) < (1 if steadiness < rules.changed_resemblance else 2):
+        return seconds <= rules.brief_carry_seconds
+    due = seconds >= rules.most_carry_seconds or chance < rules.spot_check_chance
+    return steadiness >= rules.steady_resemblance and not due
 
 
-def _follows(rules: Tracking, state: State, sitter: Glimpse, second: int, shift: float) -> bool:
+def _follows(rules: Tracking, state: State, sitter: Glimpse, second: int, skipped: int) -> bool:
     return (
         state.seen is not None
         and state.box is not None
-        and second - state.seen <= rules.unbroken_seconds
-        and sitter.box.shift_from(state.box) <= shift
+        and second - state.seen - skipped <= rules.unbroken_seconds
+        and skipped <= rules.most_skipped_seconds
+        and sitter.box.shift_from(state.box) <= rules.unbroken_shift
     )
 
 
-def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int) -> dict[int, Outcome]:
+def _steadiness(rules: Tracking, state: State, sitter: Glimpse) -> float:
+    stayed = state.box is not None and sitter.box.shift_from(state.box) <= rules.steady_shift
+    return min(
+        state.steadiness if stayed else min(state.steadiness, rules.changed_resemblance),
+        resemblance(state.thumbnail, sitter.thumbnail),
+        resemblance(state.thumbnail, sitter.thumbnail, FEATURES),
+    )
+
+
+def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int, skipped: int = 0) -> dict[int, Outcome]:
     """Move the track to this second. Returns the carried matches that nothing confirmed while there was time."""
     oldest = second - rules.revision_seconds
     state.tracked = tuple(each for each in state.tracked if each > oldest)
     state.carried = tuple(each for each in state.carried if each > oldest)
     if sitter:
-        if not _follows(rules, state, sitter, second, rules.unbroken_shift):
+        if not _follows(rules, state, sitter, second, skipped):
             state.matched, state.tracked = None, ()
+        elif state.matched is not None:
+            state.tracked += tuple(range(second - skipped, second))
+            state.steadiness = _steadiness(rules, state, sitter)
         state.seen, state.box, state.thumbnail = second, sitter.box, sitter.thumbnail
     overdue = state.carried and second - state.carried[0] > rules.most_carry_seconds + rules.unbroken_seconds
     return _take_back(state) if overdue and not sitter else {}
@@ -55,7 +67,7 @@ def carry(state: State, second: int) -> None:
 def confirm(state: State, second: int) -> dict[int, Outcome]:
     """A match vouches for every second of an unbroken track that began with a match."""
     tracked = state.tracked
-    state.matched, state.carried, state.tracked = second, (), ()
+    state.matched, state.carried, state.tracked, state.steadiness = second, (), (), 1
     return dict.fromkeys(tracked, Outcome.MATCH)
 
 

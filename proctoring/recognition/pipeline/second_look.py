@@ -35,7 +35,7 @@ def settle_doubt(policy: Policy, state: State, capture: Capture, second: int, la
     """
     if capture.verdict is Verdict.PENDING:
         raise ValueError("A second look settles nothing until it has passed or failed.")
-    state, doubt = state.copy(), state.doubt
+    state, doubt, second = state.copy(), state.doubt, max(second, state.last_look or 0)
     evidence = EvidenceTally(policy, state, second)
     if doubt is None or capture.refusal not in (None, *FAILURES, *(SLIPS if last_try else ())):
         return Step(state, {}, ongoing=evidence.ongoing())

@@ -17,7 +17,7 @@ from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fit_for_print_test
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.judging.tracking import can_carry
-from proctoring.recognition.judging.verdicts import Advice, Rule
+from proctoring.recognition.judging.verdicts import Advice, Outcome, Rule
 from proctoring.recognition.pipeline.looking import best_other_orientation, glimpse, recognise
 from proctoring.recognition.vision.depth import patch
 from proctoring.recognition.vision.engines import Engine
@@ -39,9 +39,13 @@ def judge_frame(
     second: int,
     chance: float,
     may_take_breaks: Callable[[], bool] = bool,
+    skipped: int = 0,
 ) -> Step:
-    """`second` only rises, and may jump. `chance` is uniform in [0, 1), and must be hidden from the student."""
-    seen = observe(engine, policy, references, state, jpeg, second, chance)
+    """`second` only rises, and may jump. `chance` is uniform in [0, 1), and must be hidden from the student.
+
+    `skipped` counts the seconds just before it that the server chose not to look at.
+    """
+    seen = observe(engine, policy, references, state, jpeg, second, chance, skipped)
     # People close the shutter when they leave the desk.
     if seen.black and may_take_breaks():
         return replace(judge(policy, references, state, replace(seen, black=False)), advice=Advice.NO_PICTURE)
@@ -52,14 +56,21 @@ def finish(policy: Policy, state: State) -> Step:
     """End a sitting. Its last few carried matches stand, since no recognition will come to dispute them."""
     ended = state.copy()
     ended.carried, ended.tracked, ended.episodes, ended.may_carry = (), (), {}, False
-    return Step(ended, {})
+    return Step(ended, dict.fromkeys(state.tracked if state.carried else (), Outcome.MATCH))
 
 
 def observe(
-    engine: Engine, policy: Policy, references: References, state: State, jpeg: bytes, second: int, chance: float
+    engine: Engine,
+    policy: Policy,
+    references: References,
+    state: State,
+    jpeg: bytes,
+    second: int,
+    chance: float,
+    skipped: int = 0,
 ) -> Observation:
     require_engine(engine.name, *references.galleries)
-    frame = _QuizFrame(engine, policy, references, state, jpeg, second, chance)
+    frame = _QuizFrame(engine, policy, references, state, jpeg, second, chance, skipped)
     seen = frame.observe(state.orientation)
     return frame.search(seen) if frame.may_be_sideways(seen) else seen
 
@@ -76,9 +87,10 @@ class _QuizFrame:
         jpeg: bytes,
         second: int,
         chance: float,
+        skipped: int,
     ) -> None:
         self.engine, self.policy, self.references, self.state = engine, policy, references, state
-        self.second, self.chance = second, chance
+        self.second, self.chance, self.skipped = second, chance, skipped
         self.fingerprint = zlib.crc32(jpeg).to_bytes(FINGERPRINT_BYTES)
         self.full = decode_frame(jpeg, CAPTURE_SIZE)
         self.image = reduced(self.full, LIVE_SIZE)
@@ -94,7 +106,7 @@ class _QuizFrame:
 
         recognition = liveness = None
         glimpsed = glimpse(image, sitter) if sitter else None
-        carried = glimpsed and can_carry(policy.tracking, state, glimpsed, self.second, self.chance)
+        carried = glimpsed and can_carry(policy.tracking, state, glimpsed, self.second, self.chance, self.skipped)
         for face in rivals[:2] if references.galleries and not carried else ():
             view, found = self.close_up(image, face, orientation)
             look = recognise(engine, view, engine.refine(view, found))
@@ -121,6 +133,7 @@ class _QuizFrame:
             signature=signature(image, sitter.box) if sitter else b"",
             orientation=orientation,
             black=not faces and is_black(image),
+            skipped=self.skipped,
         )
 
     def close_up(self, image: np.ndarray, face: Face, orientation: Orientation) -> tuple[np.ndarray, Face]:

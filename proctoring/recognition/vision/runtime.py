@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,14 +17,24 @@ import openvino  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
 import openvino.passes  # noqa: E402
 
-__all__ = ["Network", "compile_network", "core", "openvino", "ops"]
+__all__ = ["PLAIN_STEPS", "Network", "compile_network", "openvino", "ops", "read_model"]
 
 Network = Callable[[np.ndarray], list[np.ndarray]]
+PLAIN_STEPS = [1, 1], [0, 0], [0, 0], [1, 1]
+"""A convolution's strides, padding before and after, and dilations."""
 
 
 @cache
 def core() -> Any:
     return openvino.Core()
+
+
+def read_model(path: Path) -> Any:
+    """With each layer's weights worked out, so that they can be read."""
+    model, folding = core().read_model(path), openvino.passes.Manager()
+    folding.register_pass(openvino.passes.ConstantFolding())
+    folding.run_passes(model)
+    return model
 
 
 def compile_network(model: Any, height: int, width: int) -> Network:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from proctoring.recognition.vision.faces import CHIP_SIDE
-from proctoring.recognition.vision.runtime import compile_network, core, openvino, ops
+from proctoring.recognition.vision.runtime import PLAIN_STEPS, compile_network, openvino, ops, read_model
 
 # Each layer is batch-normalised, so one range fits the inputs of all but the last.
 CONVOLUTION_RANGE = (-4, 11.9375)
@@ -19,17 +19,14 @@ CUE_LAYER = -3  # the activation whose channel means best predicted how well a f
 
 class SFace:
     def __init__(self, path: Path, *, quantised: bool = True) -> None:
-        model = core().read_model(path)
-        folding = openvino.passes.Manager()
-        folding.register_pass(openvino.passes.ConstantFolding())
-        folding.run_passes(model)
+        model = read_model(path)
         layers = model.get_ordered_ops()
         for layer in layers:
             pointwise = layer.get_type_name() == "Convolution" and layer.get_input_shape(1)[2] == 1
             if quantised and pointwise:
                 _quantise(layer, CONVOLUTION_RANGE)
             elif quantised and layer.get_type_name() == "MatMul":
-                _quantise(layer, LAST_LAYER_RANGE)
+                _quantise(_as_convolution(layer), LAST_LAYER_RANGE)
         cues = ops.reduce_mean([layer for layer in layers if layer.get_type_name() == "PRelu"][CUE_LAYER], [2, 3])
         outputs = [model.get_results()[0].input_value(0), cues.output(0)]
         self._network = compile_network(openvino.Model(outputs, model.get_parameters()), CHIP_SIDE, CHIP_SIDE)
@@ -38,6 +35,14 @@ class SFace:
         """An aligned face's embedding, and cues to its clarity."""
         embedding, cues = self._network(cv2.cvtColor(chip, cv2.COLOR_BGR2RGB))
         return embedding[0], cues[0]
+
+
+def _as_convolution(layer: Any) -> Any:
+    """The same sums. OpenVINO rearranges a matrix's 8-bit weights at every call, and a convolution's only once."""
+    kernel = ops.constant(layer.input_value(1).node.data[..., None, None])
+    convolution = ops.convolution(ops.reshape(layer.input_value(0), [1, -1, 1, 1], False), kernel, *PLAIN_STEPS)
+    layer.output(0).replace(ops.reshape(convolution, [1, -1], False).output(0))
+    return convolution
 
 
 def _quantise(layer: Any, input_range: tuple[float, float]) -> None:

@@ -3,14 +3,16 @@
 import math
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
 from proctoring.recognition.vision.faces import LAYOUT, Box, Face, similarity_transform
-from proctoring.recognition.vision.runtime import Network, compile_network, core, openvino, ops
+from proctoring.recognition.vision.runtime import PLAIN_STEPS, Network, compile_network, openvino, ops, read_model
 
 STRIDES = (8, 16, 32)
+HEADS = {"cls": 1, "obj": 1, "bbox": 4, "kps": 10}  # and the channels of each
 LEAST_CONFIDENCE = 0.6
 MOST_OVERLAP = 0.3
 NOSE_DEPTH = 0.5  # how far the nose stands out from the plane of the eyes and mouth, in eye distances
@@ -18,12 +20,10 @@ NOSE_DEPTH = 0.5  # how far the nose stands out from the plane of the eyes and m
 
 class YuNet:
     def __init__(self, path: Path) -> None:
-        model = core().read_model(path)
-
-        def joined(name: str) -> object:
-            return ops.concat([model.output(f"{name}_{stride}").node.input_value(0) for stride in STRIDES], 1)
-
-        outputs = [ops.multiply(joined("cls"), joined("obj")), joined("bbox"), joined("kps")]
+        model = read_model(path)
+        cells = ops.concat([_joined_heads(model, stride) for stride in STRIDES], 1)
+        face, solid, boxes, points = ops.variadic_split(cells, 2, list(HEADS.values())).outputs()
+        outputs = [ops.multiply(ops.sigmoid(face), ops.sigmoid(solid)).output(0), boxes, points]
         self._model = openvino.Model(outputs, model.get_parameters())
         # A fixed shape runs much faster than a dynamic one, and only a few are ever asked for.
         self._for_shape = cache(self._compile)
@@ -57,6 +57,23 @@ class YuNet:
             box = Box(origin[0] + x + wide / 2, origin[1] + y + high / 2, wide, high)
             faces.append(_face(box, marks, confidences[kept]))
         return faces
+
+
+def _joined_heads(model: Any, stride: int) -> Any:
+    """One stride's four heads as a single one, whose sixteen channels cost less than a lone channel does."""
+    heads = []
+    for name in HEADS:
+        layer, weights = model.output(f"{name}_{stride}").node, list[np.ndarray]()
+        while len(weights) < 4:  # backwards: a bias, a 3×3 kernel for each channel, a bias and a 1×1 kernel
+            if layer.get_type_name() in {"Add", "Convolution", "GroupConvolution"}:
+                weights.append(layer.input_value(1).node.data.ravel())
+            layer = layer.input_value(0).node
+        heads.append(weights)
+    last_bias, spatial, bias, mixing = map(np.concatenate, zip(*heads, strict=True))
+    width = len(bias)
+    x = ops.add(ops.convolution(layer, mixing.reshape(width, -1, 1, 1), *PLAIN_STEPS), bias[:, None, None])
+    x = ops.group_convolution(x, spatial.reshape(width, 1, 1, 3, 3), [1, 1], [1, 1], [1, 1], [1, 1])
+    return ops.reshape(ops.transpose(ops.add(x, last_bias[:, None, None]), [0, 2, 3, 1]), [1, -1, width], False)
 
 
 def _face(box: Box, marks: list[complex], confidence: float) -> Face:

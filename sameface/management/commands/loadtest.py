@@ -36,7 +36,7 @@ class Command(BaseCommand):
         try:
             verify_weights(settings.SAMEFACE_ENGINE, settings.SAMEFACE_MODELS)
             with hall(takes_in(faces), students, workers) as running:
-                seated = running.seat_everyone()
+                seated = running.seat_everyone(started=False)
                 self.stderr.write(f"{students} students have launched. Timing {seconds} s…", style_func=str)
                 figures = asdict(measure(running, seated, seconds))
         except (WeightsMissing, NoFootage, NotInstalled, BadImage, RuntimeError) as error:

@@ -20,6 +20,7 @@ let retry = null;
 const socket = new Socket(page.socket, page.token, {
   stage: enter,
   queue: (message) => capture.queued(message),
+  kept_waiting: () => document.body.dataset.step === "capture" && display("capture", { "way-on": true }),
   prompt: (message) => capture.prompt(message),
   status: (message) => watch.status(message),
   second_look: (message) => secondLook.offer(message),

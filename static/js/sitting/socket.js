@@ -1,4 +1,4 @@
-const FINAL = { 4401: "expired", 4409: "replaced" };
+const FINAL = { 4401: "expired", 4409: "replaced", 4430: "crowded" };
 const SILENCE_MS = 25_000;
 const BACKLOG_BYTES = 100_000;
 

@@ -22,6 +22,9 @@ export class Watch {
   #ticks = 0;
   #blindSince = null;
   #unjudged = 0;
+  /** Seconds between frames: more than one while the server is overloaded. */
+  #every = 1;
+  #sentAtTick = 0;
   #offline = 0;
   #problem = null;
   #advice = "";
@@ -48,7 +51,7 @@ export class Watch {
   }
 
   async start({ watched, excused, lease }) {
-    this.#needsLease = lease === null;
+    [this.#needsLease, this.#every] = [lease === null, 1];
     Object.assign(this, { watched, excused });
     for (const kept of this.#kept) kept.number = 0;
     this.#timer ??= new Worker(new URL("./ticker.js", import.meta.url));
@@ -78,7 +81,8 @@ export class Watch {
     if (this.running) this.#paint();
   }
 
-  status({ frame, judged, slow, advice, full_size, black }) {
+  status({ frame, judged, slow, advice, full_size, black, every }) {
+    this.#every = every;
     this.#unjudged = slow ? this.#unjudged + 1 : 0;
     if (judged) [this.#advice, this.#size, this.#black] = [advice, full_size ? FULL : SMALL, black ? this.#black + 1 : 0];
     this.#kept = this.#kept.filter(({ number }) => !number || number > frame);
@@ -103,12 +107,14 @@ export class Watch {
     this.#ticks += 1;
     if (this.#kept.length > 2) this.#thriftUntil = this.#ticks + THRIFT_SECONDS;
     this.#offline = this.socket.ready ? 0 : this.#offline + 1;
-    if (this.capture.prompted) {
+    const resting = this.socket.ready && this.camera.filming && this.#ticks - this.#sentAtTick < this.#every;
+    if (this.capture.prompted || resting) {
       // A second look's own frames serve the sitting too.
       this.#blindSince = null;
     } else if (this.watched && this.camera.filming) {
       const frame = this.camera.frame(this.#ticks < this.#thriftUntil ? SMALL : this.#size);
       const number = this.socket.sendFrame(frame);
+      this.#sentAtTick = this.#ticks;
       this.#kept = [...this.#kept.filter((kept) => ageOf(kept) <= KEPT_SECONDS), { frame, number, at: Date.now() }];
       if (number) {
         // The lease may have lapsed while the camera or the connection was away.
@@ -155,7 +161,7 @@ export class Watch {
     let status = this.watched ? "watching" : "unwatched";
     if (this.#unsent.length >= PATIENCE_SECONDS) status = "sending";
     if (this.#unjudged >= PATIENCE_SECONDS) status = "ours";
-    if (Math.max(this.#offline, this.socket.silentSeconds) >= PATIENCE_SECONDS && !this.withoutSocket.blocked) status = "offline";
+    if (Math.max(this.#offline, this.socket.silentSeconds + 1 - this.#every) >= PATIENCE_SECONDS && !this.withoutSocket.blocked) status = "offline";
     if (trouble || blocked) status = this.excused ? "excused" : trouble ? "lost" : "blocked";
     byId("status").dataset.status = document.body.dataset.status = status;
     write(byId("status"), byId("status").dataset[status]);

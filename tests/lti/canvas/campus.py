@@ -14,7 +14,7 @@ COUNT_VERDICTS = """() => {
   let judged = 0;
   JSON.parse = (text) => {
     const message = parse(text);
-    judged += message?.judged === true;
+    judged += message?.judged ? message.every : 0;
     return message;
   };
   window.wellWatched = () => judged >= Math.max(10, (0.85 * (Date.now() - since)) / 1000);

@@ -59,3 +59,15 @@ def test_no_timing_of_frames_claims_a_second_twice_or_far_from_its_own(arrivals)
 def test_a_frame_a_second_on_an_uneven_network_leaves_no_gap(phase, delays):
     seconds = [second for _, second in claimed(1000 + phase + tick + delay for tick, delay in enumerate(delays))]
     assert seconds == list(range(seconds[0], seconds[0] + len(delays)))
+
+
+@given(st.floats(0, 1), st.lists(st.tuples(st.integers(1, 5), st.floats(0, 0.45)), min_size=1, max_size=40))
+def test_a_browser_that_waits_as_it_is_told_is_heard_throughout_and_one_that_waits_longer_is_not(phase, waits):
+    clock, tick = FrameClock(), 1000 + phase
+    first = clock.place(tick).second
+    for wait, delay in waits:
+        clock.allow_wait(wait)
+        tick += wait
+        assert abs(clock.place(tick + delay).second - tick) < JITTER_SECONDS
+    assert clock.heard_since == first
+    assert clock.place(tick + waits[-1][0] + JITTER_SECONDS + 1).second == clock.heard_since

@@ -1,6 +1,7 @@
 """The workers' side, with the real engine."""
 
 import math
+import time
 
 import pytest
 
@@ -13,7 +14,7 @@ from proctoring.live.frames import Frame, judge_batch
 from proctoring.live.late_frames import judge_late
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.photos import enrol_from_images
-from proctoring.recognition.vision.images import read_photo
+from proctoring.recognition.vision.images import as_live_frame, read_photo
 from proctoring.vault import files
 from proctoring.workflows import lms_events
 from proctoring.workflows.consent import answer_notice, notice_in_force
@@ -74,7 +75,7 @@ def test_a_frame_that_does_not_decode_harms_no_other(seat):
 def test_a_repeated_or_overdue_frame_changes_nothing(seat):
     student = seat()
     judge_batch([student.frame(0)], math.inf)
-    assert judge_batch([student.frame(0, next(student.stand_in))], math.inf)[0].repeated
+    assert judge_batch([student.frame(0, next(student.stand_in))], math.inf)[0].judged_to
     assert judge_batch([student.frame(1)], deadline=0) == []
     assert student.end(2) == {Mark.MATCH: 1, Mark.GAP: 1}
     assert judge_batch([student.frame(2)], math.inf)[0].closed
@@ -117,3 +118,42 @@ def test_a_swap_while_offline_is_found_late_and_is_not_doubled_if_it_lasts(seat,
         judge_batch([student.frame(second, next(student.stand_in))], math.inf)
     incident = student.attempt.incidents.get(kind="different_person")
     assert (incident.late, incident.evidence.count()) == (False, 1)
+
+
+def heard_throughout(student, seconds, camera):
+    for second in seconds:
+        [verdict] = judge_batch([student.frame(second, next(camera))._replace(heard_since=START)], math.inf)
+        Heard.objects.update_or_create(sitting=student.sitting, start=START, defaults={"end": START + second + 1})
+    return verdict
+
+
+def test_a_steady_face_keeps_its_match_over_the_seconds_that_we_skip(seat):
+    student = seat()
+    heard_throughout(student, range(0, 41, 4), student.camera)
+    assert student.end(41) == {Mark.MATCH: 41}
+
+
+def test_seconds_that_the_student_skips_or_blacks_out_are_never_matched(seat):
+    silent, shuttered = seat(), seat()
+    for second in range(0, 13, 3):
+        judge_batch([silent.frame(second)._replace(heard_since=START + second)], math.inf)
+    black = as_live_frame(shuttered.camera.picture("centre", 320) * 0)
+    heard_throughout(shuttered, range(13), (black if n % 3 else next(shuttered.camera) for n in range(13)))
+    assert silent.end(13) == shuttered.end(13) == {Mark.MATCH: 5, Mark.GAP: 8}
+
+
+def test_a_stranger_under_overload_is_looked_at_every_second_and_nothing_round_them_is_matched(seat):
+    student = seat()
+    heard_throughout(student, range(0, 13, 4), student.camera)
+    assert heard_throughout(student, range(16, 25, 4), student.stand_in).undecided
+    assert not heard_throughout(student, range(25, 29), student.stand_in).undecided
+    assert student.end(29)[Mark.MATCH] == 13
+    assert student.attempt.result == Result.FLAGGED
+
+
+def test_frames_that_a_worker_has_judged_earn_a_lease_while_their_web_process_cannot_record_them(seat):
+    student = seat()
+    assert not is_leasable(student.attempt, "")
+    Watch.objects.filter(pk=student.sitting.pk).update(start=(now := int(time.time())))
+    judge_batch([student.frame(now - START)], math.inf)
+    assert is_leasable(student.attempt, "")

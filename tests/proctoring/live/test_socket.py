@@ -1,9 +1,8 @@
 """The student's socket, on a real server."""
 
-import itertools
 import json
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -14,12 +13,9 @@ from websockets.sync.client import connect
 from lti.signing import key_set
 from proctoring.recognition.vision.images import as_live_frame, encode_jpeg, read_photo
 from sameface.loadtest.platform import LoadPlatform
-from tests import needs
-from tests.kit.posing import Poser
+from tests.kit.lines import Line, get_in, line_to, poser
 
 pytestmark = pytest.mark.xdist_group("socket")
-
-_numbers = itertools.count()
 
 
 @pytest.fixture(scope="module")
@@ -27,59 +23,6 @@ def platform(embedded):
     platform = LoadPlatform(embedded.url)
     embedded.ask(f"from sameface.loadtest.seeding import register; register({key_set([platform.signer])!r})")
     return platform
-
-
-def poser(person="01", series=2):
-    return Poser(needs.shared_faces() / "pointing04" / person, next(_numbers), series)
-
-
-class Line:
-    def __init__(self, socket):
-        self.socket = socket
-
-    def say(self, kind, **fields):
-        self.socket.send(json.dumps({"type": kind, **fields}))
-
-    def hear(self, *kinds):
-        while (message := json.loads(self.socket.recv(120)))["type"] not in kinds:
-            pass
-        return message
-
-    def close_code(self):
-        with pytest.raises(ConnectionClosed) as closed:
-            self.hear()
-        return closed.value.rcvd.code, closed.value.rcvd.reason
-
-    def is_judged(self, camera):
-        """A second that an earlier socket has claimed is not judged again, so the first frames may not be."""
-        for _ in range(4):
-            time.sleep(1)
-            self.socket.send(next(camera))
-            if self.hear("status")["judged"]:
-                return True
-        return False
-
-    def capture(self, camera):
-        self.say("begin", flash=False)
-        while (message := self.hear("prompt", "stage"))["type"] == "prompt":
-            time.sleep(0.11)
-            self.socket.send(camera(message["prompt"]))
-        return message
-
-
-@contextmanager
-def line_to(ticket, token=None):
-    with connect(ticket.socket, proxy=None, open_timeout=120) as socket:
-        line = Line(socket)
-        line.say("hello", token=ticket.token if token is None else token)
-        yield line
-
-
-def get_in(line, ticket):
-    assert line.hear("stage")["stage"] == "consent"
-    line.say("consent", given=True, notice=ticket.notice)
-    assert line.hear("stage")["stage"] == "enrol"
-    assert line.capture(poser(series=1))["stage"] == "sitting"
 
 
 @pytest.fixture(scope="module")
@@ -244,3 +187,18 @@ def test_a_carer_in_view_stops_the_check_only_where_none_is_allowed(platform, em
     with line_to(ticket) as line:
         line.hear("stage")
         assert line.capture(with_a_carer)["stage"] == "sitting"
+
+
+def test_a_student_who_leaves_the_queue_is_not_prompted_later(platform):
+    ticket = platform.launch("impatient")
+    with line_to(ticket) as line:
+        line.say("consent", given=True, notice=ticket.notice)
+        for _ in range(2):
+            line.say("begin", flash=False)
+            line.say("no_camera")
+        line.say("go_on", without_camera=True)
+        while line.hear("stage")["stage"] != "sitting":
+            pass
+        time.sleep(1)
+        line.say("lease")
+        assert line.hear("prompt", "lease")["type"] == "lease"

@@ -1,0 +1,66 @@
+import asyncio
+from collections import deque
+from types import SimpleNamespace
+
+import pytest
+
+from proctoring.live.batcher import BATCH_SECONDS
+from proctoring.live.check_queue import CheckQueue
+from proctoring.live.messages import Close
+from proctoring.live.pace import Pace
+from proctoring.live.shares import MOST_SOCKETS, share_of
+
+
+def judged_a_second(pace, students, capacity, ticks):
+    """Browsers that wait as they are told, and a worker that judges `capacity` frames a second. Over the later half."""
+    pace.students, due, queue, judged = students, [n / students for n in range(students)], deque(), []
+    for now in (tick * BATCH_SECONDS for tick in range(ticks)):
+        queue.extend((n, at) for n, at in enumerate(due) if at <= now)
+        due = [float("inf") if at <= now else at for at in due]
+        judged.append(batch := min(len(queue), round(capacity * BATCH_SECONDS)))
+        for n, at in (queue.popleft() for _ in range(batch)):
+            due[n] = at + pace.next_wait()
+        pace.judged += batch
+        pace.tick(max(0, now - queue[0][1]) if queue else 0)
+    return sum(judged[ticks // 2 :]) / (ticks // 2 * BATCH_SECONDS), len(queue) / capacity
+
+
+@pytest.mark.parametrize("students", [300, 500, 800])
+def test_past_capacity_the_workers_stay_busy_and_near_and_afterwards_the_pace_comes_back(students):
+    rate, behind = judged_a_second(pace := Pace(BATCH_SECONDS), students, 200, 300)
+    assert rate > 180
+    assert behind < 2
+    judged_a_second(pace, 100, 200, 50)
+    assert {pace.next_wait() for _ in range(100)} == {1}
+
+
+def test_exams_are_let_into_the_check_before_practice():
+    async def order():
+        queue, entered = CheckQueue(SimpleNamespace(backlog_seconds=0)), []
+
+        async def wait(name):
+            await queue.wait(lambda place: asyncio.sleep(0), practising=name == "practice")
+            entered.append(name)
+
+        async with asyncio.TaskGroup() as group:
+            for name in ("practice", "practice", "exam", "exam"):
+                group.create_task(wait(name))
+            for _ in range(2):
+                await asyncio.sleep(0)
+                await queue.tick()
+        return entered
+
+    assert asyncio.run(order()) == ["exam", "exam", "practice", "practice"]
+
+
+def test_a_persons_practice_never_closes_their_exam():
+    class Socket:
+        closed = None
+
+        async def shut(self, code):
+            self.closed = code
+
+    share, exam, practice = share_of(1), Socket(), [Socket() for _ in range(MOST_SOCKETS + 1)]
+    for socket in (exam, *practice):
+        asyncio.run(share.join(socket, is_exam=socket is exam))
+    assert [it.closed for it in (exam, *practice)] == [None, *[Close.TOO_MANY] * 2, *[None] * (MOST_SOCKETS - 1)]
