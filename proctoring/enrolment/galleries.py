@@ -41,9 +41,11 @@ def save_enrolment(person: Person, gallery: Gallery, portrait: bytes) -> Enrolme
             raise AlreadyEnrolled
         follows, predecessor = _what_it_follows(holder), _last_confirmed(holder)
         holder.enrolments.update(current=False)
-        return holder.enrolments.create(
+        enrolment = holder.enrolments.create(
             **stored(gallery), portrait=files.save(portrait), follows=follows, predecessor=predecessor
         )
+        holder.cards.filter(enrolment=None).update(enrolment=enrolment)
+        return enrolment
 
 
 def _last_confirmed(person: Person) -> Enrolment | None:

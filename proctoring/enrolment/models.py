@@ -136,6 +136,42 @@ class Comparison(models.Model):
         return f"comparison {self.pk}"
 
 
+class Card(models.Model):
+    """A picture of an ID card, for staff to read. It confirms nobody by itself, since anyone can print one."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="cards")
+    enrolment = models.ForeignKey(
+        Enrolment, models.CASCADE, null=True, related_name="cards", help_text="Null until the student has enrolled."
+    )
+    picture = SealedFileField()
+    portrait_box = models.JSONField(help_text="Where the face is in the picture.")
+    outlined = models.BooleanField(help_text="A card's edges were found round the face.")
+    names_number = models.BooleanField(null=True, help_text="Whether a code on it holds the student number.")
+    score = models.FloatField(null=True, help_text="Against the enrolment. Null until they have been compared.")
+    matched = models.BooleanField(null=True)
+    refused_at = models.DateTimeField(null=True, help_text="When staff asked for another.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"card {self.pk}"
+
+
+class CardScan(models.Model):
+    """The picture that a student has just offered as their card, until a worker has looked at it."""
+
+    person = models.OneToOneField(Person, models.CASCADE, primary_key=True, related_name="+")
+    picture = SealedFileField()
+    chosen = models.BooleanField(default=False, help_text="By the student, and so taken even if it is poor.")
+    answer = models.CharField(max_length=20, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"card scan {self.pk}"
+
+
 class PhotoImport(models.Model):
     """One archive or folder of official photos. It is finished when it has no batch left."""
 

@@ -4,7 +4,10 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.enrolment.cards import RULED_DAYS, UNRULED_DAYS
 from proctoring.enrolment.models import (
+    Card,
+    CardScan,
     Comparison,
     Consent,
     Enrolment,
@@ -14,7 +17,7 @@ from proctoring.enrolment.models import (
     PhotoBatch,
     PhotoImport,
 )
-from proctoring.vault.rules import Cutoffs, Impersonal, Part, Personal, Transient
+from proctoring.vault.rules import Cutoffs, Impersonal, Part, Personal, Strength, Transient
 
 IMPORT_REPORT = timedelta(days=30)
 
@@ -32,6 +35,12 @@ def _photo_out_of_use(cutoffs: Cutoffs) -> Q:
     return Q(~relied_on) & (Q(current=False) | Q(~Exists(theirs), created_at__lt=cutoffs.enrolment))
 
 
+def _card_has_served(cutoffs: Cutoffs) -> Q:
+    ruled, unruled = (cutoffs.now - timedelta(days=days) for days in (RULED_DAYS, UNRULED_DAYS))
+    undecided = Q(enrolment__ruled_at=None, created_at__lt=unruled)
+    return Q(enrolment__ruled_at__lt=ruled) | Q(refused_at__lt=ruled) | undecided
+
+
 RULES = [
     Impersonal((Notice, PhotoBatch)),
     Transient(PhotoImport, lambda cutoffs: Q(advanced_at__lt=cutoffs.now - IMPORT_REPORT)),
@@ -46,6 +55,20 @@ RULES = [
         expires=_photo_out_of_use,
         person="comparisons__enrolment__person",
         needed_by="comparisons",
+    ),
+    Personal(
+        CardScan,
+        _("Pictures offered as an ID card"),
+        made="at",
+        pictures=Part(),
+        expires=lambda cutoffs: Q(at__lt=cutoffs.now - timedelta(minutes=30)),
+    ),
+    Personal(
+        Card,
+        _("ID cards"),
+        attempt="enrolment__sittings__attempt",
+        made="created_at",
+        pictures=Part({"picture": ""}, _card_has_served, kept_by=Strength.OWN_REQUEST),
     ),
     Personal(Comparison, _("Comparisons with official photos"), person="enrolment__person"),
     # The row outlasts its gallery and its portrait, because a result is read beside the enrolment's status.

@@ -5,9 +5,10 @@ from celery import current_app, shared_task
 from django.db import connection
 from django.utils import timezone
 
+from proctoring.enrolment.cards import compare_cards, look_at_offer, unscored
 from proctoring.enrolment.chain import compare_with_predecessor, unchained
 from proctoring.enrolment.importing import advance
-from proctoring.enrolment.models import PhotoImport
+from proctoring.enrolment.models import Enrolment, PhotoImport
 from proctoring.enrolment.official import compare, uncompared
 
 STALLED = timedelta(minutes=5)
@@ -24,8 +25,16 @@ def import_batch(job_id: int) -> None:
 
 @shared_task
 def compare_with_photo(enrolment_id: int) -> None:
+    """And with whatever else can say whose face it is."""
     compare_with_predecessor(enrolment_id)
     compare(enrolment_id)
+    compare_cards(enrolment_id)
+
+
+@shared_task
+def look_at_card(person_id: int) -> None:
+    if (card := look_at_offer(person_id)) and card.enrolment_id:
+        compare_cards(card.enrolment_id)
 
 
 @shared_task
@@ -33,7 +42,7 @@ def catch_up() -> None:
     """Takes up what a lost task left, and the enrolments of those whose student number came later."""
     for job in PhotoImport.objects.filter(advanced_at__lt=timezone.now() - STALLED, batches__isnull=False).distinct():
         work_through(job)
-    for due in (unchained(), uncompared()):
+    for due in (unchained(), uncompared(), Enrolment.objects.filter(cards__in=unscored())):
         for enrolment_id in due.order_by("-pk").values_list("pk", flat=True)[:COMPARISONS_AT_A_TIME]:
             compare_with_photo.delay(enrolment_id)
 

@@ -10,6 +10,8 @@ class Platform(models.Model):
     origins = models.JSONField(default=list, help_text=_("The origins that may frame Sameface's pages."))
     presence_only = models.BooleanField(_("presence only"), default=False)
     student_number_claim = models.CharField(_("student number claim"), max_length=200, default="lis.person_sourcedid")
+    asks_for_card = models.BooleanField(_("ask for an ID card"), default=False)
+    trusts_profile_pictures = models.BooleanField(_("use profile pictures as official photos"), default=False)
 
     def __str__(self) -> str:
         return self.name

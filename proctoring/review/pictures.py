@@ -12,7 +12,7 @@ from proctoring.attempts.models import Attempt, Check, Evidence
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.models import Enrolment, OfficialPhoto
+from proctoring.enrolment.models import Card, Enrolment, OfficialPhoto
 from proctoring.people.models import Person
 from proctoring.vault import files
 
@@ -53,7 +53,7 @@ def references_of(enrolments: Sequence[Enrolment]) -> dict[int, Picture]:
 
 
 def official_photos_of(enrolments: Sequence[Enrolment]) -> list[Picture]:
-    """For staff only: some LMSs let a student type their own number, and so name anybody's photo."""
+    """And ID cards. For staff only: some LMSs let a student type their own number, and so name anybody's photo."""
     photos = list(OfficialPhoto.objects.filter(comparisons__enrolment__in=enrolments).distinct())
     return [
         Picture(
@@ -64,6 +64,9 @@ def official_photos_of(enrolments: Sequence[Enrolment]) -> list[Picture]:
             remark="" if it.current else _("Since replaced"),
         )
         for it, suffix in _with_suffixes(photos)
+    ] + [
+        Picture(f"official-card-{it.pk}", _("ID card"), it.created_at, it.picture, remark=_("Shown by the student"))
+        for it in Card.objects.filter(enrolment__in=enrolments).exclude(picture="")
     ]
 
 

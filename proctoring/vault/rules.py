@@ -41,6 +41,19 @@ class Transient:
     expires: Choice
 
 
+class Strength(Enum):
+    """What a `Keep` stands against."""
+
+    RETENTION = auto()
+    """The retention job alone: it is a period that has yet to run out."""
+    OWN_REQUEST = auto()
+    """Also the person's own request, but not an administrator."""
+    HOLD_UNTIL_WARNED = auto()
+    """Everything, until the attempt has gone unreviewed for the longest time allowed and staff have been warned."""
+    HOLD = auto()
+    """Everything, for as long as it applies."""
+
+
 @dataclass(frozen=True)
 class Part:
     """What can go while the rest of a person's record stays."""
@@ -48,6 +61,8 @@ class Part:
     blank: Mapping[str, object] = field(default_factory=dict)
     """The values that remove it. With none, the whole row goes."""
     expires: Choice | None = None
+    kept_by: Strength = Strength.RETENTION
+    """The weakest `Keep` that delays a picture's expiry."""
 
 
 @dataclass(frozen=True)
@@ -88,19 +103,6 @@ class Personal:
     @property
     def is_part_of_attempt(self) -> bool:
         return self.attempt == "pk" or self.person == f"{self.attempt}__person"
-
-
-class Strength(Enum):
-    """What a `Keep` stands against."""
-
-    RETENTION = auto()
-    """The retention job alone: it is a period that has yet to run out."""
-    OWN_REQUEST = auto()
-    """Also the person's own request, but not an administrator."""
-    HOLD_UNTIL_WARNED = auto()
-    """Everything, until the attempt has gone unreviewed for the longest time allowed and staff have been warned."""
-    HOLD = auto()
-    """Everything, for as long as it applies."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from proctoring.enrolment import cards
 from proctoring.enrolment.consent import newest_notice, note_withdrawal
 from proctoring.enrolment.models import Consent, Notice
 from proctoring.people.models import Person, Platform
@@ -10,7 +11,7 @@ from proctoring.privacy.models import Request
 from proctoring.rooms import switches
 from proctoring.workflows import erasure
 
-SECTIONS = (notice_text.opening, switches.notice_section, notice_text.facts)
+SECTIONS = (notice_text.opening, cards.notice_section, switches.notice_section, notice_text.facts)
 
 
 def current_text(platform: Platform) -> str:

@@ -15,7 +15,7 @@ from proctoring.rooms.tasks import search_for_duplicates
 def enrol(person: Person, gallery: Gallery, portrait: bytes) -> Enrolment:
     """Saves the gallery, and has it compared with whatever can say whose it is. Periodic jobs catch up too."""
     enrolment = save_enrolment(person, gallery, portrait)
-    if enrolment.predecessor_id or uncompared().filter(pk=enrolment.pk).exists():
+    if enrolment.predecessor_id or enrolment.cards.exists() or uncompared().filter(pk=enrolment.pk).exists():
         transaction.on_commit(lambda: compare_with_photo.delay(enrolment.pk), robust=True)
     if switches_of(person.platform).duplicate_search:
         transaction.on_commit(

@@ -46,7 +46,15 @@ def set_presence_only(platform: Platform, on: bool, administrator: User) -> Noti
     return _publish(platform, administrator, changes)
 
 
-def _publish(platform: Platform, administrator: User, changes: Sequence[Change]) -> Notice:
+@transaction.atomic
+def set_identity_sources(platform: Platform, administrator: User | None, **chosen: bool) -> None:
+    """What can say whose face was enrolled, besides imported photos."""
+    changes = changes_to(platform, **chosen)
+    Platform.objects.filter(pk=platform.pk).update(**chosen)
+    _publish(platform, administrator, changes)
+
+
+def _publish(platform: Platform, administrator: User | None, changes: Sequence[Change]) -> Notice:
     before, notice = platform.notices.order_by("version").last(), republish(platform)
     if notice != before:
         changes = [*changes, Change(_("Version of the notice"), before and before.version, notice.version)]

@@ -55,7 +55,7 @@ def _expire(cutoffs: Cutoffs) -> Counter[str]:
             removed += remove(due, rule.templates.blank)
         if rule.pictures and rule.pictures.expires:
             due = rows_on(rule, cutoffs.platform_id).filter(rule.pictures.expires(cutoffs))
-            removed += remove(holds.spare(rule, due), rule.pictures.blank)
+            removed += remove(Holds(cutoffs, rule.pictures.kept_by).spare(rule, due), rule.pictures.blank)
     # After the pictures, since an official photo stays for as long as an enrolment's portrait does.
     for rule in rules(Personal):
         if rule.expires:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from proctoring.audit.changes import Change
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.enrolment.cards import STANDING
 from proctoring.enrolment.chain import disinherit
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
@@ -24,7 +25,9 @@ class NotDone(Exception):
 def state_of(enrolment: Enrolment) -> str:
     """A form carries this, so that nobody rules on what a colleague or an import has just changed."""
     photo = photo_of(enrolment.person)
-    return f"{enrolment.status} {enrolment.current} {enrolment.wants_renewal} {photo and photo.pk}"
+    cards = [(card.pk, card.matched, card.refused_at is None) for card in enrolment.cards.all()]
+    seen = photo and photo.pk, enrolment.ruled_by_id, enrolment.like_predecessor, cards
+    return f"{enrolment.status} {enrolment.current} {enrolment.wants_renewal} {seen}"
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,28 @@ class Ruling:
         self._set_status(Enrolment.Status.REJECTED, current=False)
 
     @transaction.atomic
+    def ask_for_another_card(self) -> None:
+        enrolment = self._lock()
+        if not enrolment.cards.filter(STANDING).update(refused_at=timezone.now()):
+            raise NotDone(_("The student has shown no card."))
+        self._save(enrolment, _("Asked for another picture of the ID card"))
+
+    @transaction.atomic
+    def undo(self) -> None:
+        """Takes back one's own ruling, or a request for another card. The enrolment waits for staff again."""
+        Person.objects.select_for_update(no_key=True).get(enrolments=self.enrolment_id)  # so that nobody enrols now
+        enrolment = self._lock()
+        if enrolment.ruled_by == self.staff:
+            is_last = not enrolment.person.enrolments.filter(pk__gt=enrolment.pk).exists()
+            revived = enrolment.status == Enrolment.Status.REJECTED and is_last and enrolment.gallery is not None
+            self._set_status(Enrolment.Status.UNCONFIRMED, current=enrolment.current or revived)
+        elif enrolment.ruled_at is None and (card := enrolment.cards.last()) and card.refused_at:
+            enrolment.cards.filter(refused_at=card.refused_at).update(refused_at=None)
+            self._save(enrolment, _("Took back the request for another picture of the ID card"))
+        else:
+            raise NotDone(_("There is no ruling of yours to take back."))
+
+    @transaction.atomic
     def allow_renewal(self) -> None:
         self._save(self._lock_request(), _("May enrol again"), current=False)
 
@@ -59,7 +84,9 @@ class Ruling:
         if photo := photo_of(enrolment.person):
             enrolment.comparisons.get_or_create(photo=photo)
             more["compared_with"] = enrolment.compared_with_id or photo.pk
-        self._save(enrolment, "", status=status, ruled_by=self.staff, ruled_at=timezone.now(), inherited=False, **more)
+        undone = status == Enrolment.Status.UNCONFIRMED
+        more |= {"ruled_by": None if undone else self.staff, "ruled_at": None if undone else timezone.now()}
+        self._save(enrolment, _("Took back the ruling") if undone else "", status=status, inherited=False, **more)
         if status != Enrolment.Status.CONFIRMED:
             disinherit(enrolment)
         if rejection_at_stake:

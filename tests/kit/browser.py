@@ -22,7 +22,7 @@ PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
-def camera_script(person=STUDENT, **settings):
+def camera_script(person=STUDENT, card=None, **settings):
     """`error` is a DOMException's name; `beside` is a second person; with `obeys=False` the head never turns."""
     people = needs.shared_faces() / "pointing04"
     stills = {
@@ -31,6 +31,8 @@ def camera_script(person=STUDENT, **settings):
         for series in (1, 2)
         for pose in POSES
     }
+    if card:  # a JPEG, which is in view while the page asks for an ID card
+        stills["card"] = base64.b64encode(card).decode()
     source = Path(__file__).with_name("camera.js").read_text().rstrip().rstrip(";")
     return f"({source})({json.dumps({'person': person, 'obeys': True, 'stills': stills, **settings})})"
 

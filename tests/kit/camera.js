@@ -40,6 +40,7 @@
       context.resetTransform();
     }
     if (camera.beside) context.drawImage(still(camera.beside, "centre"), 90, 0, 204, 288, 0, 30, 170, 240);
+    if (step === "card" && images.card) context.drawImage(images.card, 0, 0, 640, 480);
     if (screen === "dark") {
       context.fillStyle = "#0002";
       context.fillRect(0, 0, 640, 480);

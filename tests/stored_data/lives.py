@@ -17,7 +17,7 @@ from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.models import Accommodation, Allowance, Evidence
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.models import Enrolment, OfficialPhoto, PhotoImport
+from proctoring.enrolment.models import CardScan, Enrolment, OfficialPhoto, PhotoImport
 from proctoring.people.models import Grant, Role
 from proctoring.people.visitors import Visitor
 from proctoring.recognition.judging.gallery import Gallery, View
@@ -94,6 +94,10 @@ class Life:
         )
         return attempt
 
+    def shows_a_card(self):
+        facts = {"portrait_box": [16, 12, 12, 16], "outlined": True, "score": 0.6, "matched": True}
+        return self.person.cards.create(enrolment=self.enrolment, picture=self.picture(), **facts)
+
     def does_everything(self, officer):
         """None of it is held at the end."""
         person, course, soon = self.person, self.exam.course, timezone.now() + timedelta(days=1)
@@ -108,6 +112,8 @@ class Life:
         Digest.objects.create(person=person, sent_at=timezone.now())
         ApiToken.objects.create(person=person, name=self.mark, digest=f"token-{self.mark}", expires_at=soon)
         Search.objects.create(enrolment=self.enrolment)
+        self.shows_a_card()
+        CardScan.objects.create(person=person, picture=self.picture())
         number = {"student_number": person.student_number.lower()}
         WaitingAccommodation.objects.create(platform=course.platform, allowance=Allowance.COMPANY, **number)
         job = PhotoImport.objects.filter(platform=course.platform).first()

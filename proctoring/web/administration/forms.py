@@ -69,6 +69,18 @@ class ClaimForm(VersionedForm, forms.ModelForm):
         fields = ["student_number_claim"]
 
 
+class IdentityForm(VersionedForm, forms.ModelForm):
+    class Meta:
+        model = Platform
+        fields = ["asks_for_card"]
+        help_texts = {
+            "asks_for_card": _(
+                "Students who are not confirmed may show a photo ID, and staff read its name. A change publishes a new "
+                "notice, and every student is asked to agree again."
+            ),
+        }
+
+
 class PrivacyForm(VersionedForm, forms.ModelForm):
     own_words = forms.CharField(
         label=_("Opening of the notice"),

@@ -18,7 +18,7 @@ from proctoring.enrolment.consent import consenting
 from proctoring.people.models import Platform
 from proctoring.privacy.models import WARNING, PrivacySettings
 from proctoring.rooms.switches import switches_of
-from proctoring.web.administration.forms import ClaimForm, PlatformForm, PrivacyForm, SwitchesForm
+from proctoring.web.administration.forms import ClaimForm, IdentityForm, PlatformForm, PrivacyForm, SwitchesForm
 from proctoring.web.forms import ConfirmForm
 from proctoring.web.pages import account_of, administrator_required
 from proctoring.workflows import platform_settings
@@ -33,6 +33,7 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
     sections: dict[str, Any] = {
         "site": PlatformForm(sent.get("site"), instance=copy(platform)),
         "numbers": ClaimForm(sent.get("numbers"), instance=copy(platform)),
+        "identity": IdentityForm(sent.get("identity"), instance=copy(platform)),
         "privacy": PrivacyForm(sent.get("privacy"), instance=PrivacySettings.of(platform.pk)),
         "searches": SwitchesForm(sent.get("searches"), instance=switches_of(platform)),
         "presence_only": ConfirmForm(sent.get("presence_only")),
@@ -65,6 +66,8 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
 def _save(change: str, form: Any, platform: Platform, administrator: User) -> None:
     if change == "privacy":
         platform_settings.save_privacy_settings(form.instance, administrator, form.changes())
+    elif change == "identity":
+        platform_settings.set_identity_sources(platform, administrator, **form.cleaned_data)
     elif change == "searches":
         platform_settings.set_switches(platform, administrator, **form.cleaned_data)
     elif change in {"presence_only", "recognition"}:

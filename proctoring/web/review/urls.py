@@ -18,6 +18,7 @@ urlpatterns = [
     path("enrolments/<int:enrolment_id>/picture/", enrolments.picture, name="enrolment-picture"),
     path("enrolments/<int:enrolment_id>/official-photo/", enrolments.official_photo, name="official-photo"),
     path("enrolments/<int:enrolment_id>/official-photo/<int:photo_id>/", enrolments.former_photo, name="former-photo"),
+    path("enrolments/<int:enrolment_id>/card/<int:card_id>/", enrolments.card, name="card"),
     path("enrolments/accounts/", accounts.accounts, name="accounts"),
     path("audit/", audit.platform, name="audit"),
     path("manage/audit/", audit.everything, name="whole-audit"),

@@ -15,12 +15,14 @@ from proctoring.attempts.arrivals import Arrival, arrival_in, session_for, socke
 from proctoring.attempts.gates import gate_of
 from proctoring.attempts.models import Allowance, Attempt, Basis, Sitting
 from proctoring.attempts.rules import RULES
+from proctoring.enrolment.cards import card_is_wanted
 from proctoring.enrolment.consent import latest_answer
 from proctoring.enrolment.models import Consent
 from proctoring.live.stage_message import stage_message
 from proctoring.people.models import Person
 from proctoring.people.visitors import visitor_of
 from proctoring.privacy.holds import holds_on
+from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
 from proctoring.vault.rules import Strength
 from proctoring.web.home import signed_out
 from proctoring.web.pages import message_page, person_of, with_policy
@@ -44,6 +46,12 @@ def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
         "socket": "/sockets" + (reverse("student:sit", args=[attempt_id]) if attempt else reverse("student:practise")),
         "token": socket_token(request.session, attempt_id),
     }
+    # Never while the quiz's clock may be running.
+    if card_is_wanted(person) and not (attempt and (attempt.started_at or attempt.sittings.exists())):
+        page["card"] = {
+            "url": reverse("student:card", args=[attempt_id] if attempt else []),
+            "mostBytes": MAX_PHOTO_BYTES,
+        }
     gate = gate_of(arrival).gate_page(arrival) if attempt else None
     if gate:
         page["withoutSocket"] = reverse("student:without-socket", args=[attempt_id])

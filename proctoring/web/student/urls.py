@@ -1,6 +1,6 @@
 from django.urls import path
 
-from proctoring.web.student import attempts, check_in, data, enrolment, sitting
+from proctoring.web.student import attempts, card, check_in, data, enrolment, sitting
 
 app_name = "student"
 
@@ -9,8 +9,11 @@ urlpatterns = [
     path("attempts/<uuid:attempt_id>/sit/", sitting.sit, name="sit"),
     path("attempts/<uuid:attempt_id>/without-socket/", sitting.without_socket, name="without-socket"),
     path("attempts/<uuid:attempt_id>/not-me/", sitting.not_me, name="not-me"),
+    path("practise/card/", card.card, name="card"),
+    path("attempts/<uuid:attempt_id>/card/", card.card, name="card"),
     path("my-enrolment/", enrolment.own, name="enrolment"),
     path("my-enrolment/picture/", enrolment.picture, name="enrolment-picture"),
+    path("my-enrolment/card/", enrolment.card, name="enrolment-card"),
     path("my/attempts/", attempts.attempts, name="attempts"),
     path("my/attempts/<uuid:attempt_id>/", attempts.attempt, name="attempt"),
     path("my/attempts/<uuid:attempt_id>/reply/", attempts.reply, name="reply"),

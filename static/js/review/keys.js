@@ -1,4 +1,4 @@
-// Single-key shortcuts. None records a decision, and they can be switched off (WCAG 2.1.4).
+// Single-key shortcuts. None decides a case, a ruling on an enrolment can be undone, and they can be switched off (WCAG 2.1.4).
 
 const wanted = document.querySelector("#use-keys");
 try {
@@ -26,6 +26,8 @@ document.addEventListener("keydown", (event) => {
   const target = currentRow()?.querySelector(`[data-row-key="${key}"]`) ?? document.querySelector(`[data-key="${key}"]`);
   if (!by && !target) return;
   event.preventDefault();
+  // A key that is held down, or pressed before the pictures are there, must not rule on what nobody has seen.
+  if (!by && target.type === "submit" && (event.repeat || document.readyState !== "complete")) return;
   if (by) step(by);
   else target.click();
 });

@@ -3,6 +3,7 @@
 
 import { Camera } from "./camera.js";
 import { Capture } from "./capture.js";
+import { Card } from "./card.js";
 import { Chooser } from "./chooser.js";
 import { bindActions, byId, explainCamera, show, write } from "./panels.js";
 import { reportOn } from "./report.js";
@@ -41,6 +42,7 @@ const capture = new Capture(camera, socket, (problem) => (watch.running ? socket
 const chooser = new Chooser(camera, cameraChosen);
 const watch = new Watch({ camera, chooser, socket, withoutSocket, capture }, page.cameraLostSeconds);
 const secondLook = new SecondLook(capture, socket);
+const card = page.card && new Card(page, () => enter(place));
 
 function display(panel, conditions) {
   byId("viewer").hidden = !(camera.on && ["ready", "capture", "camera", "sitting"].includes(panel));
@@ -74,6 +76,7 @@ function enter(message) {
     camera.stop();
     return display("practised", report);
   }
+  if (card?.wanted) return display("card");
   write(byId("refusal"), tried?.why ?? "");
   display("ready", {
     [stage]: true,

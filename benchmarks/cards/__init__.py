@@ -1,0 +1,1 @@
+"""ID cards, composed from the public face sets."""
