@@ -9,6 +9,7 @@ from lti.claims import CONTEXT, MEMBERSHIPS, MESSAGE_TYPE, Claims, Launch, Refus
 from lti.course_link.deep_linking import offer_link
 from lti.models import CourseServices, Registration
 from lti.proctoring_services import end_assessment, start_proctoring
+from lti.profile_pictures import note_claim
 from proctoring.people.groups import set_groups
 from proctoring.people.visitors import sign_in
 from proctoring.workflows.roster import note_course, note_person, note_role, note_staff
@@ -30,6 +31,7 @@ def land(request: HttpRequest, registration: Registration, claims: Claims) -> Ht
     launch = Launch(registration, claims, person, course, adapter.role(claims), adapter.is_acting(claims))
     if launch.role and not launch.acting:
         note_role(course, person, launch.role)
+    note_claim(person, claims)
     note_staff(course, person, launch.role, adapter.limit(claims), launch.acting)
     if (groups := adapter.groups(claims)) is not None:
         set_groups(course, {person.pk: groups})

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Max, Q
 from django.utils import timezone
 
+from lti import profile_pictures
 from lti.claims import Claims
 from lti.group_claims import entries_in, ids_in, limit_in
 from proctoring.attempts.models import Exam
@@ -27,6 +28,7 @@ def answer_poll(platform: Platform) -> dict[str, Any]:
     return {
         "courses": _courses_in_use(platform),
         "questions": _open_questions(platform),
+        "pictures": profile_pictures.wanted_from(platform),
         "start_only": list(start_only.values_list("lms_id", flat=True)),
     }
 

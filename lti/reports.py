@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti import claims as names
+from lti import profile_pictures
 from lti.adapters.standard import adapter_of
 from lti.claims import Claims, Refused
 from lti.group_claims import GROUPS, limit_in
@@ -140,6 +141,8 @@ def _act(report: _Report) -> dict[str, Any]:
             return {"counts": report.counts()}
         case "poll":
             return answer_poll(report.platform)
+        case "picture":
+            profile_pictures.take_report(report.platform, claims)
         case "roster":
             take_roster(report.course(), claims)
         case _:

@@ -18,7 +18,7 @@ from tests.kit.cards import CAMERAS, SYMBOLOGIES, held_up, printed
 from tests.kit.halls import gallery_of, lfw, london, mfr2, pointing
 
 FRAMES = 5
-"""A card with no accepted frame among these counts as not matched."""
+"""After these, the holder presses "Take the picture now". A card that is still not taken counts as not matched."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ def people_of(faces: Path, half: str) -> list[Holder]:
     with (faces / "london/people.csv").open() as file:
         groups = {row["person"]: (row["gender"], row["ethnicity"].replace("_", " ")) for row in csv.DictReader(file)}
     sets = [
-        [Holder("London", groups[it.name[-3:]], it.enrolment, it.bare[0], 4) for it in london(faces)],
-        [Holder("Pointing'04", (), it.enrolment, it.bare[7], 4) for it in pointing(faces)],
+        [Holder("London", groups[it.name[-3:]], it.enrolment, it.bare[0], 2) for it in london(faces)],
+        [Holder("Pointing'04", (), it.enrolment, it.bare[7], 2) for it in pointing(faces)],
         [Holder("MFR2", (), it.enrolment, it.bare[0], 1) for it in mfr2(faces) if it.bare],
         [Holder("LFW", (), it.enrolment, it.bare[0], 1) for it in lfw(faces)],
     ]
@@ -68,9 +68,9 @@ def measure(engine: Engine, people: list[Holder]) -> list[Trial]:
             behind = cv2.imread(str(peers[peers.index(holder) - 1].enrolment[0]))
             for camera, size in CAMERAS.items():
                 spent, scores, code, fill = [], {}, None, dice.uniform(0.65, 0.9)
-                while len(spent) < FRAMES and not scores:
+                while len(spent) <= FRAMES and not scores:
                     jpeg, start = encode_jpeg(held_up(card, behind, size, dice, fill), 1280, 85), time.process_time()
-                    reading = read_card(engine, read_photo(jpeg), insist=False)
+                    reading = read_card(engine, read_photo(jpeg), insist=len(spent) == FRAMES)
                     spent.append(time.process_time() - start)
                     if reading in (CardAdvice.TOO_FAR, CardAdvice.NO_CARD):  # both ask for it to come closer
                         fill = min(fill + 0.15, 1.1)
@@ -104,6 +104,7 @@ def report(engine: Engine, people: list[Holder], trials: list[Trial]) -> str:
         lines.append(f"| {symbology} | {' | '.join(map(_share, read))} |")
     lines += ["", f"Read as another number: {sum(trial.code_read is False for trial in trials)}."]
     lines.append(f"Taken at the first frame: {_share([it.frames == 1 and bool(it.scores) for it in trials])}.")
+    lines.append(f"Needed the button: {_share([it.frames > FRAMES for it in trials])}.")
     lines += [f"CPU a frame, {it}: {median(t.seconds for t in rows[it]) * 1000:.0f} ms." for it in CAMERAS]
     return "\n".join(lines)
 

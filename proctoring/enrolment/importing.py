@@ -20,7 +20,7 @@ from proctoring.enrolment.numbers import numbered
 from proctoring.enrolment.official import compare, uncompared
 from proctoring.enrolment.pairing import Pair, pair_up
 from proctoring.enrolment.tables import BadFile
-from proctoring.people.models import Platform
+from proctoring.people.models import Person, Platform
 from proctoring.recognition.vision.images import BadImage, encode_jpeg, fit_inside, read_photo
 from proctoring.vault import files
 
@@ -103,12 +103,12 @@ def _take(platform: Platform, number: str, data: bytes, owners: Sequence[int]) -
     jpeg = encode_jpeg(image, KEPT_SIDE, KEPT_QUALITY)
     photo = platform.official_photos.filter(student_number=number, current=True).first()
     faceless = not platform.presence_only and not current_engine().detect(image)
-    if photo and _holds(photo, jpeg):
+    if photo and holds(photo, jpeg):
         outcome = Outcome.UNCHANGED
     elif photo and faceless:
         return Outcome.REFUSED, _("No face was found, so the earlier photo is kept.")
     else:
-        photo, outcome = _store(platform, number, jpeg), Outcome.STORED
+        photo, outcome = store(platform, jpeg, number), Outcome.STORED
 
     remark = _("No face was found in it.") if faceless else ""
     if not owners:
@@ -122,16 +122,16 @@ def _take(platform: Platform, number: str, data: bytes, owners: Sequence[int]) -
     return Outcome.CONFIRMED if due else outcome, remark
 
 
-def _holds(photo: OfficialPhoto, jpeg: bytes) -> bool:
+def holds(photo: OfficialPhoto, jpeg: bytes) -> bool:
     with suppress(FileNotFoundError):
         return files.read(photo.image) == jpeg
     return False
 
 
-def _store(platform: Platform, number: str, jpeg: bytes) -> OfficialPhoto:
+def store(platform: Platform, jpeg: bytes, number: str = "", account: Person | None = None) -> OfficialPhoto:
     """The photo that it replaces goes, unless an enrolment was compared with it."""
-    kept, earlier = files.save(jpeg), platform.official_photos.filter(student_number=number)
+    kept, earlier = files.save(jpeg), platform.official_photos.filter(student_number=number, account=account)
     with transaction.atomic():
         earlier.update(current=False)
         earlier.filter(comparisons=None).delete()
-        return earlier.create(platform=platform, student_number=number, image=kept)
+        return earlier.create(platform=platform, student_number=number, account=account, image=kept)

@@ -44,6 +44,13 @@ class OfficialPhoto(models.Model):
 
     platform = models.ForeignKey(Platform, models.CASCADE, related_name="official_photos")
     student_number = models.CharField(max_length=255, help_text="In lower case.")
+    account = models.ForeignKey(
+        Person,
+        models.CASCADE,
+        null=True,
+        related_name="profile_photos",
+        help_text="For a profile picture, with no number.",
+    )
     image = SealedFileField()
     current = models.BooleanField(default=True, help_text="A replaced one stays for the enrolments compared with it.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -52,12 +59,33 @@ class OfficialPhoto(models.Model):
         ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(
-                fields=["platform", "student_number"], condition=models.Q(current=True), name="one_current_photo"
-            )
+                fields=["platform", "student_number"],
+                condition=models.Q(current=True, account=None),
+                name="one_current_photo",
+            ),
+            models.UniqueConstraint(fields=["account"], condition=models.Q(current=True), name="one_profile_photo"),
         ]
 
     def __str__(self) -> str:
         return f"official photo {self.pk}"
+
+
+class ProfileLookup(models.Model):
+    """What came of asking the LMS for a person's profile picture."""
+
+    class Outcome(models.TextChoices):
+        STORED = "stored", _("Used as the official photo")
+        NO_PHOTO = "no_photo", _("Missing, or not a photo of a face")
+        CHANGEABLE = "changeable", _("Not used, because the student may change it")
+        FAILED = "failed", _("Could not be fetched")
+
+    person = models.OneToOneField(Person, models.CASCADE, primary_key=True, related_name="profile_lookup")
+    url = models.CharField(max_length=2000, blank=True, help_text="From their last launch, if it had one.")
+    at = models.DateTimeField(null=True)
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+
+    def __str__(self) -> str:
+        return f"profile lookup {self.pk}"
 
 
 class Enrolment(models.Model):

@@ -1,7 +1,7 @@
 """An enrolment that matches its official photo is confirmed. Any other waits for staff."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
@@ -22,9 +22,13 @@ Status = Enrolment.Status
 
 
 def photo_of(person: Person) -> OfficialPhoto | None:
-    return OfficialPhoto.objects.filter(
-        platform=person.platform_id, student_number=person.student_number.lower(), current=True
-    ).first()
+    return _photos(person.platform_id, person.pk, person.student_number.lower()).first()
+
+
+def _photos(platform: object, account: object, number: object) -> QuerySet[OfficialPhoto]:
+    """An imported photo comes before a profile picture."""
+    theirs = Q(account=account) | Q(account=None, student_number=number)
+    return OfficialPhoto.objects.filter(theirs, Q(platform=platform), current=True).order_by("-student_number")
 
 
 def namesakes(person: Person) -> QuerySet[Person]:
@@ -35,14 +39,10 @@ def namesakes(person: Person) -> QuerySet[Person]:
 
 def uncompared(confirmed_too: bool = False) -> QuerySet[Enrolment]:
     """Those that have an official photo still to be compared with. Withdrawing consent erases the gallery."""
-    photos = OfficialPhoto.objects.filter(
-        ~Exists(Comparison.objects.filter(photo=OuterRef("pk"), enrolment=OuterRef(OuterRef("pk")))),
-        platform=OuterRef("person__platform"),
-        student_number=Lower(OuterRef("person__student_number")),
-        current=True,
-    )
-    return Enrolment.objects.filter(
+    photos = _photos(OuterRef("person__platform"), OuterRef("person"), Lower(OuterRef("person__student_number")))
+    return Enrolment.objects.alias(photo=Subquery(photos.values("pk")[:1])).filter(
         Exists(photos),
+        ~Exists(Comparison.objects.filter(photo=OuterRef("photo"), enrolment=OuterRef("pk"))),
         up_to_date(),
         current=True,
         status__in=[Status.UNCONFIRMED, Status.CONFIRMED] if confirmed_too else [Status.UNCONFIRMED],

@@ -16,6 +16,7 @@ from proctoring.enrolment.models import (
     OfficialPhoto,
     PhotoBatch,
     PhotoImport,
+    ProfileLookup,
 )
 from proctoring.vault.rules import Cutoffs, Impersonal, Part, Personal, Strength, Transient
 
@@ -32,7 +33,8 @@ def _photo_out_of_use(cutoffs: Cutoffs) -> Q:
     pictured = Enrolment.objects.filter(person__platform=cutoffs.platform_id).exclude(portrait="")
     theirs = pictured.alias(number=Lower("person__student_number")).filter(number=OuterRef("student_number"))
     relied_on = Exists(pictured.filter(comparisons__photo=OuterRef("pk")))
-    return Q(~relied_on) & (Q(current=False) | Q(~Exists(theirs), created_at__lt=cutoffs.enrolment))
+    fetched = Q(account__isnull=False, created_at__lt=cutoffs.now - timedelta(hours=1))  # it is compared at once
+    return Q(~relied_on) & (Q(current=False) | fetched | Q(~Exists(theirs), created_at__lt=cutoffs.enrolment))
 
 
 def _card_has_served(cutoffs: Cutoffs) -> Q:
@@ -55,7 +57,10 @@ RULES = [
         expires=_photo_out_of_use,
         person="comparisons__enrolment__person",
         needed_by="comparisons",
+        only=lambda ids: Q(account=None),
     ),
+    Personal(OfficialPhoto, _("Profile pictures"), person="account", needed_by="comparisons"),
+    Personal(ProfileLookup, _("Requests for a profile picture"), never_held=True),
     Personal(
         CardScan,
         _("Pictures offered as an ID card"),

@@ -10,6 +10,8 @@ from proctoring.enrolment.chain import compare_with_predecessor, unchained
 from proctoring.enrolment.importing import advance
 from proctoring.enrolment.models import Enrolment, PhotoImport
 from proctoring.enrolment.official import compare, uncompared
+from proctoring.enrolment.profiles import take_picture
+from proctoring.vault.sealing import unseal
 
 STALLED = timedelta(minutes=5)
 COMPARISONS_AT_A_TIME = 200
@@ -35,6 +37,11 @@ def compare_with_photo(enrolment_id: int) -> None:
 def look_at_card(person_id: int) -> None:
     if (card := look_at_offer(person_id)) and card.enrolment_id:
         compare_cards(card.enrolment_id)
+
+
+@shared_task
+def take_profile_picture(person_id: int, sealed: bytes) -> None:
+    take_picture(person_id, unseal(sealed))
 
 
 @shared_task

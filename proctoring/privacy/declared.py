@@ -48,4 +48,5 @@ def rows_about(rule: Personal, accounts: Sequence[Person]) -> QuerySet[Any]:
     if rule.needed_by:
         # Also what they relied on under a number that they no longer have.
         theirs |= Q(pk__in=rule.model._base_manager.filter(**{f"{rule.person}__in": ids}).values("pk"))
+    theirs &= rule.only(ids) if rule.only else Q()
     return rows_on(rule, platform_id).filter(theirs).exclude(**{f"{rule.number}__in": others.values("number")})

@@ -12,6 +12,7 @@ from proctoring.audit.changes import Change, changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Notice
+from proctoring.enrolment.profiles import stop_trusting
 from proctoring.people.models import Platform
 from proctoring.privacy.models import PrivacySettings
 from proctoring.privacy.removal import summary
@@ -51,6 +52,8 @@ def set_identity_sources(platform: Platform, administrator: User | None, **chose
     """What can say whose face was enrolled, besides imported photos."""
     changes = changes_to(platform, **chosen)
     Platform.objects.filter(pk=platform.pk).update(**chosen)
+    if chosen.get("trusts_profile_pictures") is False:
+        stop_trusting(platform)
     _publish(platform, administrator, changes)
 
 

@@ -153,6 +153,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         ("sweep", "proctoring.workflows.tasks.sweep", 30),
         ("canvas", "lti.canvas.tasks.reconcile_due", 10),
         ("photos", "proctoring.enrolment.tasks.catch_up", 300),
+        ("profile-pictures", "lti.tasks.fetch_profile_pictures", 60),
         ("rooms", "proctoring.rooms.tasks.sweep", 300),
         ("digest", "proctoring.review.tasks.send_digests", 900),
         ("retention", "proctoring.workflows.tasks.apply_retention", 3600),

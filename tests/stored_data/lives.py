@@ -17,7 +17,7 @@ from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.models import Accommodation, Allowance, Evidence
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.enrolment.models import CardScan, Enrolment, OfficialPhoto, PhotoImport
+from proctoring.enrolment.models import CardScan, Enrolment, OfficialPhoto, PhotoImport, ProfileLookup
 from proctoring.people.models import Grant, Role
 from proctoring.people.visitors import Visitor
 from proctoring.recognition.judging.gallery import Gallery, View
@@ -113,6 +113,8 @@ class Life:
         ApiToken.objects.create(person=person, name=self.mark, digest=f"token-{self.mark}", expires_at=soon)
         Search.objects.create(enrolment=self.enrolment)
         self.shows_a_card()
+        person.profile_photos.create(platform=course.platform, image=self.picture())
+        ProfileLookup.objects.create(person=person, url=f"https://lms.example.org/{self.mark}.jpg", outcome="stored")
         CardScan.objects.create(person=person, picture=self.picture())
         number = {"student_number": person.student_number.lower()}
         WaitingAccommodation.objects.create(platform=course.platform, allowance=Allowance.COMPANY, **number)

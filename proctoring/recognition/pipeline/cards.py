@@ -21,12 +21,13 @@ from proctoring.recognition.vision.quality import measure
 class CardRules:
     """Chosen on the first half of the benchmark's people. They judge no attempt, and so are not in `Policy`."""
 
-    match_score: float = 0.38  # a miss only brings a card forward in the queue, and a match confirms nobody
+    match_score: float = 0.39  # a miss only brings a card forward in the queue, and a match confirms nobody
     least_confidence: float = 0.8
-    least_size: float = 40  # the face's, in the camera's pixels
+    clear_confidence: float = 0.86
+    least_size: float = 48  # the face's, in the camera's pixels
     least_light: int = 50
     most_glare: float = 0.08
-    least_sharpness: float = 0.3
+    least_sharpness: float = 0.35
     longest_side: int = 1920  # of a photo as it is searched
     kept_side: int = 1000
     kept_margin: float = 0.08  # so that an outline that is a little wrong cuts off no name
@@ -114,7 +115,7 @@ def _fault(rules: CardRules, image: np.ndarray, face: Face) -> CardAdvice | None
         (CardAdvice.TOO_FAR, face.box.size < rules.least_size),
         (CardAdvice.TOO_DARK, quality.light < rules.least_light),
         (CardAdvice.GLARE, quality.glare > rules.most_glare),
-        (CardAdvice.BLURRED, quality.sharpness < rules.least_sharpness),
+        (CardAdvice.BLURRED, quality.sharpness < rules.least_sharpness or face.confidence < rules.clear_confidence),
     ):
         if applies:
             return advice

@@ -12,6 +12,9 @@ from proctoring.recognition.judging.verdicts import Advice
 from proctoring.recognition.pipeline.looking import likeliest_orientation, recognise
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.quality import shades
+
+LEAST_SHADES = 5  # a drawing's skin is one or two
 
 
 class CannotEnrol(ValueError):
@@ -84,6 +87,14 @@ def matches_photo(engine: Engine, policy: Policy, gallery: Gallery, image: np.nd
         for view in (upright(image, orientation) for orientation in Orientation)
         for face in engine.detect(view)[:1]
     )
+
+
+def is_photo_of_a_face(engine: Engine, policy: Policy, image: np.ndarray) -> bool:
+    """False for a silhouette, initials or a flat drawing. A shaded drawing may pass, and then fails to match."""
+    look = _subject(engine, policy, image)
+    if not isinstance(look, Recognition) or look.face.confidence < policy.sight.least_confidence:
+        return False
+    return shades(image, look.face) >= LEAST_SHADES
 
 
 def same_person(policy: Policy, older: Gallery, newer: Gallery) -> bool:

@@ -10,9 +10,10 @@ from proctoring.recognition.vision.faces import Face, window_on
 
 CARD_SHAPE = 85.6 / 54  # ISO/IEC 7810 ID-1. A passport's page is 1.42.
 MOST_SHAPE_ERROR = 0.24  # as a logarithm: a card turned by some 35°
-SIDES_IN_FACES = 2, 8  # the shorter side, in face sizes
+SIDES_IN_FACES = 3, 8  # the shorter side, in face sizes
 FACE_SIZE, WINDOW = 22, 480  # the search is made with the face upright, at this size, in the middle of a square
 MOST_SLANT_DEGREES = 22
+MOST_OVERHANG = 0.08  # of the picture; a box that lies farther outside it is the room's, round the student's own face
 LINES_A_SIDE = 8
 SAMPLES = 48
 LEAST_EDGE = 10  # Sobel's response to a step of some four levels
@@ -39,6 +40,8 @@ def outline_round(image: np.ndarray, face: Face) -> np.ndarray | None:
     taper = abs(np.log(lengths[:, :2] / lengths[:, 2:])).max(1)
     short = np.minimum(across, down) / FACE_SIZE
     fits = (error < MOST_SHAPE_ERROR) & (taper < 0.3) & (short > SIDES_IN_FACES[0]) & (short < SIDES_IN_FACES[1])
+    corners = cv2.transform(quads, cv2.invertAffineTransform(matrix))
+    fits &= (abs(corners / image.shape[1::-1] - 0.5) < 0.5 + MOST_OVERHANG).all((1, 2))
     if not fits.any():
         return None
     seen = _seen(window, quads[fits], lines[fits])
@@ -46,8 +49,7 @@ def outline_round(image: np.ndarray, face: Face) -> np.ndarray | None:
     whole &= (across > down)[fits] | (seen.min(1) >= LEAST_SEEN)  # or half a card might pass for an upright one
     # A band of colour or the portrait's own frame makes a smaller box, with as good an edge.
     merit = whole * seen.mean(1) ** 2 * (1 - error[fits]) * (across + down)[fits]
-    back = cv2.invertAffineTransform(matrix)
-    return cv2.transform(quads[fits][merit.argmax()][None], back)[0].astype(np.float32) if whole.any() else None
+    return corners[fits][merit.argmax()].astype(np.float32) if whole.any() else None
 
 
 def _lines_by_side(window: np.ndarray) -> list[list[np.ndarray]]:

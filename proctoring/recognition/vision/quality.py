@@ -38,6 +38,12 @@ def measure(image: np.ndarray, face: Face) -> Quality:
     )
 
 
+def shades(image: np.ndarray, face: Face) -> int:
+    """How many levels of grey it takes to cover half of the face."""
+    grey = cv2.cvtColor(face.chip(image)[32:104, 28:84], cv2.COLOR_BGR2GRAY)
+    return int(np.searchsorted(np.sort(np.bincount(grey.ravel()))[::-1].cumsum(), grey.size / 2)) + 1
+
+
 def thumbnail(image: np.ndarray, face: Face) -> bytes:
     """The aligned face in a few grey pixels: too coarse to know anyone by, and enough to notice a change."""
     grey = cv2.cvtColor(face.chip(image, THUMBNAIL_SIDE), cv2.COLOR_BGR2GRAY)

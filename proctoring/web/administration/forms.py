@@ -72,11 +72,15 @@ class ClaimForm(VersionedForm, forms.ModelForm):
 class IdentityForm(VersionedForm, forms.ModelForm):
     class Meta:
         model = Platform
-        fields = ["asks_for_card"]
+        fields = ["asks_for_card", "trusts_profile_pictures"]
         help_texts = {
             "asks_for_card": _(
                 "Students who are not confirmed may show a photo ID, and staff read its name. A change publishes a new "
                 "notice, and every student is asked to agree again."
+            ),
+            "trusts_profile_pictures": _(
+                "Tick this only if students cannot change their picture in the LMS, and none that is there now is of "
+                "their own choosing. Unticking it sends the enrolments that such a picture confirmed back to staff."
             ),
         }
 

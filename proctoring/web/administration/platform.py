@@ -15,6 +15,7 @@ from proctoring.audit.changes import changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.consent import consenting
+from proctoring.enrolment.models import ProfileLookup
 from proctoring.people.models import Platform
 from proctoring.privacy.models import WARNING, PrivacySettings
 from proctoring.rooms.switches import switches_of
@@ -50,11 +51,14 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
             republished = _("Saved. Version %d of the notice is in force, and everybody will be asked again.")
             messages.success(request, _("Saved.") if before == after else republished % after.version)
             return redirect(request.path)
+    asked = ProfileLookup.objects.filter(person__platform=platform).exclude(outcome="")
+    lookups = asked.values_list("outcome").annotate(Count("pk")).order_by("outcome")
     context = {
         "platform": platform,
         "form": form,
         "persons": platform.persons.aggregate(all=Count("pk"), numbered=Count("pk", filter=~Q(student_number=""))),
-        "photos": platform.official_photos.filter(current=True).count(),
+        "photos": platform.official_photos.filter(current=True, account=None).count(),
+        "profiles": [(ProfileLookup.Outcome(outcome).label, count) for outcome, count in lookups],
         "warning_days": WARNING.days,
         "notices": platform.notices.order_by("-version"),
         "agreed": consenting(platform).count(),

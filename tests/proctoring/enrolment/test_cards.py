@@ -94,7 +94,7 @@ def test_a_poor_frame_gets_advice_and_is_not_kept(send):
         "too_far": shown(card, size=(640, 480), fill=0.6),
         "too_dark": shown(card) // 5,
         "glare": shown(cv2.convertScaleAbs(card, alpha=1.5, beta=40)),
-        "blurred": shown(card, blur=2.4),
+        "blurred": shown(card, blur=3),
     }
     frames["glare"] = cv2.convertScaleAbs(frames["glare"], alpha=1.3)
     assert [send(jpeg(frame)) for frame in frames.values()] == list(frames)
@@ -144,9 +144,7 @@ def test_the_notice_names_the_card_only_where_one_is_asked_for():
     assert "ID" not in current_text(platform)
 
 
-@given(
-    st.integers(0, 10**10).map("{:06}".format), st.sampled_from(["{}", "A{}B", "2{}7", "https://x.test/id/{}?v=2"])
-)
+@given(st.integers(0, 10**10).map("{:06}".format), st.sampled_from(["{}", "A{}B", "2{}7", "https://x.test/id/{}?v=2"]))
 def test_a_code_names_a_number_however_it_wraps_it_and_no_other(number, wrapping):
     other = "".join(str((int(digit) + 5) % 10) for digit in number) + "1" * 9
     assert (names_number([wrapping.format(number)], [f"S-{number}"]), names_number([number], [other])) == (True, False)

@@ -46,7 +46,7 @@ def test_erasure_leaves_a_receipt_and_no_trace(ada, exam, officer, traces):
 
     assert (traces("adamark"), traces("bobmark")) == (set(), bobs)
     assert request.completed_at
-    assert (request.removed["templates"], request.removed["pictures"]) == (1, 7)
+    assert (request.removed["templates"], request.removed["pictures"]) == (1, 10)
     assert [receipts.read(data)[0].id for _, data in receipts.filed()] == [request.pk]
     assert Entry.objects.filter(subject=ada.person.pk, action="viewed_face").exists()
 

@@ -57,7 +57,7 @@ def test_an_export_holds_the_persons_records_and_pictures_and_nobody_elses(ada, 
     assert data["Replies"][0]["text"] == "It was my sister, says adamark."
     assert "template" in data["Answers to the notice"][0]["notice__text"]
     assert b"adamark" in archive.read(data["Official photos"][0]["image"])
-    assert len([name for name in archive.namelist() if name.endswith(".jpg")]) == 6
+    assert len([name for name in archive.namelist() if name.endswith(".jpg")]) == 9
     for secret in (b"bobmark", b"token-adamark", b"link-adamark", officer.name.encode()):
         assert secret not in everything
 

@@ -17,12 +17,13 @@
 namespace quizaccess_sameface\task;
 
 use quizaccess_sameface\proctored_quiz;
+use quizaccess_sameface\profile_picture;
 use quizaccess_sameface\roster;
 use quizaccess_sameface\token_checker;
 use quizaccess_sameface\tool;
 
 /**
- * Asks Sameface which rosters it needs, which students have a question to read, and which quizzes check only the start.
+ * Asks Sameface which rosters and pictures it needs, which students have a question, and which quizzes check only the start.
  *
  * @package   quizaccess_sameface
  * @copyright 2027 The Sameface contributors
@@ -48,6 +49,12 @@ class poll extends \core\task\scheduled_task {
         }
         $this->note_start_only($answer['start_only']);
         $this->notify(array_column($answer['questions'], null, 'id'));
+        foreach ($answer['pictures'] ?? [] as $subject) {
+            $about = ['event' => 'picture', 'at' => time(), 'sub' => $subject];
+            if ($tool->report($about + profile_picture::claims((int) $subject)) !== []) {
+                mtrace("Picture of user $subject: Sameface did not take it.");
+            }
+        }
     }
 
     /**

@@ -59,6 +59,7 @@ $string['privacy:metadata:fullname'] = 'The user’s name.';
 $string['privacy:metadata:groups'] = 'The user’s groups in the course.';
 $string['privacy:metadata:idnumber'] = 'The user’s ID number.';
 $string['privacy:metadata:loginhash'] = 'A one-way hash that tells one login from another.';
+$string['privacy:metadata:picture'] = 'The user’s profile picture, if they have enrolled in Sameface, cannot change the picture, and Sameface is set to use it.';
 $string['privacy:metadata:reports'] = 'Reports about attempts, kept until Sameface has received them.';
 $string['privacy:metadata:role'] = 'Whether the user is a student or a teacher in the course.';
 $string['privacy:metadata:sameface'] = 'The institution’s Sameface server checks who is sitting the quiz. It has its own export and erasure.';
