@@ -67,7 +67,7 @@ services:
     deploy: { replicas: "${WORKERS:-2}" }
     healthcheck: *pulse
 
-  # Imports, exports and retention take minutes, which a frame cannot wait.
+  # Imports and retention take minutes, which a frame cannot wait. Mail, S3, Canvas and the sweep each get a process.
   jobs:
     <<: *sameface
     command: [work, --queues, jobs]

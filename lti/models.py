@@ -26,6 +26,7 @@ class Registration(models.Model):
     key_set_url = models.CharField(_("key set URL"), max_length=500)
     key_set = models.JSONField(default=dict, help_text="As last fetched.")
     key_set_tried_at = models.DateTimeField(null=True)
+    key_set_asked_at = models.DateTimeField(null=True, help_text="While a fetch is under way.")
     any_deployment = models.BooleanField(default=False, help_text="For an LMS that makes one per course.")
     last_launch_at = models.DateTimeField(null=True)
     last_report_at = models.DateTimeField(null=True)
@@ -58,7 +59,7 @@ class CourseServices(models.Model):
     registration = models.ForeignKey(Registration, models.CASCADE, related_name="+")
     memberships_url = models.CharField(max_length=1000)
     asked_at = models.DateTimeField(null=True, help_text="When the class list was last asked for.")
-    answered = models.BooleanField(default=False, help_text="Whether it came.")
+    answered = models.BooleanField(default=False, null=True, help_text="Whether it came. None while it is awaited.")
 
     def __str__(self) -> str:
         return f"services of course {self.course_id}"
@@ -74,6 +75,17 @@ class Login(models.Model):
 
     def __str__(self) -> str:
         return "login"
+
+
+class WaitingReport(models.Model):
+    """A verified report that came in a rush, and is acted on after it has been answered."""
+
+    registration = models.ForeignKey(Registration, models.CASCADE, related_name="+")
+    claims = SealedField(help_text="In JSON.")
+    received_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"report {self.pk}"
 
 
 class SigningKey(models.Model):

@@ -79,6 +79,20 @@ class _Connection(HTTPConnection):
         finally:
             self.host = name  # for the Host header and the certificate
 
+    def getresponse(self) -> Any:
+        """Headers that trickle never meet the timeout between two reads."""
+        alarm = threading.Timer(BODY_SECONDS, _hang_up, [self.sock])
+        alarm.start()
+        try:
+            return super().getresponse()
+        finally:
+            alarm.cancel()
+
+
+def _hang_up(line: socket.socket) -> None:
+    with suppress(OSError):
+        line.shutdown(socket.SHUT_RDWR)
+
 
 class _TlsConnection(_Connection, HTTPSConnection):
     pass
@@ -104,6 +118,7 @@ class _Adapter(HTTPAdapter):
             # The proxy makes the connection, so all that can be checked is what the name means here.
             url = urlsplit(request.url)
             _checked_addresses(url.hostname, None, url.scheme == "https")
+        deadline = time.monotonic() + BODY_SECONDS
         try:
             response = super().send(request, *args, **kwargs)
         except requests.ConnectionError as error:
@@ -112,14 +127,14 @@ class _Adapter(HTTPAdapter):
                 if isinstance(cause, NotAllowed):
                     raise cause from None
             raise
-        response._content = _read_within_limits(response)
+        response._content = _read_within_limits(response, deadline)
         return response
 
 
-def _read_within_limits(response: requests.Response) -> bytes:
-    body, deadline = BytesIO(), time.monotonic() + BODY_SECONDS
+def _read_within_limits(response: requests.Response, deadline: float) -> bytes:
+    body = BytesIO()
     # A read returns only when its buffer is full, so a trickle has to be cut off from outside.
-    alarm = threading.Timer(BODY_SECONDS, response.raw.shutdown)
+    alarm = threading.Timer(max(0.1, deadline - time.monotonic()), response.raw.shutdown)
     alarm.start()
     try:
         with response:

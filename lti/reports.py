@@ -1,9 +1,11 @@
 """What a platform tells us server to server, as `docs/gate-protocol.md` lists."""
 
-import time
-from datetime import datetime
+import json
+import logging
+from datetime import datetime, timedelta
 from typing import Any
 
+from celery.exceptions import SoftTimeLimitExceeded
 from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,7 +15,7 @@ from lti import profile_pictures
 from lti.adapters.standard import adapter_of
 from lti.claims import Claims, Refused
 from lti.group_claims import GROUPS, limit_in
-from lti.models import Registration
+from lti.models import Registration, WaitingReport
 from lti.polls import answer_poll, take_roster
 from lti.proctoring_services import sign_lease
 from lti.verifying import audience_of, unverified, verify
@@ -27,11 +29,14 @@ from proctoring.workflows import lms_events
 from proctoring.workflows.roster import note_course, note_person
 from proctoring.workflows.sittings import is_leasable
 
+log = logging.getLogger(__name__)
+
 LONGEST_LIFE_SECONDS = 300
 TRANSIT_SECONDS = 2
 
 
-def take_report(token: str) -> dict[str, Any]:
+def take_report(token: str, in_a_rush: bool = False) -> dict[str, Any]:
+    """In a rush, as when a timed quiz closes, a start or an end is only stored. Moodle waits just 5 s for each."""
     said = unverified(token)
     registrations = Registration.objects.select_related("platform")
     registration = registrations.filter(issuer=Claims(said).text("iss"), client_id=audience_of(said)).first()
@@ -45,17 +50,38 @@ def take_report(token: str) -> dict[str, Any]:
         raise Refused(_("This is not a report that lasts five minutes at most."))
     if not registration.knows_deployment(claims.text(names.DEPLOYMENT)):
         raise Refused(_("This deployment of the tool is not registered with Sameface."))
-    Registration.objects.filter(pk=registration.pk).update(last_report_at=timezone.now())
-    return _act(_Report(registration, claims))
+    now = timezone.now()
+    if not (in_a_rush and registration.last_report_at and now - registration.last_report_at < timedelta(minutes=1)):
+        Registration.objects.filter(pk=registration.pk).update(last_report_at=now)
+    if in_a_rush and claims.text("event") in {"started", "ended"}:
+        WaitingReport.objects.create(registration=registration, claims=json.dumps(claims.raw).encode(), received_at=now)
+        return {}
+    return _act(_Report(registration, claims, now))
+
+
+def act_on_waiting_reports() -> None:
+    """Acting twice does no harm. One that fails is tried again, and holds up no other."""
+    for waiting in WaitingReport.objects.select_related("registration__platform").order_by("pk"):
+        try:
+            _act(_Report(waiting.registration, Claims(json.loads(bytes(waiting.claims))), waiting.received_at))
+        except Refused as refusal:
+            log.warning("A report from registration %s was refused: %s", waiting.registration_id, str(refusal))
+        except SoftTimeLimitExceeded:
+            raise
+        except Exception:
+            log.exception("A report was not acted on")
+            continue
+        waiting.delete()
 
 
 class _Report:
-    def __init__(self, registration: Registration, claims: Claims) -> None:
+    def __init__(self, registration: Registration, claims: Claims, received_at: datetime) -> None:
         self.registration, self.platform, self.claims = registration, registration.platform, claims
+        self.received_at = received_at
 
     def second(self, name: str) -> int:
         """On our clock. Each try is signed afresh, so `iat` shows how far off the platform's is."""
-        offset = int(time.time()) - self.claims.time("iat")
+        offset = int(self.received_at.timestamp()) - self.claims.time("iat")
         return self.claims.time(name) + (offset if abs(offset) > TRANSIT_SECONDS else 0)
 
     def moment(self, name: str) -> datetime | None:

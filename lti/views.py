@@ -7,6 +7,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from lti.claims import Claims, Refused
 from lti.handover import hand_over, take_over
 from lti.handshake import accept_launch, begin_login, forget_state, has_state_cookie
+from lti.key_sets import KeysUnavailable
 from lti.keys import published_signers
 from lti.launching import land
 from lti.models import Registration
@@ -14,8 +15,10 @@ from lti.platform_storage import StateElsewhere, fetching_page
 from lti.proctoring_services import needs_no_cookie
 from lti.reports import take_report
 from lti.signing import key_set
-from lti.verifying import KeysUnavailable
 from proctoring.web.pages import with_policy
+
+RUSH_REQUESTS = 20
+"""Requests that this process had in hand when a report came, as `sameface.pools` counts them."""
 
 
 @csrf_exempt
@@ -62,8 +65,9 @@ def keys(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 @require_POST
 def reports(request: HttpRequest) -> HttpResponse:
+    ahead = request.META.get("asgi.scope", {}).get("requests_ahead", 0)
     try:
-        return JsonResponse(take_report(request.POST.get("JWT", "")))
+        return JsonResponse(take_report(request.POST.get("JWT", ""), in_a_rush=ahead >= RUSH_REQUESTS))
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=503 if isinstance(refusal, KeysUnavailable) else 400)
 

@@ -15,7 +15,7 @@ def is_migrated() -> bool:
 
 
 def refuse_to_start_if_unready() -> None:
-    """By `SystemExit`, because Celery logs and ignores any `Exception` from a signal handler."""
+    """By `SystemExit`, so that the reason is printed without a traceback."""
     if settings.DEBUG and not settings.SAMEFACE_EMBEDDED:
         raise SystemExit("DEBUG is on, and its error pages would show secrets and personal data. Switch it off.")
     try:

@@ -3,20 +3,12 @@
 from typing import Any
 
 from celery import Task
-from celery.signals import task_prerun, task_success, worker_init
+from celery.signals import task_prerun, task_success
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
-from proctoring.enrolment.engine import current_engine
 from proctoring.privacy.models import JobRun
-from sameface.startup import refuse_to_start_if_unready
-
-
-@worker_init.connect
-def _check_before_working(**kwargs: Any) -> None:
-    refuse_to_start_if_unready()
-    current_engine()  # now, and not while the first student waits
 
 
 @task_prerun.connect

@@ -60,12 +60,12 @@ def report(seeded: Seeded, origin: str, pids: Sequence[int], repeats: int) -> bo
         counted, times = len(queries), []
         for repeat in range(repeats + 1):
             if repeat == 1:  # the first only warms up
-                times, spent = [], _cpu_seconds(pids)
+                times, spent = [], cpu_seconds(pids)
             began = time.perf_counter()
             response = http.get(origin + path, headers=headers, allow_redirects=False)
             times.append(1000 * (time.perf_counter() - began))
             response.raise_for_status()
-        median, cpu = statistics.median(times), 1000 * (_cpu_seconds(pids) - spent) / repeats
+        median, cpu = statistics.median(times), 1000 * (cpu_seconds(pids) - spent) / repeats
         met &= not has_target or median < TARGET_MS
         figures = (median, max(times), cpu, counted, len(response.content) / 1000)
         print(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in figures)} |", flush=True)
@@ -75,7 +75,7 @@ def report(seeded: Seeded, origin: str, pids: Sequence[int], repeats: int) -> bo
     return met
 
 
-def _cpu_seconds(pids: Sequence[int]) -> float:
+def cpu_seconds(pids: Sequence[int]) -> float:
     """With their children, living and ended."""
     seconds = 0.0
     for parent in map(psutil.Process, pids):

@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -18,9 +17,8 @@ from lti import claims as names
 from lti.access_codes import links
 from lti.adapters.standard import SetupStep, StandardAdapter
 from lti.addresses import our_url
-from lti.canvas.class_list import SECTIONS_FIELD, USER_FIELD, canvas_id_in, sections_in, update_members
+from lti.canvas.class_list import SECTIONS_FIELD, USER_FIELD, canvas_id_in, sections_in
 from lti.canvas.client import site_of
-from lti.canvas.failures import CanvasError
 from lti.canvas.models import Connection, Quiz, Site, Token
 from lti.canvas.polling import wake
 from lti.canvas.quiz_apis import APIS
@@ -65,14 +63,8 @@ def _sees_results_in_canvas(visitor: Visitor, subject: Any) -> bool:
     return visitor.may(Right.SEE_RESULTS, getattr(subject, "course", subject)) and hasattr(subject, "canvas")
 
 
-def _prepare_sections(request: HttpRequest, connection: Connection, limit: GroupLimit) -> None:
-    """Staff who are limited to some sections need to know who is in them."""
-    if limit.groups:
-        try:
-            update_members(connection, timezone.now())
-        except CanvasError as error:
-            messages.warning(request, error.failure.label)
-    elif limit.groups is not None:
+def _warn_of_unknown_sections(request: HttpRequest, limit: GroupLimit) -> None:
+    if limit.groups is not None and not limit.groups:
         text = _("You see no students until your Canvas administrator adds these custom fields to the LTI key: %s")
         fields = (f"{name}={CUSTOM_FIELDS[name]}" for name in (SECTIONS_FIELD, RESTRICTED_FIELD))
         messages.warning(request, text % ", ".join(fields))
@@ -122,7 +114,7 @@ class CanvasAdapter(StandardAdapter):
         if not launch.acting:
             connection.members.update_or_create(canvas_id=user_id, defaults={"person": launch.person})
         if launch.role is not Role.STUDENT:
-            _prepare_sections(request, connection, self.limit(claims))
+            _warn_of_unknown_sections(request, self.limit(claims))
             return redirect("canvas:quizzes", launch.course.pk)
         key = links.key_in_launch(claims.text(names.LTI + "target_link_uri"))
         quiz = connection.quizzes.filter(exam__lms_id=key, exam__enabled=True).first()

@@ -2,17 +2,20 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import timedelta
 
 import requests
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pylti1p3.exception import LtiException
+from pylti1p3.registration import Registration as LibraryRegistration
 from pylti1p3.service_connector import ServiceConnector
 
 from lti import outbound
 from lti.claims import Claims, course_role
+from lti.fetching import fetch_briefly
 from lti.handshake import library_registration
 from lti.models import CourseServices, origin_of
 from proctoring.people.class_lists import ClassList
@@ -27,6 +30,9 @@ NUMBER_FIELDS = {"lis.person_sourcedid": "lis_person_sourcedid", "sub": "user_id
 """A member's field for each claim that a platform may take its student numbers from."""
 LIST_LIFE = timedelta(minutes=5)
 """A register is reloaded after every save, and must not wait for the LMS each time."""
+WAIT_SECONDS = 3
+LONGEST, CLAIM = timedelta(minutes=5), timedelta(minutes=7)
+"""For all pages of a list. After the second, the process that was fetching it must have died."""
 
 
 class ListUnavailable(Exception):
@@ -34,23 +40,36 @@ class ListUnavailable(Exception):
 
 
 def update_class_list(course: Course, life: timedelta = LIST_LIFE) -> ClassList:
-    """Asks the platform, unless it was asked within `life`."""
-    services = CourseServices.objects.filter(course=course).exclude(registration__token_url="").first()
-    if services is None:
+    """Asks the platform, unless it was asked within `life`, or is being asked. A slow answer is not waited for."""
+    row, now = CourseServices.objects.filter(course=course).exclude(registration__token_url=""), timezone.now()
+    if (services := row.first()) is None:
         return ClassList.NOT_SHARED
-    if services.asked_at is None or timezone.now() - services.asked_at >= life:
-        try:
-            _save_students(course, filter(_studies, members(services)))
-            services.answered = True
-        except ListUnavailable:
-            services.answered = False
-        CourseServices.objects.filter(pk=services.pk).update(asked_at=timezone.now(), answered=services.answered)
-    return ClassList.WHOLE if services.answered else ClassList.STALE
+
+    def fetch() -> list[Claims] | None:
+        with suppress(ListUnavailable):
+            return _read(services, described)
+        return None
+
+    def keep(listed: list[Claims] | None) -> None:
+        if listed is not None:
+            _save_students(course, filter(_studies, listed))
+        row.update(asked_at=timezone.now(), answered=listed is not None)
+
+    due = Q(asked_at=None) | Q(asked_at__lte=now - life, answered__isnull=False) | Q(asked_at__lt=now - CLAIM)
+    if CourseServices.objects.filter(due, pk=services.pk).update(asked_at=now, answered=None):
+        described = library_registration(services.registration)
+        fetch_briefly(WAIT_SECONDS, fetch, keep)
+    states = {True: ClassList.WHOLE, False: ClassList.STALE, None: ClassList.AWAITED}
+    return states[row.values_list("answered", flat=True).first()]
 
 
 def members(services: CourseServices) -> list[Claims]:
+    return _read(services, library_registration(services.registration))
+
+
+def _read(services: CourseServices, described: LibraryRegistration) -> list[Claims]:
     try:
-        return list(_all_pages(services))
+        return list(_all_pages(services, described))
     except (requests.RequestException, LtiException, KeyError, TypeError) as error:
         log.warning("The members of course %s could not be fetched: %s", services.course_id, type(error).__name__)
         raise ListUnavailable from error
@@ -63,11 +82,11 @@ def save_persons(platform: Platform, listed: Iterable[Claims]) -> QuerySet[Perso
     return platform.persons.filter(subject__in=[person.subject for person in persons])
 
 
-def _all_pages(services: CourseServices) -> Iterator[Claims]:
+def _all_pages(services: CourseServices, described: LibraryRegistration) -> Iterator[Claims]:
     """PyLTI1p3's own paging puts the next page's URL in lower case."""
     with outbound.Session() as session:
-        token = ServiceConnector(library_registration(services.registration), session).get_access_token([SCOPE])
-        url = services.memberships_url
+        token = ServiceConnector(described, session).get_access_token([SCOPE])
+        url, deadline = services.memberships_url, timezone.now() + LONGEST
         for _ in range(MOST_PAGES):
             response = session.get(url, headers={"Authorization": f"Bearer {token}", "Accept": CONTAINER})
             response.raise_for_status()
@@ -75,7 +94,7 @@ def _all_pages(services: CourseServices) -> Iterator[Claims]:
             if "next" not in response.links:
                 return
             url = response.links["next"]["url"]
-            if origin_of(url) != origin_of(services.memberships_url):
+            if origin_of(url) != origin_of(services.memberships_url) or timezone.now() > deadline:
                 break
     raise ListUnavailable
 

@@ -46,7 +46,7 @@ def change_registration(registration: Registration, deployments: Collection[str]
         raise _taken_by(other)
     platform, before = registration.platform, _origins(registration)
     if values["key_set_url"] != registration.key_set_url:
-        registration.key_set, registration.key_set_tried_at = {}, None
+        registration.key_set, registration.key_set_tried_at, registration.key_set_asked_at = {}, None, None
     for name, value in values.items():
         setattr(registration, name, value)
     registration.save()  # first, since an adapter refuses new keys that no administrator has saved

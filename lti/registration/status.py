@@ -6,9 +6,9 @@ import requests
 from django.utils.translation import gettext as _
 
 from lti.adapters.standard import SetupStep, adapter_of
+from lti.key_sets import KeysUnavailable, fetch_key_set
 from lti.models import Registration
 from lti.outbound import NotAllowed
-from lti.verifying import KeysUnavailable, fetch_key_set
 from proctoring.attempts.models import Exam
 from proctoring.people.models import Platform
 

@@ -37,7 +37,7 @@ def begin_import(
 ) -> PhotoImport:
     pairs = pair_up(members, roster, platform.persons.values_list("student_number", flat=True))
     # Before the transaction, which must not stay open for as long as 2 GB take.
-    batches = [files.save(msgpack.packb(contents)) for contents in _batched(pairs)]
+    batches = [files.save_upload(msgpack.packb(contents)) for contents in _batched(pairs)]
     with transaction.atomic():
         job = platform.photo_imports.create(account=account)
         rows = [

@@ -10,6 +10,7 @@ class ClassList(StrEnum):
     WHOLE = auto()
     STALE = auto()
     """The LMS did not send it when last asked."""
+    AWAITED = auto()
     NOT_SHARED = auto()
 
 

@@ -8,12 +8,12 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
 from proctoring.people.models import Person
 from proctoring.privacy.models import Request
+from proctoring.vault import spool
 
 FOLDER = "receipts"
 LIMIT_BYTES = 50 * 1024 * 1024
@@ -66,16 +66,14 @@ def read(data: bytes) -> list[Receipt]:
 def file_on_commit(request: Request) -> None:
     def file() -> None:
         request.refresh_from_db()
-        default_storage.delete(_name(request))
-        default_storage.save(_name(request), ContentFile(json.dumps(describe(request), indent=2).encode()))
+        spool.write(_name(request), json.dumps(describe(request), indent=2).encode())
 
     transaction.on_commit(file, robust=True)
 
 
 def unfile(requests: Iterable[Request]) -> None:
     """Deletes their receipts from the evidence store, once the transaction commits."""
-    for name in map(_name, requests):
-        transaction.on_commit(lambda name=name: default_storage.delete(name), robust=True)  # type: ignore[misc]
+    spool.delete(list(map(_name, requests)))
 
 
 def filed() -> Iterator[tuple[str, bytes]]:

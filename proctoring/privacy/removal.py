@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import DO_NOTHING, ManyToOneRel, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -21,6 +21,7 @@ from proctoring.vault.fields import SealedField, SealedFileField
 from proctoring.vault.rules import Personal
 
 BATCH_ROWS = 500
+BULK_PLANS = ("enable_hashjoin", "enable_mergejoin", "jit")
 ERASED = "erased:"
 """Begins the subject of an account that is kept empty, because other people's records refer to it."""
 
@@ -32,7 +33,7 @@ def remove(rows: QuerySet[Any], blank: Mapping[str, object] | None = None) -> Co
     for first in range(0, len(ids), BATCH_ROWS):
         with transaction.atomic():
             # Chosen again, since a hold may have begun meanwhile.
-            still = list(rows.filter(pk__in=ids[first : first + BATCH_ROWS]).values_list("pk", flat=True))
+            still = _look_up(rows.filter(pk__in=ids[first : first + BATCH_ROWS]))
             removed += _remove_batch(rows.model._base_manager.filter(pk__in=still), blank or {})
     return removed
 
@@ -74,6 +75,20 @@ def summary(removed: Mapping[str, int]) -> str:
         "records": ngettext_lazy("%d record", "%d records"),
     }
     return ", ".join(words % removed.get(kind, 0) for kind, words in kinds.items())
+
+
+def _look_up(few: QuerySet[Any]) -> list[Any]:
+    """Their ids. Left to itself, PostgreSQL would work out every attempt's holds afresh for each batch."""
+
+    def plan(choice: str) -> None:
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("".join(f"SET LOCAL {way} TO {choice};" for way in BULK_PLANS))
+
+    plan("off")
+    ids = list(few.order_by().values_list("pk", flat=True))
+    plan("DEFAULT")
+    return ids
 
 
 def _remove_batch(rows: QuerySet[Any], blank: Mapping[str, object]) -> Counter[str]:

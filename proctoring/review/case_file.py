@@ -7,11 +7,12 @@ from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from reportlab import rl_config
 from reportlab.graphics.shapes import Drawing, Rect, String
 from reportlab.lib import colors
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.utils import ImageReader
-from reportlab.platypus import Flowable, Image, SimpleDocTemplate, Table
+from reportlab.platypus import Flowable, SimpleDocTemplate, Table
 
 from proctoring.attempts.models import Attempt
 from proctoring.attempts.times import length, moment
@@ -30,6 +31,7 @@ PLAIN = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (-1, -1), 
 
 def write_case_file(attempt: Attempt, reader: Person) -> bytes:
     load_fonts()
+    rl_config.useA85 = 0  # which would spell every picture out in ASCII, slowly
     dossier, file = dossier_of(attempt, for_staff=reader != attempt.person), BytesIO()
     footer = _("Confidential. Attempt %(id)s. Made on %(at)s.") % {"id": attempt.pk, "at": moment(timezone.now())}
 
@@ -180,8 +182,25 @@ def _picture(picture: pictures.Picture, jpeg: bytes | None) -> list[Flowable]:
     if hashlib.sha256(jpeg).hexdigest() != digest:
         notes.append(paragraph(_("This picture does not match the hash recorded when it was kept."), STRONG))
     try:
-        ImageReader(BytesIO(jpeg)).getSize()
+        return [_Jpeg(jpeg, WIDTH / PICTURES_ACROSS - 8), *notes]
     except OSError:
         return [paragraph(_("This picture is damaged and cannot be shown.")), *notes]
-    width = WIDTH / PICTURES_ACROSS - 8
-    return [Image(BytesIO(jpeg), width, width * 3 / 4, kind="proportional", hAlign="LEFT"), *notes]
+
+
+class _Undecoded(ImageReader):
+    _dataA = None
+
+    def getRGBData(self) -> bytes:
+        """ReportLab names a picture by its pixels, and would decode and keep them for that alone."""
+        return bytes(self.fp.getvalue() if self.jpeg_fh() else super().getRGBData())
+
+
+class _Jpeg(Flowable):
+    def __init__(self, jpeg: bytes, widest: float) -> None:
+        super().__init__()
+        width, height = _Undecoded(BytesIO(jpeg)).getSize()
+        scale = min(widest / width, widest * 3 / 4 / height)
+        self.jpeg, self.width, self.height = jpeg, width * scale, height * scale
+
+    def draw(self) -> None:
+        self.canv.drawImage(_Undecoded(BytesIO(self.jpeg)), 0, 0, self.width, self.height)

@@ -20,19 +20,22 @@ from proctoring.review.queue import Tray, count_trays, free_for
 BETWEEN_DIGESTS = timedelta(hours=24)
 
 
-def mail_questions() -> None:
-    """Every one that has not gone yet, so the next run makes up for a failure."""
-    unsent = Case.objects.filter(state=CaseState.ASKED, mailed_at=None)
+def mail_questions(**only: str) -> None:
+    """Those that have not gone yet, so the next run makes up for a failure."""
+    unsent = Case.objects.filter(state=CaseState.ASKED, mailed_at=None, **only)
     for case in unsent.select_related("attempt__person__platform", "attempt__exam__course"):
         attempt, this_one = case.attempt, Case.objects.filter(pk=case.pk)
         # Claimed first, so that two workers do not both send it.
         if can_mail(attempt.person.email) and unsent.filter(pk=case.pk).update(mailed_at=timezone.now()):
             url, link = make_link(attempt)
             subject = _("A question about your attempt at %s") % attempt.exam
-            way = adapter_named().way_to_record(attempt)
-            if not _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link, way=way):
-                link.delete()
-                this_one.update(mailed_at=None)
+            way, sent = adapter_named().way_to_record(attempt), False
+            try:
+                sent = _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link, way=way)
+            finally:  # also at the task's deadline
+                if not sent:
+                    link.delete()
+                    this_one.update(mailed_at=None)
 
 
 def mail_digests() -> None:

@@ -5,13 +5,13 @@ from proctoring.review.mail import mail_digests, mail_questions
 
 
 @shared_task
-def send_questions() -> None:
-    mail_questions()
+def send_question(case_id: str) -> None:
+    mail_questions(pk=case_id)
 
 
 @shared_task
 def send_digests() -> None:
     """Also sends any question that failed to go at once."""
+    forget_expired_links()
     mail_questions()
     mail_digests()
-    forget_expired_links()

@@ -32,7 +32,7 @@ def drafts_of(person: Person) -> QuerySet[RoomPhoto]:
 
 
 def add_photo(meeting: Meeting, by: Person, name: str, data: bytes) -> RoomPhoto:
-    return meeting.photos.create(uploaded_by=by, name=name[-100:], image=files.save(data))
+    return meeting.photos.create(uploaded_by=by, name=name[-100:], image=files.save_upload(data))
 
 
 def crowd_of(course: Course) -> Crowd[int]:
@@ -59,7 +59,7 @@ def label(photo: RoomPhoto) -> None:
         give_up(photo, str(error))
         return
     height, width = image.shape[:2]
-    shown = files.save(encode_jpeg(image, SHOWN_SIDE, SHOWN_QUALITY))
+    shown = files.save_upload(encode_jpeg(image, SHOWN_SIDE, SHOWN_QUALITY))
     with transaction.atomic():
         if kept := waiting.update(state=RoomPhoto.State.LABELLED, image=shown, width=width, height=height):
             Sighting.objects.bulk_create(Sighting(photo=photo, person_id=face.name, box=face.box) for face in faces)

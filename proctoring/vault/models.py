@@ -1,6 +1,7 @@
 import secrets
 
 from django.db import models
+from django.utils import timezone
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from proctoring.vault.fields import SealedField
@@ -14,6 +15,21 @@ class KeyProof(models.Model):
 
     def __str__(self) -> str:
         return self.key_id
+
+
+class SpooledFile(models.Model):
+    """A change that waits for the bucket."""
+
+    name = models.CharField(max_length=100, db_index=True)
+    content = models.BinaryField(null=True, help_text="As it is to be stored. None for a deletion.")
+    created_at = models.DateTimeField(default=timezone.now)
+    failures = models.IntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["failures", "id"], name="spool_in_turn")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def new_authenticator_key() -> bytes:

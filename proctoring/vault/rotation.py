@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import BinaryField, QuerySet
 from django.db.models.functions import Substr
 
-from proctoring.vault import files
+from proctoring.vault import files, spool
 from proctoring.vault.fields import SealedField, SealedFileField, columns
 from proctoring.vault.keys import sealing_key_id
 from proctoring.vault.models import KeyProof
@@ -32,6 +32,7 @@ def rotate() -> Iterator[tuple[Turn, str]]:
     for turn, what in _turns(sealing_key_id() + b":"):
         unreadable |= turn is Turn.UNREADABLE
         yield turn, what
+    spool.empty()
     if not unreadable:
         KeyProof.objects.exclude(key_id=sealing_key_id().decode()).delete()
 
@@ -59,7 +60,7 @@ def _reseal_value(row: QuerySet[Any], field: str) -> Turn:
 
 def _reseal_file(name: str, prefix: bytes) -> Turn:
     try:
-        sealed = files.read_sealed(name)
+        sealed = spool.read(name)
         if sealed.startswith(prefix):
             return Turn.CURRENT
         plain = unseal(sealed)

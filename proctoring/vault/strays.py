@@ -23,6 +23,6 @@ def sweep_strays() -> int:
     for name in strays:
         with suppress(FileNotFoundError):
             if installed_at < default_storage.get_modified_time(name) < timezone.now() - GRACE:
-                files.delete(name)
+                default_storage.delete(name)
                 swept += 1
     return swept

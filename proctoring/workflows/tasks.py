@@ -9,6 +9,11 @@ from proctoring.workflows.sittings import sweep_attempts, sweep_sittings
 @shared_task
 def apply_retention() -> None:
     retention.apply_retention()
+    announce.delay()
+
+
+@shared_task
+def announce() -> None:
     announcing.announce()
 
 

@@ -5,23 +5,27 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from functools import partial
 
 import requests
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db import Error, connection
+from django.utils import timezone
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 from redis import ResponseError
 
 from lti import outbound
+from lti.key_sets import KeysUnavailable, fetch_key_set
 from lti.models import Registration
-from lti.verifying import CLOCK_LEEWAY_SECONDS, KeysUnavailable, fetch_key_set
+from lti.verifying import CLOCK_LEEWAY_SECONDS
 from proctoring.recognition.vision.weights import verify_weights
-from proctoring.vault import files
+from proctoring.vault import files, spool
 from proctoring.vault.proofs import verify_keys
-from proctoring.vault.sealing import seal
+from proctoring.vault.sealing import seal, unseal
 from sameface.health.jobs import periodic_jobs
 from sameface.health.logs import scrub
 from sameface.health.tasks import echo, redis_client, seconds_ahead_of
@@ -29,6 +33,7 @@ from sameface.startup import is_migrated
 
 QUEUES = ("frames", "checks", "jobs")
 WORKER_SECONDS = 5
+SPOOL_TIME = timedelta(minutes=10)
 CLOCK_SECONDS = 2
 """Web processes and workers compare deadlines, and write one timeline between them."""
 
@@ -107,17 +112,21 @@ def _jobs() -> str:
     if late:
         remedy = _("The first runs come a minute after starting. Then check `sameface beat` and the jobs worker.")
         raise Unwell(" ".join(late), remedy)
+    if stuck := spool.waiting().filter(created_at__lt=timezone.now() - SPOOL_TIME).count():
+        found = _("Writes and deletions that have waited over ten minutes for the bucket: %(count)d.")
+        raise Unwell(found % {"count": stuck}, _("Check the S3 bucket and the jobs worker. Nothing is lost meanwhile."))
     return _("None is overdue.")
 
 
 def _storage() -> str:
     content = secrets.token_bytes(32)
-    name = files.save(content)
+    name = files.save_upload(content)
     try:
-        if files.read(name) != content:
-            raise OSError(_("A file came back changed."))
+        with default_storage.open(name) as file:
+            if unseal(file.read()) != content:
+                raise OSError(_("A file came back changed."))
     finally:
-        files.delete(name)
+        default_storage.delete(name)
     return _("A file was written, read back and deleted.")
 
 

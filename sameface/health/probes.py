@@ -1,16 +1,16 @@
 """What an orchestrator and Prometheus ask one web process. They come by its address, with any Host and no TLS."""
 
 from django.conf import settings
-from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, Counter, Gauge, generate_latest
 
-from proctoring.people.models import Platform
 from sameface.framing import Handler
-from sameface.health.jobs import periodic_jobs
+from sameface.health.database import DatabaseProbe
 
 FAILED_REQUESTS = Counter("sameface_failed_requests", "HTTP requests that were answered with a 5xx")
+
+_database = DatabaseProbe()
 
 
 def answer_probes(get_response: Handler) -> Handler:
@@ -33,11 +33,7 @@ def _live(request: HttpRequest) -> HttpResponse:
 
 def _ready(request: HttpRequest) -> HttpResponse:
     """Redis and the workers are left out: without them a web process still renews leases, so students must reach it."""
-    try:
-        Platform.objects.exists()
-    except Error:
-        return _text("the database does not answer", 503)
-    return _text("ready")
+    return _text("ready") if _database.look() else _text("the database does not answer", 503)
 
 
 def _metrics(request: HttpRequest) -> HttpResponse:
@@ -51,12 +47,12 @@ def _from_the_database() -> CollectorRegistry:
     registry = CollectorRegistry()
     up = Gauge("sameface_database_up", "Whether the database answers", registry=registry)
     overdue = Gauge("sameface_job_overdue", "Whether a periodic job has stopped running", ["name"], registry=registry)
-    try:
-        for job in periodic_jobs():
-            overdue.labels(job.name).set(job.overdue)
+    files = Gauge("sameface_files_waiting", "Writes and deletions that wait for the bucket", registry=registry)
+    if seen := _database.look():
         up.set(1)
-    except Error:
-        up.set(0)
+        files.set(seen.files_waiting)
+        for job in seen.jobs:
+            overdue.labels(job.name).set(job.overdue)
     return registry
 
 

@@ -115,6 +115,8 @@ STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+SAMEFACE_SPOOLS_FILES = False
+
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English")]
 TIME_ZONE = env.str("SAMEFACE_TIME_ZONE", "UTC")
@@ -143,7 +145,18 @@ CELERY_TASK_ROUTES = {
     "proctoring.live.tasks.judge_frames": {"queue": "frames"},
     "proctoring.live.tasks.judge_late_frames": {"queue": "frames"},
     "proctoring.live.tasks.judge_capture": {"queue": "checks"},
+    "proctoring.workflows.tasks.sweep": {"queue": "sweep"},
+    "lti.tasks.act_on_waiting_reports": {"queue": "sweep"},
+    "lti.canvas.tasks.reconcile_due": {"queue": "sweep"},
+    "lti.canvas.tasks.reconcile_quiz": {"queue": "canvas"},
+    "lti.tasks.refresh_key_sets": {"queue": "fetches"},
+    "lti.tasks.fetch_profile_picture": {"queue": "fetches"},
+    "proctoring.review.tasks.*": {"queue": "mail"},
+    "proctoring.workflows.tasks.announce": {"queue": "mail"},
+    "proctoring.vault.tasks.empty_spool": {"queue": "files"},
 }
+# Each of these queues has a process of its own, in which a task is stopped after this many seconds.
+SAMEFACE_JOB_QUEUES = {"jobs": 3000, "sweep": 600, "canvas": 540, "fetches": 300, "mail": 300}
 CELERY_DB_REUSE_MAX = 10_000  # or a worker would connect to the database anew for every batch
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -151,9 +164,11 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     name: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for name, task, seconds in [
         ("sweep", "proctoring.workflows.tasks.sweep", 30),
+        ("reports", "lti.tasks.act_on_waiting_reports", 10),
         ("canvas", "lti.canvas.tasks.reconcile_due", 10),
         ("photos", "proctoring.enrolment.tasks.catch_up", 300),
         ("profile-pictures", "lti.tasks.fetch_profile_pictures", 60),
+        ("key-sets", "lti.tasks.refresh_key_sets", 600),
         ("rooms", "proctoring.rooms.tasks.sweep", 300),
         ("digest", "proctoring.review.tasks.send_digests", 900),
         ("retention", "proctoring.workflows.tasks.apply_retention", 3600),

@@ -4,7 +4,7 @@ import os
 from urllib.parse import urlsplit
 
 from sameface.settings.base import *  # noqa: F403
-from sameface.settings.base import LOGGING, MIDDLEWARE, STORAGES, env
+from sameface.settings.base import CELERY_BEAT_SCHEDULE, LOGGING, MIDDLEWARE, SAMEFACE_JOB_QUEUES, STORAGES, env
 from sameface.settings.refusals import refusals
 
 if _refusals := list(refusals(os.environ)):
@@ -34,10 +34,13 @@ LOGGING["handlers"]["console"]["formatter"] = "json"
 LOGGING["formatters"] = {"json": {"()": "sameface.health.logs.JsonFormatter"}}
 
 DATABASES = {"default": {**env.db_url("SAMEFACE_DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
-DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5, **DATABASES["default"].get("OPTIONS", {})}
+# A connection to a machine that has vanished is given up after half a minute, and not after Linux's two hours.
+_patience = {"connect_timeout": 5, "keepalives_idle": 15, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+DATABASES["default"]["OPTIONS"] = {**_patience, **DATABASES["default"].get("OPTIONS", {})}
 
 CELERY_BROKER_URL = env.str("SAMEFACE_REDIS_URL")
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker outwaits any outage of Redis
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 15}
 CHANNEL_LAYERS = {
     "default": {
         "BACKEND": "channels_redis.core.RedisChannelLayer",
@@ -47,15 +50,24 @@ CHANNEL_LAYERS = {
 }
 
 if _bucket := env.str("SAMEFACE_S3_BUCKET", ""):
+    from boto3.s3.transfer import TransferConfig
     from botocore.config import Config
 
+    SAMEFACE_SPOOLS_FILES = True
+    SAMEFACE_JOB_QUEUES["files"] = 300
+    CELERY_BEAT_SCHEDULE["files"] = {
+        "task": "proctoring.vault.tasks.empty_spool",
+        "schedule": 5,
+        "options": {"expires": 5},
+    }
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
             "bucket_name": _bucket,
             "endpoint_url": env.str("SAMEFACE_S3_ENDPOINT", "") or None,
-            # A worker stores a picture between two frames, so it must not wait boto's minute. Many servers
-            # that are compatible with S3 refuse its newer checksums.
+            # On the caller's own thread, so that its deadline holds.
+            "transfer_config": TransferConfig(use_threads=False, num_download_attempts=1),
+            # Nobody should wait boto's minute. Many servers that are compatible with S3 refuse its newer checksums.
             "client_config": Config(
                 connect_timeout=2,
                 read_timeout=5,

@@ -2,13 +2,14 @@
 
 import os
 import secrets
+import socket
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from proctoring.vault.keys import new_key
-from sameface.throwaway.processes import ServerProcess, free_port, listens, says
+from sameface.throwaway.processes import ServerProcess, free_port, listens
 
 SAMEFACE = [sys.executable, "-m", "sameface"]
 
@@ -55,7 +56,8 @@ class ThrowawaySite:
         return self._add("web", [*SAMEFACE, *(arguments or ["serve"]), "--port", str(port)], listens(port))
 
     def worker(self, *arguments: str) -> ServerProcess:
-        return self._add("worker", [*SAMEFACE, "work", *arguments], says(" ready."))
+        ready = f"{socket.gethostname()} ready."
+        return self._add("worker", [*SAMEFACE, "work", *arguments], lambda it: f"{it.pid}@{ready}" in it.output)
 
     def beat(self) -> ServerProcess:
         return self._add(

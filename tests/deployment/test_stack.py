@@ -98,6 +98,7 @@ def test_a_full_sitting_ends_clear_with_its_evidence_sealed_in_s3(stack, new_pag
     student.submit()
     expect(instructor.row_of(student, quiz)).to_contain_text("Clear")
 
+    eventually(lambda: metrics(stack)["sameface_files_waiting"] == 0)
     stored = stack.s3.contents()
     assert stored
     assert not any(b"JFIF" in content for content in stored.values())

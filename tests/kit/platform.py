@@ -67,7 +67,7 @@ class SigningPlatform:
         token = self.signer.sign(self.claims({"nonce": asked["nonce"]} | dict(more)))
         return client.post("/lti/launch/", {"id_token": token, "state": asked["state"]})
 
-    def report(self, event, more=(), **fields):
+    def report(self, event, more=(), ahead=0, **fields):
         report = {
             names.MESSAGE_TYPE: "SamefaceReport",
             names.ATTEMPT_NUMBER: 1,
@@ -75,4 +75,4 @@ class SigningPlatform:
             "at": int(time.time()),
         }
         token = self.signer.sign(self.claims(report | {"event": event} | dict(more) | fields))
-        return Client().post("/lti/reports/", {"JWT": token})
+        return Client().post("/lti/reports/", {"JWT": token}, **{"asgi.scope": {"requests_ahead": ahead}})

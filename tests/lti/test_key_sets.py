@@ -2,10 +2,12 @@ import json
 import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest import mock
 
 import pytest
 from django.utils import timezone
 
+from lti import key_sets
 from lti.models import Registration
 from lti.signing import key_set
 from tests.kit.platform import SigningPlatform, signer_for
@@ -34,7 +36,8 @@ def keys():
 
 
 @pytest.fixture
-def lms(keys):
+def lms(keys, monkeypatch):
+    monkeypatch.setattr(key_sets, "KNOWN_KEY_SECONDS", 60)  # on a slow machine too, the answer comes in time
     lms = SigningPlatform(key_set_url=f"http://127.0.0.1:{keys.server_port}/")
     Registration.objects.update(key_set_tried_at=timezone.now() - timedelta(hours=2))
     return lms
@@ -62,3 +65,25 @@ def test_a_withdrawn_key_stops_working(lms, keys, client):
 def test_a_report_is_worth_repeating_while_the_keys_cannot_be_had(lms, keys):
     keys.status, keys.body, lms.signer = 503, {}, signer_for("rotated")
     assert lms.report("started").status_code == 503
+
+
+def test_the_periodic_job_fetches_before_a_launch_would_have_to(lms, keys, client):
+    Registration.objects.update(key_set_tried_at=timezone.now() - timedelta(minutes=40))
+    keys.body = key_set([signer_for("rotated")])
+    key_sets.refresh_key_sets(), key_sets.refresh_key_sets()
+    assert (keys.asked, Registration.objects.get().key_set) == (1, keys.body)
+
+
+def test_a_launch_with_a_new_key_takes_it_from_the_fetch_that_is_under_way(lms, keys, client, monkeypatch):
+    lms.signer = signer_for("rotated")
+    Registration.objects.update(key_set_asked_at=timezone.now())
+    arrive = {"key_set": key_set([lms.signer]), "key_set_asked_at": None}
+    monkeypatch.setattr(key_sets, "OTHERS_SECONDS", 60)
+    monkeypatch.setattr(key_sets, "time", mock.Mock(sleep=lambda seconds: Registration.objects.update(**arrive)))
+    assert (lms.launch(client).status_code, keys.asked) == (302, 0)
+
+
+def test_the_claim_of_a_process_that_died_lapses(lms, keys, client):
+    Registration.objects.update(key_set_asked_at=timezone.now() - 2 * key_sets.CLAIM)
+    keys.body = key_set([lms.signer])
+    assert (lms.launch(client).status_code, keys.asked) == (302, 1)

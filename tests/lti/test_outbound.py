@@ -9,11 +9,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from ipaddress import IPv6Address, ip_address
 
 import pytest
+import requests
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lti import outbound
 from lti.outbound import NotAllowed, check_destination, is_public
+from tests.kit.hanging import stand_in
 
 INSIDE = """0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 127.9.9.9 169.254.1.1 172.16.0.1 192.0.0.192 192.168.1.1 198.18.0.1
 224.0.0.1 255.255.255.255 :: ::1 ::10.0.0.1 fe80::1 fec0::1 fd00::1 ff02::1 64:ff9b:1::1 2001::1""".split()  # noqa: SIM905
@@ -112,3 +114,11 @@ def test_an_answer_that_trickles_is_cut_off(lms, monkeypatch):
     monkeypatch.setattr(outbound, "BODY_SECONDS", 0.3)
     with pytest.raises(NotAllowed, match="took more than"):
         lms.get("http://localhost", "/slow")
+
+
+def test_headers_that_trickle_are_cut_off(monkeypatch):
+    monkeypatch.setattr(outbound, "BODY_SECONDS", 0.3)
+    with stand_in() as slow, outbound.Session() as session:
+        slow.answering.clear()
+        with pytest.raises(requests.RequestException):
+            session.get(slow.url)

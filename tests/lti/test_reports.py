@@ -4,11 +4,14 @@ import jwt
 import pytest
 
 from lti import claims as names
+from lti.models import WaitingReport
+from lti.tasks import act_on_waiting_reports
 from proctoring.attempts.arrivals import arrival_in
 from proctoring.attempts.models import Attempt, Basis, Cause, Exam, Heard, Result, Sitting
 from proctoring.attempts.timeline import moment_of, second_of
 from proctoring.workflows.sittings import open_sitting
 from tests.kit.platform import SigningPlatform
+from tests.stored_data.lives import days_later
 
 pytestmark = pytest.mark.django_db
 
@@ -33,6 +36,19 @@ def test_reports_may_come_twice_and_out_of_order(lms, sitting):
     attempt = Attempt.objects.get()
     assert (attempt.lms_id, second_of(attempt.started_at), second_of(attempt.ended_at)) == ("7", now - 20, now)
     assert attempt.sittings.get().closure == Sitting.Closure.ENDED
+
+
+def test_an_end_that_comes_in_a_rush_is_answered_first_and_keeps_its_time(lms, sitting):
+    now = int(time.time())
+    assert lms.report("ended", ahead=100, attempt_id="").status_code == 200
+    assert lms.report("ended", ahead=100, at=now, started_at=now - 20).status_code == 200
+    assert lms.report("lease", ahead=100, session="another").json() == {"lease": None}
+    assert Attempt.objects.get().ended_at is None
+    with days_later(0.01):
+        act_on_waiting_reports.delay()
+    assert Attempt.objects.get().sittings.get().closure == Sitting.Closure.ENDED
+    assert abs(second_of(Attempt.objects.get().ended_at) - now) < 60
+    assert not WaitingReport.objects.exists()
 
 
 def test_an_attempt_that_never_reached_us_is_unmonitored_until_it_turns_out_that_we_were_down(lms):

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from lti.addresses import our_url
 from lti.canvas import quizzes as canvas_quizzes
+from lti.canvas.class_list import update_members
 from lti.canvas.client import Client, grant, site_of
 from lti.canvas.failures import MENDED_BY_AUTHORISING, CanvasError, Failure
 from lti.canvas.models import Connection, Kind, Quiz, Token
@@ -30,7 +31,14 @@ PENDING = "canvas_authorising"
 
 @require_GET
 def quizzes(request: HttpRequest, course_id: int) -> HttpResponse:
-    return _page(request, "lti/canvas/quizzes.html", _connection(request, Right.SEE_RESULTS, course_id))
+    """A launch by staff lands here. Those who are limited to some sections need to know who is in them."""
+    connection, limit = _connection(request, Right.SEE_RESULTS, course_id), visitor_of(request).limits.get(course_id)
+    if limit and limit.groups:
+        try:
+            update_members(connection, timezone.now())
+        except CanvasError as error:
+            messages.warning(request, error.failure.label)
+    return _page(request, "lti/canvas/quizzes.html", connection)
 
 
 @require_GET

@@ -11,6 +11,7 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right
+from proctoring.review.printing import print_case_file
 from proctoring.web.downloads import download
 from proctoring.web.pages import exam_for, person_of, visible
 from proctoring.web.review import results_table
@@ -38,8 +39,6 @@ def case_file(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 
 
 def serve_case_file(attempt: Attempt, reader: Person, how: str = "") -> HttpResponse:
-    from proctoring.review.case_file import write_case_file  # slow to import, and seldom needed
-
-    response = download(f"case-{attempt.pk}", "pdf", write_case_file(attempt, reader))
+    response = download(f"case-{attempt.pk}", "pdf", print_case_file(attempt, reader))
     record(reader, Action.EXPORTED, attempt, subject=attempt.person, detail=f"{_('Case file')} {how}".strip())
     return response

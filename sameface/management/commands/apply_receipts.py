@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from proctoring.privacy import receipts
+from proctoring.vault import spool
 from proctoring.workflows import erasure
 
 
@@ -26,6 +27,7 @@ class Command(BaseCommand):
         found.sort(key=lambda each: (each.asked_at, each.by_administrator))
         newest = {receipt.id: receipt for receipt in found}
         applied = [erasure.apply_again(receipt) for receipt in sorted(newest.values(), key=lambda each: each.asked_at)]
+        spool.empty()
         held = sum(request is not None and request.completed_at is None for request in applied)
         done = len(applied) - held - applied.count(None)
         return f"Receipts: {done} carried out, {held} waiting on a hold, {applied.count(None)} for nobody here."

@@ -8,6 +8,7 @@ from proctoring.privacy import finding, receipts
 from proctoring.privacy.export import inventory
 from proctoring.privacy.holds import holding_up
 from proctoring.privacy.models import Request
+from proctoring.vault import spool
 from proctoring.workflows import erasure
 
 
@@ -27,6 +28,7 @@ class Command(BaseCommand):
             if sys.stdin.readline().strip().lower() != "yes":
                 raise CommandError("Nothing was erased.")
         request = erasure.ask(person, kind, None)
+        spool.empty()
         for held in holding_up([request])[request]:
             self.stderr.write(f"Held: {held.attempt or 'the account'}. {held.reason}")
         if (kept := request.requester) and not withdraw:

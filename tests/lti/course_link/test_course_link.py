@@ -52,8 +52,9 @@ def member(subject, role=LEARNER, **more):
 
 
 @pytest.fixture
-def lms(client):
+def lms(client, monkeypatch):
     """`lms.listed()` is the class list, as the instructor sees it."""
+    monkeypatch.setattr("lti.course_link.memberships.WAIT_SECONDS", 60)
     with answering() as lms:
         lms.answers["/token"] = {"access_token": "granted"}
         launch = {

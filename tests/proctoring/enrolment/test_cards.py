@@ -25,7 +25,7 @@ from proctoring.people.models import Platform
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
 from proctoring.recognition.vision.images import encode_jpeg
-from proctoring.vault import files
+from proctoring.vault import files, spool
 from proctoring.workflows import erasure
 from proctoring.workflows.consent import current_text, notice_in_force
 from proctoring.workflows.platform_settings import set_identity_sources
@@ -235,7 +235,7 @@ def test_an_export_holds_the_card_and_a_withdrawal_erases_its_picture(office):
     ada = office.student("ada")
     archive = ZipFile(io.BytesIO(export(ada.person, ada.person)))
     [row] = json.loads(archive.read("data.json"))["ID cards"]
-    assert (archive.read(row["picture"]), drawing("ada") in files.read_sealed(ada.card.picture)) == (
+    assert (archive.read(row["picture"]), drawing("ada") in spool.read(ada.card.picture)) == (
         drawing("ada"),
         False,
     )

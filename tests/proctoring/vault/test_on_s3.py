@@ -2,7 +2,7 @@ import pytest
 
 from proctoring.privacy import receipts
 from proctoring.privacy.models import Request
-from proctoring.vault import files
+from proctoring.vault import files, spool
 from proctoring.vault.inspection import open_everything
 from proctoring.vault.keys import new_key
 from proctoring.vault.rotation import Turn, rotate
@@ -21,6 +21,7 @@ def s3(settings, tmp_path, monkeypatch, _own_storage):
     options = {"bucket_name": s3.env["SAMEFACE_S3_BUCKET"], "endpoint_url": s3.env["SAMEFACE_S3_ENDPOINT"]}
     bucket = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
     settings.STORAGES = settings.STORAGES | {"default": bucket}
+    settings.SAMEFACE_SPOOLS_FILES = True
     s3.process.start()
     yield s3
     s3.process.stop()
@@ -30,6 +31,7 @@ def s3(settings, tmp_path, monkeypatch, _own_storage):
 def test_rotation_sweeping_and_erasure_work_on_a_bucket(s3, settings, django_capture_on_commit_callbacks):
     ada, key = Life(an_exam(), "adamark"), new_key()
     files.save(b"stray")
+    spool.empty()
     with days_later(2):
         assert sweep_strays() == 1
 
@@ -42,4 +44,5 @@ def test_rotation_sweeping_and_erasure_work_on_a_bucket(s3, settings, django_cap
 
     with django_capture_on_commit_callbacks(execute=True):
         request = erasure.ask(ada.person, Request.Kind.ERASURE, None)
+    spool.empty()
     assert list(s3.contents()) == [name for name, _ in receipts.filed()] == [f"receipts/{request.pk}.json"]

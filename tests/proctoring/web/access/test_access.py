@@ -6,9 +6,12 @@ from django.conf import settings
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
+from lti import outbound
 from proctoring.live import process
 from proctoring.live.urls import socket_patterns
+from proctoring.vault import files, spool
 from sameface.asgi import application
+from sameface.pools import POOL_OF_ROUTE
 from tests.proctoring.web.access.table import ANONYMOUS, CLASSMATE, EVERYONE, OUTSIDERS, Row, Socket, tables
 from tests.proctoring.web.access.world import SECRETS, World
 
@@ -31,6 +34,7 @@ def routes(resolver, prefix=""):
 def test_every_route_has_a_row():
     served = {*routes(get_resolver()), *(str(entry.pattern) for entry in socket_patterns)}
     assert served == {row.route for rows in TABLES.values() for row in rows}
+    assert served >= POOL_OF_ROUTE.keys()
 
 
 def faults(row, caller, response):
@@ -52,8 +56,20 @@ def faults(row, caller, response):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("rows", rows_of(Row))
-def test_each_url_serves_only_those_whom_its_row_allows(rows):
+def test_each_url_serves_only_those_whom_its_row_allows(rows, monkeypatch):
     world, found = World(), []
+
+    def note(owner, name):
+        real = getattr(owner, name)
+
+        def noted(*args, **kwargs):
+            if row.route not in POOL_OF_ROUTE:
+                found.append(f"{row.route} waits for an outside part, and so needs its line in sameface/pools.py")
+            return real(*args, **kwargs)
+
+        monkeypatch.setattr(owner, name, noted)
+
+    note(spool, "read"), note(files, "save_upload"), note(outbound.Session, "request")
     for row in rows:
         for caller in sorted(EVERYONE):
             with transaction.atomic():
