@@ -47,7 +47,9 @@ def judge(policy: Policy, references: References, state: State, seen: Observatio
     if seen.black:
         return Step(state, {}, ongoing=evidence.ongoing(), advice=Advice.NO_PICTURE)
     outcomes = tracking.follow(policy.tracking, state, seen.sitter, second, seen.skipped)
-    judge_company(policy, state, seen, evidence)
+    if seen.scanned:
+        state.scanned = second
+        judge_company(policy, state, seen, evidence)
     judge_liveness(policy.liveness, state, seen, evidence)
 
     if seen.sitter is None:

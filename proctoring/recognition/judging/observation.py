@@ -18,6 +18,7 @@ class Glimpse(NamedTuple):
     box: Box
     thumbnail: bytes
     confidence: float
+    alignment: tuple[float, ...] = ()  # the rows of the matrix by which the thumbnail was cut out
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,4 +52,5 @@ class Observation:
     orientation: Orientation = Orientation.UPRIGHT
     searched: bool = False  # the other orientations were tried
     black: bool = False
+    scanned: bool = True  # if not, the sitter is just where they were, and no other face was looked for
     skipped: int = 0  # seconds just before this one that the server chose not to look at

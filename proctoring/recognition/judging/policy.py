@@ -100,6 +100,8 @@ class Tracking:
     most_skipped_seconds: int = 8  # that the server may leave out between two looks without breaking the track
     changed_resemblance: float = 0.5  # most swaps fall under it, and so does a head that turns far
     steady_resemblance: float = 0.8
+    unmoved_resemblance: float = 0.9  # cut out just where it was. Such a face is not searched for again...
+    most_unscanned_seconds: int = 2  # ...for this long, which is how late a second face may be noticed
     steady_shift: float = 0.35  # face sizes
     unbroken_shift: float = 1.0  # nobody leaves a chair and is replaced within this distance...
     unbroken_seconds: int = 3  # ...and this time

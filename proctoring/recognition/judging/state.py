@@ -41,6 +41,8 @@ class State:
     seen: int | None = None
     box: Box | None = None
     thumbnail: bytes = b""
+    alignment: tuple[float, ...] = ()
+    scanned: int = 0  # when the whole frame was last searched for faces
     # Identity
     matched: int | None = None  # the last recognition that matched, while the track from it is unbroken
     may_carry: bool = False

@@ -1,5 +1,7 @@
 """Following the sitter between recognitions: when a match may be carried, and when seconds are revised."""
 
+from functools import lru_cache
+
 from proctoring.recognition.judging.observation import Glimpse
 from proctoring.recognition.judging.policy import Tracking
 from proctoring.recognition.judging.state import State
@@ -33,10 +35,14 @@ def _follows(rules: Tracking, state: State, sitter: Glimpse, second: int, skippe
 def _steadiness(rules: Tracking, state: State, sitter: Glimpse) -> float:
     stayed = state.box is not None and sitter.box.shift_from(state.box) <= rules.steady_shift
     return min(
-        state.steadiness if stayed else min(state.steadiness, rules.changed_resemblance),
-        resemblance(state.thumbnail, sitter.thumbnail),
-        resemblance(state.thumbnail, sitter.thumbnail, FEATURES),
+        state.steadiness, 1 if stayed else rules.changed_resemblance, likeness(state.thumbnail, sitter.thumbnail)
     )
+
+
+@lru_cache(1)  # each look asks more than once
+def likeness(before: bytes, now: bytes) -> float:
+    """Of two thumbnails: as a whole or in their features, whichever is less."""
+    return min(resemblance(before, now), resemblance(before, now, FEATURES))
 
 
 def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int, skipped: int = 0) -> dict[int, Outcome]:
@@ -50,7 +56,7 @@ def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int, s
         elif state.matched is not None:
             state.tracked += tuple(range(second - skipped, second))
             state.steadiness = _steadiness(rules, state, sitter)
-        state.seen, state.box, state.thumbnail = second, sitter.box, sitter.thumbnail
+        state.seen, state.box, state.thumbnail, state.alignment = second, sitter.box, sitter.thumbnail, sitter.alignment
     overdue = state.carried and second - state.carried[0] > rules.most_carry_seconds + rules.unbroken_seconds
     return _take_back(state) if overdue and not sitter else {}
 

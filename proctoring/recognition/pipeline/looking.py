@@ -13,7 +13,7 @@ from proctoring.recognition.vision.quality import measure, thumbnail
 
 
 def glimpse(image: np.ndarray, face: Face) -> Glimpse:
-    return Glimpse(face.box, thumbnail(image, face), face.confidence)
+    return Glimpse(face.box, thumbnail(image, face.alignment), face.confidence, tuple(face.alignment.ravel().tolist()))
 
 
 def recognise(engine: Engine, image: np.ndarray, face: Face) -> Recognition:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
@@ -16,7 +17,7 @@ from proctoring.recognition.judging.observation import Glimpse, Observation, Rec
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fit_for_print_test
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.tracking import can_carry
+from proctoring.recognition.judging.tracking import can_carry, likeness
 from proctoring.recognition.judging.verdicts import Advice, Outcome, Rule
 from proctoring.recognition.pipeline.looking import best_other_orientation, glimpse, recognise
 from proctoring.recognition.vision.depth import patch
@@ -25,6 +26,7 @@ from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.images import CAPTURE_SIZE, LIVE_SIZE, decode_frame, reduced
 from proctoring.recognition.vision.light import is_black
 from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.quality import thumbnail
 from proctoring.recognition.vision.signature import signature
 
 __all__ = ["References", "Step", "finish", "judge_frame", "observe"]
@@ -71,7 +73,7 @@ def observe(
 ) -> Observation:
     require_engine(engine.name, *references.galleries)
     frame = _QuizFrame(engine, policy, references, state, jpeg, second, chance, skipped)
-    seen = frame.observe(state.orientation)
+    seen = frame.unmoved() or frame.observe(state.orientation)
     return frame.search(seen) if frame.may_be_sideways(seen) else seen
 
 
@@ -94,6 +96,32 @@ class _QuizFrame:
         self.fingerprint = zlib.crc32(jpeg).to_bytes(FINGERPRINT_BYTES)
         self.full = decode_frame(jpeg, CAPTURE_SIZE)
         self.image = reduced(self.full, LIVE_SIZE)
+
+    def unmoved(self) -> Observation | None:
+        """With no search for faces, if the sitter is alone, just where they were, and not due to be recognised."""
+        rules, state = self.policy.tracking, self.state
+        if self.second - state.scanned > rules.most_unscanned_seconds or state.companions or not state.may_carry:
+            return None
+        if not (state.box and state.alignment):
+            return None
+        image = upright(self.image, state.orientation)
+        sitter = Glimpse(state.box, thumbnail(image, np.reshape(state.alignment, (2, 3))), 1, state.alignment)
+        unmoved = likeness(state.thumbnail, sitter.thumbnail) >= rules.unmoved_resemblance
+        if not (unmoved and can_carry(rules, state, sitter, self.second, self.chance, self.skipped)):
+            return None
+        return self.observation(image, sitter, orientation=state.orientation, scanned=False)
+
+    def observation(self, image: np.ndarray, sitter: Glimpse | None, **found: Any) -> Observation:
+        return Observation(
+            self.second,
+            fingerprint=self.fingerprint,
+            sketch=_sketch(image),
+            frame_size=(image.shape[1], image.shape[0]),
+            sitter=sitter,
+            signature=signature(image, sitter.box) if sitter else b"",
+            skipped=self.skipped,
+            **found,
+        )
 
     def observe(self, orientation: Orientation) -> Observation:
         engine, policy, references = self.engine, self.policy, self.references
@@ -121,19 +149,14 @@ class _QuizFrame:
             liveness = self.test_for_print(recognised_in, recognition)
 
         others = (face for face in faces if face is not sitter)
-        return Observation(
-            self.second,
-            fingerprint=self.fingerprint,
-            sketch=_sketch(image),
-            frame_size=(image.shape[1], image.shape[0]),
-            sitter=glimpsed,
+        return self.observation(
+            image,
+            glimpsed,
             others=tuple(Glimpse(face.box, patch(image, face.box), face.confidence) for face in others),
             recognition=recognition,
             liveness=liveness,
-            signature=signature(image, sitter.box) if sitter else b"",
             orientation=orientation,
             black=not faces and is_black(image),
-            skipped=self.skipped,
         )
 
     def close_up(self, image: np.ndarray, face: Face, orientation: Orientation) -> tuple[np.ndarray, Face]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from proctoring.recognition.vision.faces import Face
+from proctoring.recognition.vision.faces import CHIP_SIDE, Face, warp
 from proctoring.recognition.vision.images import LIVE_SIZE, reduction
 from proctoring.recognition.vision.light import highlight
 
@@ -44,13 +44,13 @@ def shades(image: np.ndarray, face: Face) -> int:
     return int(np.searchsorted(np.sort(np.bincount(grey.ravel()))[::-1].cumsum(), grey.size / 2)) + 1
 
 
-def thumbnail(image: np.ndarray, face: Face) -> bytes:
+def thumbnail(image: np.ndarray, alignment: np.ndarray) -> bytes:
     """The aligned face in a few grey pixels: too coarse to know anyone by, and enough to notice a change."""
-    grey = cv2.cvtColor(face.chip(image, THUMBNAIL_SIDE), cv2.COLOR_BGR2GRAY)
+    grey = cv2.cvtColor(warp(image, alignment * (THUMBNAIL_SIDE / CHIP_SIDE), THUMBNAIL_SIDE), cv2.COLOR_BGR2GRAY)
     return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX).tobytes()
 
 
 def resemblance(first: bytes, second: bytes, part: tuple[slice, slice] = np.s_[:, :]) -> float:
-    """The correlation of two thumbnails, from -1 to 1."""
+    """The correlation of two thumbnails, from -1 to 1. OpenCV would give 1 for a blank second one."""
     a, b = (np.frombuffer(data, np.uint8).reshape(THUMBNAIL_SIDE, -1)[part] for data in (first, second))
-    return float(cv2.matchTemplate(a, b, cv2.TM_CCOEFF_NORMED)[0, 0])
+    return float(cv2.matchTemplate(a, b, cv2.TM_CCOEFF_NORMED)[0, 0]) if np.ptp(b) else 0

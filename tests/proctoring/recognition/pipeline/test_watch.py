@@ -1,4 +1,5 @@
 import random
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -44,6 +45,19 @@ def test_a_student_who_sits_very_still_is_seldom_recognised_and_is_no_spoof(engi
     sitting, kinds = watch(engine, enrolment, [scene(people[0])] * 60)
     assert (set(sitting.outcomes), kinds) == ({"match"}, [])
     assert 60 / 8 <= sitting.recognitions <= 60 / 4
+
+
+def test_a_face_that_has_not_moved_is_still_searched_round_every_third_frame(engine, people, enrolment, monkeypatch):
+    monkeypatch.setattr(engine, "scan", scan := Mock(wraps=engine.scan))
+    watch(engine, enrolment, [scene(people[0])] * 60)
+    assert 60 / 3 <= scan.call_count < 60 * 0.7
+
+
+def test_a_student_who_moves_every_second_is_recognised_every_second_or_third(engine, people, enrolment):
+    frames = [place(pose(people[0], 2, 0, pan), DICE) for pan in (0, -30, 30) * 10]
+    sitting, kinds = watch(engine, enrolment, frames)
+    assert (set(sitting.outcomes), kinds) == ({"match"}, [])
+    assert 30 / 3 <= sitting.recognitions <= 30 * 0.6
 
 
 def test_a_swap_is_flagged_within_seconds_and_none_of_it_is_a_match(engine, people, enrolment):
