@@ -72,7 +72,7 @@ class Life(RuleBasedStateMachine):
         self.checked, self.vouched, self.checked_against = set(), set(), set()
         """The ids of sittings, of sittings, and of enrolments."""
         self.rejected, self.decided, self.our_seconds, self.relied_on = set(), False, set(), {}
-        self.stale_offer = None
+        self.stale_offer, self.checked_as, self.swapped = None, {}, False
 
     def teardown(self):
         self._stack.close()
@@ -96,6 +96,7 @@ class Life(RuleBasedStateMachine):
         if place.may_try and self.sitter.tries(face, device):
             self.faces.add(face)
             self.checked.add(self.sitter.sitting.pk)
+            self.checked_as[self.sitter.sitting.pk] = face
             self.checked_against.add(self.sitter.person.enrolments.get(current=True).pk)
 
     @when(running)
@@ -123,14 +124,18 @@ class Life(RuleBasedStateMachine):
     @rule(face=faces)
     def sit(self, face):
         self.sitter.sits(STRETCH, face)
+        self.note_stretch(face)
+
+    def note_stretch(self, face):
         self.faces.add(face)
+        self.swapped |= self.checked_as.get(self.sitter.sitting.pk, face) != face
 
     @when(watched)
     @rule(face=faces, closes=st.booleans())
     def stall(self, face, closes):
         self.sit(STUDENT)
         (self.sitter.is_offline if closes else self.sitter.stalls)([STUDENT] * 2 + [face] * STRETCH)
-        self.faces.add(face)
+        self.note_stretch(face)
 
     @when(watched)
     @rule()
@@ -227,6 +232,8 @@ class Life(RuleBasedStateMachine):
     def the_result_is_true(self):
         attempt = self.sitter.attempt
         sittings = set(attempt.sittings.values_list("pk", flat=True))
+        if self.swapped:
+            assert attempt.result == Result.FLAGGED
         if attempt.result == Result.CLEAR:
             assert len(self.faces) == 1
             assert sittings == self.checked
@@ -280,3 +287,44 @@ class Life(RuleBasedStateMachine):
 @pytest.mark.django_db
 def test_every_life_of_an_attempt_keeps_the_records_promises(clock):
     run_state_machine_as_test(lambda: Life(clock), settings=settings(max_examples=25, stateful_step_count=12))
+
+
+RARE_LIVES = {
+    "second enrolment": ["checked", ("withdraw",), ("enrol_and_check", STAND_IN, "laptop"), ("sit", STAND_IN)],
+    "swap in a stall": ["checked", ("stall", STAND_IN, False)],
+    "rejection": ["checked", ("reject", True)],
+    "leaving": ["declined", ("open_or_close", "laptop")],
+    "another browser waits": [
+        "declined",
+        ("look_at_the_board",),
+        ("open_or_close", "laptop"),
+        ("open_or_close", "phone"),
+        ("vouch",),
+    ],
+    "word after a decision": [
+        "declined",
+        ("go_on", "laptop"),
+        ("submit",),
+        ("look_at_the_board",),
+        ("decide", 0),
+        ("vouch",),
+    ],
+    "sitting after an admission": ["declined", ("vouch",), ("wait", 3), ("go_on", "phone")],
+    "no check": ["declined", ("go_on", "laptop")],
+    "restart": ["checked", ("restart",)],
+    "second photo": ["checked", ("import_a_photo", STUDENT), ("import_a_photo", STAND_IN)],
+    "erasure under a hold": ["checked", ("sit", STAND_IN), ("submit",), ("erase",)],
+}
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("name", RARE_LIVES)
+def test_so_do_the_lives_that_chance_seldom_reaches(clock, name):
+    (way, *steps), life = RARE_LIVES[name], Life(clock)
+    try:
+        life.begin(way)
+        for step, *arguments in steps:
+            getattr(life, step)(*arguments)
+            life.the_promises_hold()
+    finally:
+        life.teardown()
