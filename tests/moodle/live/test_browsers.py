@@ -3,14 +3,18 @@
 import re
 import time
 
+import pytest
 from playwright.sync_api import expect
 from selenium.webdriver.common.by import By
 
-from tests.kit.browser import PHONE, press, shot
-from tests.kit.drivers import firefox, shown, until
+from tests.kit.browser import PHONE, camera_script, press, shot
+from tests.kit.drivers import firefox, shown, until, webkit
 from tests.moodle.live.people import ANSWERS, SECRET, SETTLED
 
 TIMED = {"timelimit[enabled]": True, "timelimit[number]": 10, "timelimit[timeunit]": 60}
+SPARE_BELOW_THE_TOOL = (
+    "return Math.round(innerHeight - document.querySelector('[name=sameface-tool]').getBoundingClientRect().bottom)"
+)
 
 
 def test_on_a_phone_a_timed_quiz_starts_without_scrolling_and_back_begins_nothing(new_quiz, new_student, admin, record):
@@ -121,16 +125,28 @@ def test_a_phone_that_changes_its_address_ends_clear(new_quiz, new_student, reco
     assert [seen["result"] for seen in record()] == ["clear"]
 
 
-def test_a_whole_sitting_in_firefox_with_every_third_party_cookie_blocked(new_quiz, admin, user, record):
-    quiz, student = new_quiz(pages=2), user("Firefox")
-    with firefox() as driver:
+@pytest.mark.parametrize("browser_in_use", [firefox, webkit])
+def test_a_whole_sitting_with_every_third_party_cookie_blocked(browser_in_use, new_quiz, admin, user, record):
+    quiz, student = new_quiz(pages=2), user(browser_in_use.__name__.title())
+    with browser_in_use() as driver:
 
         def enter(frame):
             driver.switch_to.default_content()
             driver.switch_to.frame(until(driver, lambda _: driver.find_element(By.NAME, f"sameface-{frame}")))
 
+        def wait_in_tool(condition):
+            """Enters afresh each time, since WebKit's driver loses a frame that goes to another site."""
+            until(driver, lambda _: enter("tool") or driver.execute_script(f"return {condition}"))
+
+        def plug_in_the_camera():
+            """WebKit takes no script ahead of a page."""
+            driver.execute_script(f"if (!window.scriptedCamera) {{ {camera_script()} }}")
+
         def click(selector):
-            until(driver, lambda _: driver.execute_script(f"return {SETTLED}"))
+            # In one step, since the page before this one had settled too.
+            until(
+                driver, lambda _: driver.execute_script(f"return {SETTLED} && !!document.querySelector({selector!r})")
+            )
             until(driver, lambda _: driver.find_element(By.CSS_SELECTOR, selector).click() or True)
 
         driver.get(f"{admin.url}/mod/quiz/view.php?id={quiz}")
@@ -139,12 +155,15 @@ def test_a_whole_sitting_in_firefox_with_every_third_party_cookie_blocked(new_qu
         driver.find_element(By.NAME, "password").send_keys(student.password)
         click("#loginbtn")
         click(".quizstartbuttondiv [type=submit]")
+        wait_in_tool("document.body.dataset.step === 'consent'")
+        driver.switch_to.default_content()
+        assert driver.execute_script(SPARE_BELOW_THE_TOOL) == 0
         enter("tool")
         shown(driver, "I agree").click()
         assert driver.execute_script("document.cookie = 'a=1; SameSite=None; Secure'; return document.cookie") == ""
+        plug_in_the_camera()
         shown(driver, "Yes, start the camera").click()
         shown(driver, "Camera on", "self::p")
-        time.sleep(15)
         for number, answer in enumerate(ANSWERS[:2], 1):
             enter("quiz")
             shown(driver, f"{SECRET} {number}", "self::p")
@@ -153,9 +172,14 @@ def test_a_whole_sitting_in_firefox_with_every_third_party_cookie_blocked(new_qu
             if number == 1:
                 shown(driver, f"{SECRET} 2", "self::p")
                 driver.refresh()
+                wait_in_tool("document.body.dataset.step === 'sitting'")
+                plug_in_the_camera()
+                driver.execute_script("document.getElementById('retry-camera').click()")
+                shown(driver, "Camera on", "self::p")
+                # Long enough for the reload's gap to be a small share.
+                time.sleep(75)
         click("#frm-finishattempt [type=submit]")
         click(".modal.show [data-action=save]")
-        enter("tool")
-        shown(driver, "Your answers were submitted.", "self::p")
+        wait_in_tool("document.body.innerText.includes('Your answers were submitted.')")
     assert [(seen["result"], len(seen["closures"])) for seen in record()] == [("clear", 1)]
     assert admin.answers(*admin.attempts(quiz)) == ANSWERS[:2]
