@@ -10,10 +10,11 @@ from typing import Any
 import psutil
 import requests
 from django.conf import settings
+from django.db import transaction
 from django.urls import reverse
 
 from proctoring.attempts.findings import keep_frame
-from proctoring.attempts.models import Evidence
+from proctoring.attempts.models import Attempt, Evidence
 from proctoring.recognition.vision.images import as_live_frame
 from sameface.demo.portraits import portraits
 from sameface.throwaway.databases import Databases
@@ -23,7 +24,8 @@ from tests.kit import rows
 SECONDS, INCIDENTS, TARGET_MB = 12 * 3600, 500, 200
 
 
-def measure(site: ThrowawaySite, running: Databases) -> dict[str, Any]:
+@transaction.atomic
+def seed() -> Attempt:
     chance, camera = random.Random(0), portraits()[0]
     marks = "".join("m" * chance.randint(2, 20) + chance.choice("unx") for _ in range(SECONDS // 3))[:SECONDS]
     incidents = [("absent", number * (SECONDS // INCIDENTS), 30) for number in range(INCIDENTS)]
@@ -33,6 +35,11 @@ def measure(site: ThrowawaySite, running: Databases) -> dict[str, Any]:
             keep_frame(attempt.pk, moment, incident.start, as_live_frame(camera()), incident.pk)
     for second in range(0, SECONDS, 600):
         keep_frame(attempt.pk, Evidence.Moment.SPACED, rows.START + second, as_live_frame(camera()))
+    return attempt
+
+
+def measure(site: ThrowawaySite, running: Databases) -> dict[str, Any]:
+    attempt = seed()
     officer = rows.signed_in(rows.a_person(attempt.exam.course, None, "officer"))
     cookies = {settings.SESSION_COOKIE_NAME: officer.session.session_key}
 
@@ -43,7 +50,7 @@ def measure(site: ThrowawaySite, running: Databases) -> dict[str, Any]:
     with ThreadPoolExecutor(1) as pool:
         url = site.url + reverse("review:case-file", args=[attempt.pk])
         asked = pool.submit(requests.get, url, cookies=cookies, timeout=600)
-        while not wait([asked], 0.05).done:
+        while not wait([asked], 0.02).done:
             children = children if len(children) > 1 else psutil.Process(web.pid).children()  # a tracker, and the maker
             maker = max([maker, *(_peak_mb(child.pid) for child in children)])
     pdf = asked.result().content

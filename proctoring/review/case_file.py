@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
+from types import SimpleNamespace
 from typing import Any
 
 from django.utils import timezone
@@ -32,7 +33,8 @@ PLAIN = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (-1, -1), 
 def write_case_file(attempt: Attempt, reader: Person) -> bytes:
     load_fonts()
     rl_config.useA85 = 0  # which would spell every picture out in ASCII, slowly
-    dossier, file = dossier_of(attempt, for_staff=reader != attempt.person), BytesIO()
+    dossier, written = dossier_of(attempt, for_staff=reader != attempt.person), list[bytes]()
+    file: Any = SimpleNamespace(write=written.append)  # it is written in one piece, which a `BytesIO` would copy
     footer = _("Confidential. Attempt %(id)s. Made on %(at)s.") % {"id": attempt.pk, "at": moment(timezone.now())}
 
     def foot(canvas: Any, document: Any) -> None:
@@ -44,7 +46,7 @@ def write_case_file(attempt: Attempt, reader: Person) -> bytes:
     document = SimpleDocTemplate(file, pagesize=A4, title=_("Case file"), author="Sameface", **margins)
     story = [*_summary(dossier, reader), *_history(dossier), *_evidence(dossier, reader), *_limits(attempt)]
     document.build(story, onFirstPage=foot, onLaterPages=foot)
-    return file.getvalue()
+    return b"".join(written)
 
 
 def _summary(dossier: Dossier, reader: Person) -> Iterator[Flowable]:

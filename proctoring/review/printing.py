@@ -1,27 +1,50 @@
-"""Makes a case file in a process of its own. A long one takes more time and memory than live sockets can spare."""
+"""Makes a case file in a process of its own. A long one takes more time and memory than live sockets can spare.
 
+That process imports this module before Django is set up, so the other imports wait.
+"""
+
+import logging
 import multiprocessing
 import signal
-from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.connection import Connection
+from uuid import UUID
 
 import django
 from django.conf import settings
 
-from proctoring.attempts.models import Attempt
-from proctoring.people.models import Person
+log = logging.getLogger(__name__)
 
 DEADLINE_SECONDS = 600
 
 
-def print_case_file(attempt: Attempt, reader: Person) -> bytes:
+def print_case_file(attempt_id: UUID, reader_id: int) -> bytes:
     if settings.SAMEFACE_EMBEDDED:
-        return _write(attempt, reader)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), django.setup) as process:
-        process.submit(signal.alarm, DEADLINE_SECONDS)
-        return process.submit(_write, attempt, reader).result()
+        return _write(attempt_id, reader_id)
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.get_context("spawn").Process(
+        target=_send, args=[theirs, attempt_id, reader_id], daemon=True
+    )
+    with ours:
+        with theirs:
+            process.start()
+        try:
+            return ours.recv_bytes()
+        finally:
+            process.join()
 
 
-def _write(attempt: Attempt, reader: Person) -> bytes:
-    from proctoring.review.case_file import write_case_file  # slow to import, and seldom needed
+def _send(pipe: Connection, attempt_id: UUID, reader_id: int) -> None:
+    signal.alarm(DEADLINE_SECONDS)
+    django.setup()
+    try:
+        pipe.send_bytes(_write(attempt_id, reader_id))
+    except Exception:
+        log.exception("A case file was not made")
 
-    return write_case_file(attempt, reader)
+
+def _write(attempt_id: UUID, reader_id: int) -> bytes:
+    from proctoring.attempts.models import Attempt
+    from proctoring.people.models import Person
+    from proctoring.review.case_file import write_case_file
+
+    return write_case_file(Attempt.objects.get(pk=attempt_id), Person.objects.get(pk=reader_id))

@@ -39,6 +39,6 @@ def case_file(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 
 
 def serve_case_file(attempt: Attempt, reader: Person, how: str = "") -> HttpResponse:
-    response = download(f"case-{attempt.pk}", "pdf", print_case_file(attempt, reader))
+    response = download(f"case-{attempt.pk}", "pdf", print_case_file(attempt.pk, reader.pk))
     record(reader, Action.EXPORTED, attempt, subject=attempt.person, detail=f"{_('Case file')} {how}".strip())
     return response
