@@ -38,8 +38,7 @@ TRANSIT_SECONDS = 2
 def take_report(token: str, in_a_rush: bool = False) -> dict[str, Any]:
     """In a rush, as when a timed quiz closes, a start or an end is only stored. Moodle waits just 5 s for each."""
     said = unverified(token)
-    registrations = Registration.objects.select_related("platform")
-    registration = registrations.filter(issuer=Claims(said).text("iss"), client_id=audience_of(said)).first()
+    registration = Registration.objects.filter(issuer=Claims(said).text("iss"), client_id=audience_of(said)).first()
     if registration is None:
         raise Refused(_("This platform is not registered with Sameface."))
     claims = verify(token, registration)

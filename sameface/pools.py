@@ -12,8 +12,9 @@ from django.urls import Resolver404, resolve
 
 from sameface.health.probes import PROBES
 
-THREADS = {"pages": 10, "lms": 4, "store": 4, "exports": 2, "probes": 8}
+THREADS = {"pages": 10, "reports": 3, "lms": 4, "store": 4, "exports": 2, "probes": 8}
 ROUTES = {
+    "reports": "lti:reports",  # a rush of them then delays no launch, and few threads get through it sooner
     "lms": """
         course_link:students teaching:meetings teaching:register registration:status registration:register
         canvas:quizzes canvas:quiz canvas:switch canvas:compare canvas:authorised

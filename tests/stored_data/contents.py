@@ -7,6 +7,7 @@ from zipfile import ZipFile
 from django.contrib.auth.models import User
 
 from lti.keys import tool_signer
+from lti.models import Registration, WaitingReport
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Attempt, Basis, Check, Watch
 from proctoring.attempts.record import timeline_of
@@ -43,6 +44,8 @@ def fill():
     erasure.ask(referred.person, Request.Kind.WITHDRAWAL, referred.person)
     erasure.ask(Life(exam, "C").person, Request.Kind.ERASURE, None)
     tool_signer()
+    registration = Registration.objects.create(platform=exam.course.platform, issuer="https://lms.example.org")
+    WaitingReport.objects.create(registration=registration, claims=b'{"event": "ended"}')
     sitting = attempt.sittings.get()
     for camera in ("Built in", "Virtual"):
         note_camera(sitting, camera)
