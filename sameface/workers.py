@@ -1,5 +1,6 @@
 """Runs Celery workers. Each kind of job has a process of its own, so that one that hangs delays no other."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,9 +18,6 @@ from sameface.celery import app
 from sameface.health.pulse import keep_a_pulse
 from sameface.startup import refuse_to_start_if_unready
 
-IDLE_SECONDS = 10
-"""How long a child waits on Redis at a time. A task ends the wait at once."""
-
 
 def work(queues: Sequence[str]) -> None:
     """`jobs` stands for every job queue. The processes end together, so that a service manager restarts them all."""
@@ -27,6 +25,7 @@ def work(queues: Sequence[str]) -> None:
     refuse_to_start_if_unready()
     app.loader.import_default_modules()  # before forking, so that all share them
     connections.close_all()
+    gc.freeze()  # or each child's collector would touch, and so copy, what they share
     apart = [queue for queue in settings.SAMEFACE_JOB_QUEUES if queue != "jobs"] if "jobs" in queues else []
     fork = multiprocessing.get_context("fork")
     children = [fork.Process(target=_work_as_child, args=[queue], daemon=True) for queue in apart]
@@ -44,7 +43,6 @@ def work(queues: Sequence[str]) -> None:
 
 def _work_as_child(queue: str) -> None:
     _stop_with(list(filter(None, [multiprocessing.parent_process()])))
-    app.conf.broker_transport_options["polling_interval"] = IDLE_SECONDS
     _consume([queue])
 
 

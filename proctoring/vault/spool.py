@@ -12,7 +12,8 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.lookups import IsNull
 
 log = logging.getLogger(__name__)
 
@@ -81,7 +82,7 @@ def _move_a_batch() -> bool:
     """No row is locked while the bucket is awaited. One that failed goes to the back, and holds up no other."""
     if not _is_alone():
         return False
-    in_turn = waiting().order_by("failures", "pk").values_list("pk", "name", Q(content=None))
+    in_turn = waiting().order_by("failures", "pk").values_list("pk", "name", IsNull(F("content"), True))
     batch, done = list(in_turn[:BATCH]), list[int]()
     try:
         for pk, name, is_deletion in batch:
