@@ -6,7 +6,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 FACES ?= ../shared/faces
 
-.PHONY: setup demo test lint lock servers stop-servers moodle-plugin openedx accuracy benchmark benchmark-rooms studies
+.PHONY: setup demo test lint lock servers stop-servers moodle-plugin openedx accuracy benchmark benchmark-cards benchmark-rooms studies
 
 setup: $(VENV)/installed
 
@@ -59,13 +59,16 @@ openedx:
 	.var/openedx/bin/pip install --quiet --disable-pip-version-check -r tests/openedx/requirements.txt
 
 # The benchmarks find their weights beside the face sets, or else where `manage.py models` puts them.
-accuracy benchmark benchmark-rooms studies: export SAMEFACE_MODELS ?= $(or $(wildcard $(FACES)/../models),.var/models)
+accuracy benchmark benchmark-cards benchmark-rooms studies: export SAMEFACE_MODELS ?= $(or $(wildcard $(FACES)/../models),.var/models)
 
 benchmark: $(VENV)/group-benchmarks
 	$(BIN)/python -m benchmarks.performance --faces $(FACES) $(PARTS)
 
 accuracy: $(VENV)/group-benchmarks
 	$(BIN)/python -m benchmarks.accuracy --faces $(FACES)
+
+benchmark-cards: setup
+	$(BIN)/python -m benchmarks.cards --faces $(FACES)
 
 benchmark-rooms: setup
 	$(BIN)/python -m benchmarks.rooms --faces $(FACES)
