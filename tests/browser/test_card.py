@@ -57,13 +57,14 @@ def test_staff_confirm_a_card_by_keyboard_and_a_stand_in_comes_first(server, new
     officer = Officer(new_page(), server)
     tool = officer.tool
     tool.get_by_role("link", name="Students").click()
+    expect(tool.get_by_text("2 are waiting")).to_be_visible()
     shot(officer.page, "card-queue")
     tool.get_by_role("link", name="Start with the first").click()
     for key, name, finding in [
         ("x", stand_in.name, "portrait did not match"),
         ("u", student.name, "portrait matched"),
         ("n", stand_in.name, "Barcode has another number"),
-        ("c", student.name, "Barcode has their number"),
+        ("c", student.name, "portrait matched"),
     ]:
         expect(tool.locator("h1")).to_contain_text(name)
         expect(tool.get_by_text(finding)).to_be_visible()

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.kit.browser import STUDENT
+from tests.kit.browser import STUDENT, press
 from tests.kit.posing import still
 from tests.kit.sitter import folder_of
 
@@ -23,7 +23,15 @@ def set_picture(admin, user, path):
 def test_a_profile_picture_confirms_only_where_it_cannot_be_changed(admin, sameface, new_quiz, new_student):
     student = new_student("Pictured")
     set_picture(admin, student.user, still(folder_of(STUDENT), 2, "centre"))
-    student.get_in(new_quiz(pages=1))
+    student.press_start(new_quiz(pages=1))
+    press(student.tool, "I agree")
+    student.tool.get_by_role("button", name="Yes, start the camera").wait_for()
+    student.page.close()
+    sameface.ask(f"""
+        from proctoring.workflows.enrolling import enrol
+        from tests.kit.sitter import gallery_of, portrait_of
+        enrol(Person.objects.get(subject="{student.user.id}"), gallery_of("{STUDENT}"), portrait_of("{STUDENT}"))
+    """)
 
     def after_a_poll(trusted):
         sameface.ask(
