@@ -32,7 +32,7 @@ def fetch(person_id: int) -> None:
         if _is_gravatar(url := person.profile_lookup.url) or _is_gravatar((response := session.get(url)).url):
             profiles.note_outcome(person, Outcome.CHANGEABLE)
         elif response.ok:
-            profiles.take_picture(person.pk, response.content)
+            _pass_on(person, response.content)
 
 
 def _is_gravatar(url: str) -> bool:
@@ -51,7 +51,14 @@ def take_report(platform: Platform, claims: Claims) -> None:
     picture = b""
     with suppress(ValueError):
         picture = base64.b64decode(claims.text("picture"))
-    changeable = claims.text("changeable") != "false"
-    profiles.note_outcome(person, Outcome.CHANGEABLE if changeable else "" if picture else Outcome.NO_PHOTO)
-    if picture and not changeable:
+    if claims.text("changeable") == "false":
+        _pass_on(person, picture)
+    else:
+        profiles.note_outcome(person, Outcome.CHANGEABLE)
+
+
+def _pass_on(person: Person, picture: bytes) -> None:
+    """To a worker that has the engine."""
+    profiles.note_outcome(person, "" if picture else Outcome.NO_PHOTO)
+    if picture:
         take_profile_picture.apply_async((person.pk, seal(picture)), retry=False)

@@ -18,7 +18,7 @@ from proctoring.people.models import Person, Platform
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.cards import CARD_RULES, CardReading, card_score, read_card
 from proctoring.recognition.vision.faces import Box
-from proctoring.recognition.vision.images import BadImage, read_photo
+from proctoring.recognition.vision.images import MAX_FRAME_BYTES, BadImage, read_photo
 from proctoring.vault import files
 
 RULED_DAYS, UNRULED_DAYS = 7, 90
@@ -61,7 +61,7 @@ def card_is_wanted(person: Person) -> bool:
 
 def offer(person: Person, picture: bytes, chosen: bool) -> bool:
     """False while a worker has yet to look at the one before."""
-    name = files.save(picture)
+    name = (files.save_upload if len(picture) > MAX_FRAME_BYTES else files.save)(picture)
     with transaction.atomic():
         Person.objects.select_for_update(no_key=True).get(pk=person.main_id)
         if answer_for(person) == WAITING:

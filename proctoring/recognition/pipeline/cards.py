@@ -14,7 +14,7 @@ from proctoring.recognition.vision.faces import Box, Face, largest_first, warp, 
 from proctoring.recognition.vision.images import encode_jpeg, fit_inside
 from proctoring.recognition.vision.orientation import Orientation, upright
 from proctoring.recognition.vision.outline import CARD_SHAPE, flattened, outline_round
-from proctoring.recognition.vision.quality import measure
+from proctoring.recognition.vision.quality import focus, measure
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class CardRules:
     least_light: int = 50
     most_glare: float = 0.08
     least_sharpness: float = 0.35
+    least_focus: float = 0.52
     longest_side: int = 1920  # of a photo as it is searched
     kept_side: int = 1000
     kept_margin: float = 0.08  # so that an outline that is a little wrong cuts off no name
@@ -116,6 +117,7 @@ def _fault(rules: CardRules, image: np.ndarray, face: Face) -> CardAdvice | None
         (CardAdvice.TOO_DARK, quality.light < rules.least_light),
         (CardAdvice.GLARE, quality.glare > rules.most_glare),
         (CardAdvice.BLURRED, quality.sharpness < rules.least_sharpness or face.confidence < rules.clear_confidence),
+        (CardAdvice.BLURRED, focus(image, face) < rules.least_focus),
     ):
         if applies:
             return advice

@@ -38,6 +38,13 @@ def measure(image: np.ndarray, face: Face) -> Quality:
     )
 
 
+def focus(image: np.ndarray, face: Face) -> float:
+    """Like sharpness, at a coarser scale. In a small, blurred face, the camera's noise passes for fine detail."""
+    grey = cv2.cvtColor(face.chip(image, 56), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    fine, middle, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma)[16:52, 14:42] for sigma in (1, 2, 4))
+    return float(cv2.norm(fine, middle) / max(cv2.norm(middle, coarse), 1))
+
+
 def shades(image: np.ndarray, face: Face) -> int:
     """How many levels of grey it takes to cover half of the face."""
     grey = cv2.cvtColor(face.chip(image)[32:104, 28:84], cv2.COLOR_BGR2GRAY)

@@ -93,10 +93,9 @@ def test_a_poor_frame_gets_advice_and_is_not_kept(send):
         "no_card": cv2.imread(str(still(folder_of(STUDENT), 1, "centre"))),
         "too_far": shown(card, size=(640, 480), fill=0.6),
         "too_dark": shown(card) // 5,
-        "glare": shown(cv2.convertScaleAbs(card, alpha=1.5, beta=40)),
-        "blurred": shown(card, blur=3),
+        "glare": cv2.circle(shown(card), (1104, 445), 12, (255, 255, 255), -1),
+        "blurred": shown(card, blur=2.5),
     }
-    frames["glare"] = cv2.convertScaleAbs(frames["glare"], alpha=1.3)
     assert [send(jpeg(frame)) for frame in frames.values()] == list(frames)
     assert (send(b"%PDF-1.7", "?chosen"), send(bytes(31 << 20), "?chosen")) == ("unreadable", 413)
     assert not Card.objects.exists()
