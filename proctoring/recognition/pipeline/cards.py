@@ -13,7 +13,7 @@ from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Box, Face, largest_first, warp, window_on
 from proctoring.recognition.vision.images import encode_jpeg, fit_inside
 from proctoring.recognition.vision.orientation import Orientation, upright
-from proctoring.recognition.vision.outline import CARD_SHAPE, flattened, outline_round
+from proctoring.recognition.vision.outline import CARD_SHAPE, flattened, is_printed_on, outline_round
 from proctoring.recognition.vision.quality import focus, measure
 
 
@@ -21,7 +21,7 @@ from proctoring.recognition.vision.quality import focus, measure
 class CardRules:
     """Chosen on the first half of the benchmark's people. They judge no attempt, and so are not in `Policy`."""
 
-    match_score: float = 0.39  # a miss only brings a card forward in the queue, and a match confirms nobody
+    match_score: float = 0.38  # a miss only brings a card forward in the queue, and a match confirms nobody
     least_confidence: float = 0.8
     clear_confidence: float = 0.86
     least_size: float = 48  # the face's, in the camera's pixels
@@ -65,9 +65,10 @@ def read_card(
         image = max((upright(image, each) for each in Orientation), key=lambda view: _plainness(engine, view))
     faces = [face for face in _faces(engine, image, insist) if face.confidence >= rules.least_confidence][:4]
     # The student's own face is usually in the picture too, and larger. A card's second, faint portrait is smaller.
-    corners = next((found for face in faces[::-1] if (found := outline_round(image, face)) is not None), None)
-    if corners is not None:
-        face = next(it for it in faces if cv2.pointPolygonTest(corners, it.box[:2], False) >= 0)
+    found = ((face, box) for face in faces[::-1] if (box := outline_round(image, face)) is not None)
+    if framed := next(found, None):
+        corners: np.ndarray | None = framed[1]
+        face = next((it for it in faces if is_printed_on(framed[1], it)), framed[0])
     elif faces and insist:
         corners = _border(image, faces[0])
         face = faces[0] if corners is not None else faces[:2][-1]

@@ -52,6 +52,13 @@ def outline_round(image: np.ndarray, face: Face) -> np.ndarray | None:
     return corners[fits][merit.argmax()].astype(np.float32) if whole.any() else None
 
 
+def is_printed_on(corners: np.ndarray, face: Face) -> bool:
+    """False for the face of whoever holds the card, which may be half hidden behind it."""
+    shortest = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1).min()
+    depth = cv2.pointPolygonTest(corners, face.box[:2], True)
+    return bool(depth >= face.box.width / 2 and face.box.size * SIDES_IN_FACES[0] <= shortest)
+
+
 def _lines_by_side(window: np.ndarray) -> list[list[np.ndarray]]:
     """The likeliest straight edges above, right of, below and left of the face, as (a, b, c) of ax + by + c = 0."""
     finder = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE, quant=1.0)

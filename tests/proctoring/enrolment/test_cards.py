@@ -3,6 +3,7 @@
 import io
 import json
 from functools import cache
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import cv2
@@ -24,7 +25,9 @@ from proctoring.enrolment.tasks import catch_up
 from proctoring.people.models import Platform
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
+from proctoring.recognition.vision.faces import Box
 from proctoring.recognition.vision.images import encode_jpeg
+from proctoring.recognition.vision.outline import is_printed_on
 from proctoring.vault import files, spool
 from proctoring.workflows import erasure
 from proctoring.workflows.consent import current_text, notice_in_force
@@ -85,6 +88,12 @@ def test_a_stand_ins_own_face_is_not_taken_for_the_portrait_and_a_forged_card_hi
     for face, number in [(STUDENT, "0012345"), (STAND_IN, "0012345"), (STAND_IN, "7654321")]:
         assert send(jpeg(shown(card_of(face, number, "Codabar"), STAND_IN))) == "kept"
     assert list(Card.objects.values_list("matched", "names_number")) == [(False, True), (True, False)]
+
+
+def test_a_face_that_is_half_hidden_behind_the_card_is_not_its_portrait():
+    corners = np.array([[0, 0], [400, 0], [400, 250], [0, 250]], np.float32)
+    boxes = Box(80, 120, 45, 60), Box(360, 120, 150, 190), Box(200, 125, 130, 170)
+    assert [is_printed_on(corners, SimpleNamespace(box=box)) for box in boxes] == [True, False, False]
 
 
 def test_a_poor_frame_gets_advice_and_is_not_kept(send):
