@@ -26,7 +26,7 @@ defined('MOODLE_INTERNAL') || die();
 
 $plugin->component = 'quizaccess_sameface';
 $plugin->version = 2027010400;
-$plugin->release = '0.2.0';
+$plugin->release = '0.3.0';
 $plugin->requires = 2024100700;
 $plugin->maturity = MATURITY_BETA;
 $plugin->dependencies = ['mod_lti' => 2024100700];
