@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 
 LONGEST_LIFE_SECONDS = 300
 TRANSIT_SECONDS = 2
+ABOUT_RUNNING_ATTEMPTS = {"switched", "opened", "deleted", "reset"}
+"""These act on the attempts that have started and not ended, and so must not overtake a report that waits."""
 
 
 def take_report(token: str, in_a_rush: bool = False) -> dict[str, Any]:
@@ -52,7 +54,8 @@ def take_report(token: str, in_a_rush: bool = False) -> dict[str, Any]:
     now = timezone.now()
     if not (in_a_rush and registration.last_report_at and now - registration.last_report_at < timedelta(minutes=1)):
         Registration.objects.filter(pk=registration.pk).update(last_report_at=now)
-    if in_a_rush and claims.text("event") in {"started", "ended"}:
+    event, waiting = claims.text("event"), WaitingReport.objects.filter(registration=registration)
+    if (in_a_rush and event in {"started", "ended"}) or (event in ABOUT_RUNNING_ATTEMPTS and waiting.exists()):
         WaitingReport.objects.create(registration=registration, claims=json.dumps(claims.raw).encode(), received_at=now)
         return {}
     return _act(_Report(registration, claims, now))

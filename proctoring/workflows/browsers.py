@@ -42,13 +42,16 @@ def note_browser(attempt: Attempt, arrival: Arrival, stuck: Basis | None = None)
     own = {"device": arrival.device, "lms_session": arrival.lms_session}
     browser = attempt.browsers.filter(**own).first() or Browser(attempt=attempt, **own)
     inside = attempt.sittings.filter(closed_at=None, **own).first()
-    if inside and browser.pk and browser.connected and not is_present(browser, now):
+    # No process vouches for a browser that has no socket, so a pause between its requests shows nothing.
+    had_socket = browser.pk and browser.connected and browser.stuck != Basis.BLOCKED
+    if inside and had_socket and not is_present(browser, now):
         # Its web process neither vouched for it nor saw it go, and so has hung or died.
         since = second_of(browser.seen_at)
         until = min(second_of(now), since + RULES.unmonitored_seconds)
         inside.heard.update_or_create(start=since, defaults={"end": until})
     browser.waiting_since = None if inside else now - timedelta(seconds=seconds_waited(browser, now))
-    browser.connected, browser.seen_at, browser.stuck = True, now, "" if inside else stuck or ""
+    browser.connected, browser.seen_at = True, now
+    browser.stuck = stuck if stuck and (stuck == Basis.BLOCKED or not inside) else ""
     browser.save()
     tell_boards(attempt.exam_id)
     return browser

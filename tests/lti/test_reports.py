@@ -2,13 +2,15 @@ import time
 
 import jwt
 import pytest
+from django.urls import reverse
 
 from lti import claims as names
 from lti.models import WaitingReport
 from lti.tasks import act_on_waiting_reports
-from proctoring.attempts.arrivals import arrival_in
-from proctoring.attempts.models import Attempt, Basis, Cause, Exam, Heard, Result, Sitting
+from proctoring.attempts.arrivals import arrival_in, socket_token
+from proctoring.attempts.models import Attempt, Basis, Browser, Cause, Exam, Heard, Result, Sitting
 from proctoring.attempts.timeline import moment_of, second_of
+from proctoring.workflows.browsers import note_browser
 from proctoring.workflows.sittings import open_sitting
 from tests.kit.platform import SigningPlatform
 from tests.stored_data.lives import days_later
@@ -51,6 +53,19 @@ def test_an_end_that_comes_in_a_rush_is_answered_first_and_keeps_its_time(lms, s
     assert not WaitingReport.objects.exists()
 
 
+@pytest.mark.parametrize(
+    ("event", "claims", "cause"),
+    [("switched", {"enabled": False}, Cause.PROCTORING_OFF), ("opened", {"open_until": 2**31}, Cause.OPENED_TO_ALL)],
+)
+def test_lifting_the_gate_excuses_a_student_whose_start_still_waits(lms, event, claims, cause):
+    now = int(time.time())
+    lms.report("started", ahead=100, at=now - 600)
+    lms.report(event, at=now - 590, **claims)
+    act_on_waiting_reports.delay()
+    lms.report("ended", at=now)
+    assert Attempt.objects.values_list("result", "cause").get() == (Result.INCOMPLETE, cause)
+
+
 def test_an_attempt_that_never_reached_us_is_unmonitored_until_it_turns_out_that_we_were_down(lms):
     now = int(time.time())
     lms.report("ended", at=now, started_at=now - 600)
@@ -90,6 +105,25 @@ def test_a_lease_follows_frames_received_even_if_none_was_judged(lms, sitting):
     assert lms.report("lease", session="login-1").json() == {"lease": None}
     Heard.objects.create(sitting=sitting, start=now - 5, end=now)
     assert lms.report("lease", session="login-1").json()["lease"]
+
+
+def test_asking_now_and_then_without_a_socket_earns_no_lease_and_excuses_no_silence(lms, sitting, client):
+    long_ago = moment_of(int(time.time()) - 300)
+    Sitting.objects.update(opened_at=long_ago)
+    token = socket_token(client.session, sitting.attempt_id)
+    for _ in range(2):
+        Browser.objects.update(seen_at=moment_of(int(time.time()) - 25))
+        answer = client.post(reverse("student:without-socket", args=[sitting.attempt_id]), {"token": token}).json()
+        assert (answer["stage"], answer["lease"]) == ("sitting", None)
+    assert not Heard.objects.exists()
+
+
+def test_the_silence_of_a_web_process_that_hung_with_the_socket_is_ours(lms, sitting, client):
+    arrival = arrival_in(client.session, sitting.attempt_id)
+    note_browser(sitting.attempt, arrival)
+    Browser.objects.update(seen_at=moment_of(since := int(time.time()) - 25))
+    note_browser(sitting.attempt, arrival, Basis.BLOCKED)
+    assert Heard.objects.get().start == since
 
 
 def test_a_copied_quiz_keeps_its_settings(lms):
