@@ -42,6 +42,11 @@ class FrameClock:
         self._burst_until = 0.0
         self._told = self._may_wait = 1
 
+    @property
+    def next_due(self) -> int:
+        """The second of the next frame. We asked for none before it."""
+        return (self.last or 0) + self._may_wait
+
     def allow_wait(self, seconds: int) -> None:
         """The browser may hear of a shorter wait only when it has made the longer one."""
         self._told, self._may_wait = seconds, max(seconds, self._may_wait)
@@ -53,11 +58,11 @@ class FrameClock:
         """None for a frame that comes too soon, with no silence to fill."""
         if self.last is None:
             self.last = self.heard_since = int(now)
-        elif now - (self.last + self._may_wait) >= JITTER_SECONDS:
+        elif now - self.next_due >= JITTER_SECONDS:
             self._silence, self._burst_until = range(self.last + 1, int(now))[-MOST_HELD_UP:], now + BURST_SECONDS
             self.last = self.heard_since = int(now)
         elif self.last + 1 <= now + 0.5:
-            self.last = min(max(int(now), self.last + 1), self.last + self._may_wait)
+            self.last = min(max(int(now), self.last + 1), self.next_due)
         elif self.expects_burst(now):
             second, self._silence, self._burst_until = self._silence[0], self._silence[1:], now + BURST_SECONDS
             return Slot(second, late=True)

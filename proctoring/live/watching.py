@@ -64,7 +64,7 @@ class Watching:
             return
         frame = Frame(self.sitting.pk, self._attempt_id, slot.second, jpeg, self.clock.heard_since)
         self._recent_frames.add(frame)
-        process.current.recorder.note(self.sitting.pk, self.clock.heard_since, slot.second + 1)
+        self._note_heard()
         await process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
 
     async def _judged(self, number: int, arrived: float, frame: Frame, verdict: FrameVerdict | None) -> None:
@@ -92,7 +92,12 @@ class Watching:
     async def _say_status(self, number: int, **fields: object) -> None:
         every = 1 if self._undecided else process.current.batcher.pace.next_wait()
         self.clock.allow_wait(every)
+        self._note_heard()
         await self._socket.say("status", frame=number, every=every, **fields)
+
+    def _note_heard(self) -> None:
+        """With the wait that we asked for, which is ours even if the attempt or the connection ends in it."""
+        process.current.recorder.note(self.sitting.pk, self.clock.heard_since, self.clock.next_due)
 
     async def _follow_other_tab(self) -> None:
         """The tab whose frames are judged may be the one that is out of sight."""

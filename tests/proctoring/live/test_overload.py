@@ -1,14 +1,19 @@
 import asyncio
 from collections import deque
 from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
+from proctoring.attempts.models import Sitting
+from proctoring.live import process
 from proctoring.live.batcher import BATCH_SECONDS
 from proctoring.live.check_queue import CheckQueue
+from proctoring.live.frames import FrameVerdict
 from proctoring.live.messages import Close
 from proctoring.live.pace import Pace
 from proctoring.live.shares import MOST_SOCKETS, share_of
+from proctoring.live.watching import Watching
 
 
 def judged_a_second(pace, students, capacity, ticks):
@@ -32,6 +37,17 @@ def test_past_capacity_the_workers_stay_busy_and_near_and_afterwards_the_pace_co
     assert behind < 2
     judged_a_second(pace, 100, 200, 50)
     assert {pace.next_wait() for _ in range(100)} == {1}
+
+
+def test_a_wait_that_we_asked_for_is_ours_even_if_no_frame_follows_it(monkeypatch):
+    async def submit(frame, receiver):
+        await receiver(frame, FrameVerdict(1))
+
+    batcher = SimpleNamespace(submit=submit, pace=SimpleNamespace(students=0, next_wait=lambda: 5))
+    monkeypatch.setattr(process, "current", current := Mock(batcher=batcher), raising=False)
+    watching = Watching(AsyncMock(place=None), Sitting(pk=1))
+    asyncio.run(watching.take(b""))
+    current.recorder.note.assert_called_with(1, watching.clock.last, watching.clock.last + 5)
 
 
 def test_exams_are_let_into_the_check_before_practice():
