@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -61,10 +61,12 @@ def card_is_wanted(person: Person) -> bool:
 
 def offer(person: Person, picture: bytes, chosen: bool) -> bool:
     """False while a worker has yet to look at the one before."""
+    if answer_for(person) == WAITING:
+        return False
     name = (files.save_upload if len(picture) > MAX_FRAME_BYTES else files.save)(picture)
     with transaction.atomic():
         Person.objects.select_for_update(no_key=True).get(pk=person.main_id)
-        if answer_for(person) == WAITING:
+        if answer_for(person) == WAITING:  # two came at once
             files.delete_on_commit([name])
             return False
         CardScan.objects.filter(pk=person.pk).delete()
@@ -90,6 +92,8 @@ def look_at_offer(person_id: int) -> Card | None:
             reading = read_card(current_engine(), read_photo(files.read(scan.picture)), scan.chosen)
         except (BadImage, FileNotFoundError):
             reading = UNREADABLE
+    if isinstance(reading, CardReading) and (enrolment := usable_enrolment(scan.person)):
+        compare_cards(enrolment.pk)  # before any of them is replaced
     with transaction.atomic():
         # The lock orders this with enrolling, and with a withdrawal, which takes the scan away.
         holder = Person.objects.select_for_update(no_key=True).filter(pk=scan.person.main_id).first()
@@ -103,10 +107,12 @@ def look_at_offer(person_id: int) -> Card | None:
 
 
 def _keep(holder: Person, reading: CardReading) -> Card:
-    """It replaces those before it, but for the first that did not match, which a forged one must not hide."""
+    """It replaces those before it, but for the first that did not match, which a forged one must not hide, and those
+    that a sitting followed, which a case may need."""
     enrolment = usable_enrolment(holder)
     earlier = holder.cards.filter(enrolment=enrolment)
-    earlier.exclude(pk__in=list(earlier.filter(matched=False).values_list("pk", flat=True)[:1])).delete()
+    sat_on = earlier.filter(enrolment__sittings__opened_at__gt=F("created_at"))
+    earlier.exclude(pk__in=[card.pk for card in (*earlier.filter(matched=False)[:1], *sat_on)]).delete()
     return holder.cards.create(
         enrolment=enrolment,
         picture=files.save(reading.picture),

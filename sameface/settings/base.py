@@ -145,6 +145,7 @@ CELERY_TASK_ROUTES = {
     "proctoring.live.tasks.judge_frames": {"queue": "frames"},
     "proctoring.live.tasks.judge_late_frames": {"queue": "frames"},
     "proctoring.live.tasks.judge_capture": {"queue": "checks"},
+    "proctoring.enrolment.tasks.look_at_card": {"queue": "cards"},
     "proctoring.workflows.tasks.sweep": {"queue": "sweep"},
     "lti.tasks.act_on_waiting_reports": {"queue": "sweep"},
     "lti.canvas.tasks.reconcile_due": {"queue": "sweep"},
@@ -156,7 +157,7 @@ CELERY_TASK_ROUTES = {
     "proctoring.vault.tasks.empty_spool": {"queue": "files"},
 }
 # Each of these queues has a process of its own, in which a task is stopped after this many seconds.
-SAMEFACE_JOB_QUEUES = {"jobs": 3000, "sweep": 600, "canvas": 540, "fetches": 300, "mail": 300}
+SAMEFACE_JOB_QUEUES = {"jobs": 3000, "sweep": 600, "canvas": 540, "fetches": 300, "mail": 300, "cards": 60}
 CELERY_DB_REUSE_MAX = 10_000  # or a worker would connect to the database anew for every batch
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

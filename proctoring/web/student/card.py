@@ -3,15 +3,14 @@ cookie. A worker looks at each, and the page asks for the answer."""
 
 from uuid import UUID
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
-from proctoring.attempts.arrivals import Arrival, arrival_in, session_for
-from proctoring.attempts.models import Attempt
+from proctoring.attempts.arrivals import Arrival
 from proctoring.enrolment import cards
 from proctoring.enrolment.tasks import look_at_card
 from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
+from proctoring.web.student.sitting import by_token
 from proctoring.workflows.stages import Stage, locate
 
 TOKEN_HEADER = "Sameface-Token"
@@ -21,7 +20,7 @@ TOKEN_HEADER = "Sameface-Token"
 def card(request: HttpRequest, attempt_id: UUID | None = None) -> JsonResponse:
     """A POST's body is the picture itself, so that it is never spooled to disk unsealed."""
     if (arrival := arrival_by_header(request, attempt_id)) is None:
-        raise PermissionDenied
+        return JsonResponse({"answer": Stage.EXPIRED}, status=403)
     place = locate(arrival)
     # These stages need consent to the notice that names the card, and no accommodation against biometrics.
     if place.stage not in {Stage.ENROL, Stage.CHECK} or not cards.may_show_card(place.person):
@@ -34,8 +33,4 @@ def card(request: HttpRequest, attempt_id: UUID | None = None) -> JsonResponse:
 
 
 def arrival_by_header(request: HttpRequest, attempt_id: UUID | None = None) -> Arrival | None:
-    session = session_for(request.headers.get(TOKEN_HEADER, ""), attempt_id)
-    arrival = None if session is None else arrival_in(session, attempt_id)
-    if arrival and attempt_id and not Attempt.objects.filter(pk=attempt_id, person=arrival.person_id).exists():
-        return None
-    return arrival
+    return by_token(request.headers.get(TOKEN_HEADER, ""), attempt_id)[1]

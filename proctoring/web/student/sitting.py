@@ -65,7 +65,7 @@ def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
 @require_POST
 def without_socket(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """The way on, and the leases, for a browser whose network blocks WebSockets. The page's token stands for it."""
-    if (arrival := _by_token(request, attempt_id)[1]) is None:
+    if (arrival := by_token(request.POST.get("token", ""), attempt_id)[1]) is None:
         return JsonResponse({"stage": Stage.EXPIRED}, status=403)
     if "go_on" in request.POST and (sitting := locate(arrival).sitting):
         excuse_lost_camera(sitting, Basis.BLOCKED)
@@ -81,17 +81,17 @@ def without_socket(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 @require_POST
 def not_me(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """Signs out by the page's token, since its frame may keep no cookie."""
-    session, arrival = _by_token(request, attempt_id)
+    session, arrival = by_token(request.POST.get("token", ""), attempt_id)
     if session is None or arrival is None:
         return message_page(request, _("This page has expired"), _("Open the quiz again from your course."), status=403)
     session.flush()
     return signed_out(request)
 
 
-def _by_token(request: HttpRequest, attempt_id: UUID) -> tuple[SessionBase | None, Arrival | None]:
-    session = session_for(request.POST.get("token", ""), attempt_id)
+def by_token(token: str, attempt_id: UUID | None) -> tuple[SessionBase | None, Arrival | None]:
+    session = session_for(token, attempt_id)
     arrival = None if session is None else arrival_in(session, attempt_id)
-    if arrival and not Attempt.objects.filter(pk=attempt_id, person=arrival.person_id).exists():
+    if arrival and attempt_id and not Attempt.objects.filter(pk=attempt_id, person=arrival.person_id).exists():
         raise Http404
     return session, arrival
 

@@ -12,23 +12,21 @@ export class Card {
   wanted = true;
   #page;
   #camera;
+  #onLeave;
   #asking = Promise.resolve();
   /** Goes up at each thing that the student does, which ends what went before. */
   #turn = 0;
 
   constructor(page, onLeave) {
     this.#page = page;
+    this.#onLeave = onLeave;
     this.#camera = new Camera(byId("card-video"), page.camera);
     bindActions({
       filmCard: () => this.#film(),
       snapCard: () => this.#camera.filming && this.#send(this.#camera.frame(SHARP)),
       uploadCard: () => byId("card-file").click(),
       retakeCard: () => this.#show("idle"),
-      leaveCard: () => {
-        this.#show("idle");
-        this.wanted = false;
-        onLeave();
-      },
+      leaveCard: () => this.#leave(),
     });
     byId("card-file").addEventListener("change", ({ target }) => {
       const [file] = target.files;
@@ -64,7 +62,7 @@ export class Card {
       if (document.body.dataset.step !== "card") break;
       const answer = this.#camera.filming ? await this.#ask(this.#camera.frame(SHARP), "") : "start";
       if (turn !== this.#turn) return;
-      if (["kept", "closed", "busy"].includes(answer)) return this.#settle(answer);
+      if (["kept", "closed", "busy", "expired"].includes(answer)) return this.#settle(answer);
       this.#say(answer);
     }
     this.#show("idle", "rested");
@@ -76,7 +74,14 @@ export class Card {
     if (turn === this.#turn) this.#settle(answer === "no_card" ? "no_portrait" : answer);
   }
 
+  #leave(message) {
+    this.#show("idle");
+    this.wanted = false;
+    this.#onLeave(message);
+  }
+
   #settle(answer) {
+    if (answer === "expired") return this.#leave({ stage: answer });
     this.#show(answer === "kept" ? "kept" : "idle", answer);
   }
 

@@ -42,7 +42,7 @@ const capture = new Capture(camera, socket, (problem) => (watch.running ? socket
 const chooser = new Chooser(camera, cameraChosen);
 const watch = new Watch({ camera, chooser, socket, withoutSocket, capture }, page.cameraLostSeconds);
 const secondLook = new SecondLook(capture, socket);
-const card = page.card && new Card(page, () => enter(place));
+const card = page.card && new Card(page, (message) => enter(message ?? place));
 
 function display(panel, conditions) {
   byId("viewer").hidden = !(camera.on && ["ready", "capture", "camera", "sitting"].includes(panel));

@@ -9,8 +9,10 @@ from zipfile import ZipFile
 import cv2
 import numpy as np
 import pytest
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -21,7 +23,7 @@ from proctoring.enrolment.cards import card_is_wanted, look_at_offer, offer
 from proctoring.enrolment.engine import current_engine
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Card, CardScan, Enrolment
-from proctoring.enrolment.tasks import catch_up
+from proctoring.enrolment.tasks import catch_up, look_at_card
 from proctoring.people.models import Platform
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
@@ -34,6 +36,7 @@ from proctoring.workflows.consent import current_text, notice_in_force
 from proctoring.workflows.platform_settings import set_identity_sources
 from proctoring.workflows.retention import apply_retention
 from proctoring.workflows.rulings import NotDone, Ruling, state_of
+from sameface.pools import pool_of
 from tests.kit.cards import held_up, printed
 from tests.kit.posing import still
 from tests.kit.rows import an_exam, signed_in
@@ -69,7 +72,7 @@ def send(sitter):
     def send(data, query=""):
         client = Client(enforce_csrf_checks=True)
         response = client.post(reverse("student:card") + query, data, "application/octet-stream", headers=headers)
-        return response.json()["answer"] if response.status_code == 200 else response.status_code
+        return response.json()["answer"] if response.status_code in {200, 403} else response.status_code
 
     return send
 
@@ -88,6 +91,14 @@ def test_a_stand_ins_own_face_is_not_taken_for_the_portrait_and_a_forged_card_hi
     for face, number in [(STUDENT, "0012345"), (STAND_IN, "0012345"), (STAND_IN, "7654321")]:
         assert send(jpeg(shown(card_of(face, number, "Codabar"), STAND_IN))) == "kept"
     assert list(Card.objects.values_list("matched", "names_number")) == [(False, True), (True, False)]
+
+
+def test_a_card_is_compared_before_another_replaces_it(sitter, send):
+    sitter.enrols(STAND_IN)
+    send(jpeg(shown(card_of(STUDENT), STAND_IN)))
+    Card.objects.update(score=None, matched=None)  # as when its comparison waits behind a long job
+    send(jpeg(shown(card_of(STAND_IN), STAND_IN)))
+    assert list(Card.objects.values_list("matched", flat=True)) == [False, True]
 
 
 def test_a_face_that_is_half_hidden_behind_the_card_is_not_its_portrait():
@@ -141,6 +152,25 @@ def test_a_withdrawal_takes_a_picture_that_still_waits_for_a_worker(sitter, send
     assert (offer(sitter.person, drawing("one"), True), offer(sitter.person, drawing("two"), True)) == (True, False)
     erasure.ask(sitter.person, Request.Kind.WITHDRAWAL, sitter.person)
     assert (look_at_offer(sitter.person.pk), CardScan.objects.exists()) == (None, False)
+
+
+def test_nothing_is_stored_while_the_picture_before_waits(sitter, send):
+    offer(sitter.person, drawing("one"), True)
+    before = set(files.stored_names())
+    assert (send(bytes(1 << 20), "?chosen"), set(files.stored_names())) == ("busy", before)
+
+
+def test_a_page_whose_session_has_ended_is_told_so(send, caplog):
+    Session.objects.all().delete()
+    assert send(b"a picture") == "expired"
+    assert not any(record.exc_info for record in caplog.records)
+
+
+def test_a_card_waits_for_no_other_task_and_its_upload_stalls_no_launch(settings):
+    assert pool_of(reverse("student:card")) == "store"
+    queues = {task: route["queue"] for task, route in settings.CELERY_TASK_ROUTES.items()}
+    own = queues.pop(look_at_card.name)
+    assert own in settings.SAMEFACE_JOB_QUEUES.keys() - {settings.CELERY_TASK_DEFAULT_QUEUE, *queues.values()}
 
 
 def test_the_notice_names_the_card_only_where_one_is_asked_for():
@@ -237,6 +267,16 @@ def test_a_card_goes_a_week_after_the_ruling_unless_a_case_needs_it(office, djan
     assert kept_after(91) == ["flagged"]
     decide(office.officer, case, "cleared")
     assert kept_after(91) == []
+
+
+def test_a_student_cannot_replace_away_the_card_that_a_case_needs(office, sitter):
+    ada = office.student("ada")
+    ada.sits(FLAG).sittings.update(opened_at=timezone.now())
+    for _ in range(2):
+        offer(ada.person, portrait_of(STUDENT), True)
+        last = look_at_offer(ada.person.pk)
+        ada.person.cards.update(score=0.6, matched=True)
+    assert list(ada.person.cards.all()) == [ada.card, last]
 
 
 def test_an_export_holds_the_card_and_a_withdrawal_erases_its_picture(office):
