@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from proctoring.recognition.vision.images import encode_jpeg
-from tests.kit.browser import PHONE, STAND_IN, STUDENT, Instructor, Officer, Student, press, shot
+from tests.kit.browser import LAPTOP, PHONE, STAND_IN, STUDENT, Instructor, Officer, Student, press, shot
 from tests.kit.cards import held_up, printed
 from tests.kit.posing import still
 from tests.kit.servers import embedded_server
@@ -54,12 +54,24 @@ def test_staff_confirm_a_card_by_keyboard_and_a_stand_in_comes_first(server, new
     expect(instructor.row_of(student, quiz)).to_contain_text("identity not confirmed")
     shot(instructor.page, "card-exam")
 
+    late = Student(new_page(camera={}), server, 9)
+    late.page.route("**/card/*", lambda route: route.continue_(headers={"Sameface-Token": "of an ended session"}))
+    late.page.get_by_role("link", name="Open Sameface").click()
+    for button in ("I agree", "Use the camera"):
+        press(late.tool, button)
+    expect(late.tool.get_by_role("heading", name="This page has expired")).to_be_visible()
+
     officer = Officer(new_page(), server)
     tool = officer.tool
     tool.get_by_role("link", name="Students").click()
     expect(tool.get_by_text("2 are waiting")).to_be_visible()
     shot(officer.page, "card-queue")
     tool.get_by_role("link", name="Start with the first").click()
+    officer.page.set_viewport_size(PHONE)
+    expect(tool.get_by_alt_text("The picture from enrolment")).to_have_css("object-fit", "contain")  # so no face is cut
+    tool.get_by_alt_text("The picture from enrolment").scroll_into_view_if_needed()
+    shot(officer.page, "card-ruling")
+    officer.page.set_viewport_size(LAPTOP)
     for key, name, finding in [
         ("x", stand_in.name, "portrait did not match"),
         ("u", student.name, "portrait matched"),
