@@ -57,8 +57,8 @@ def public_key(registration: Registration, kid: object) -> Any:
 def fetch_key_set(registration: Registration) -> None:
     """Raises `KeysUnavailable`, and then keeps the keys that it had."""
     _keep(registration, fetched := _download(registration))
-    if not fetched:
-        raise KeysUnavailable(_("The platform's public keys could not be fetched."))
+    if isinstance(fetched, Exception):
+        raise KeysUnavailable(_("The platform's public keys could not be fetched.")) from fetched
     registration.key_set = fetched
 
 
@@ -76,7 +76,7 @@ def _claim(registration: Registration, age: timedelta) -> bool:
     return bool(Registration.objects.filter(due, free, pk=registration.pk).update(key_set_asked_at=now))
 
 
-def _download(registration: Registration) -> dict[str, Any] | None:
+def _download(registration: Registration) -> dict[str, Any] | Exception:
     try:
         with outbound.Session() as session:
             response = session.get(registration.key_set_url)
@@ -85,11 +85,12 @@ def _download(registration: Registration) -> dict[str, Any] | None:
         jwt.PyJWKSet.from_dict(fetched)
     except (requests.RequestException, jwt.PyJWTError, AttributeError) as error:
         log.warning("The key set of registration %s could not be fetched: %r", registration.pk, error)
-        return None
+        return error
     return fetched
 
 
-def _keep(registration: Registration, fetched: dict[str, Any] | None) -> None:
+def _keep(registration: Registration, fetched: dict[str, Any] | Exception) -> None:
     """Unless an administrator has changed the URL meanwhile."""
     same = Registration.objects.filter(pk=registration.pk, key_set_url=registration.key_set_url)
-    same.update(key_set_tried_at=timezone.now(), key_set_asked_at=None, **{"key_set": fetched} if fetched else {})
+    keys = {} if isinstance(fetched, Exception) else {"key_set": fetched}
+    same.update(key_set_tried_at=timezone.now(), key_set_asked_at=None, **keys)

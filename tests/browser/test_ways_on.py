@@ -42,7 +42,9 @@ def test_by_keyboard_to_the_quiz_and_on_after_a_minute_without_a_camera(new_page
         student.page.keyboard.press("Enter")
         expect(target).to_be_hidden()
         if button == "Yes, start the camera":
-            expect(student.tool.locator("#capture-prompt[aria-live]")).to_contain_text("left")
+            prompt = student.tool.locator("#capture-prompt[aria-live]").element_handle()
+            # A prompt is answered in under a second, which is as often as `expect` looks.
+            prompt.owner_frame().wait_for_function("it => it.textContent.includes('left')", arg=prompt, polling=20)
             assert_accessible(student, "prompt")
     expect(student.tool.get_by_role("status")).to_have_text("Camera on")
     student.answer()

@@ -1,8 +1,11 @@
 """Real Sameface processes. `embedded` and `production` are shared by a run's tests, so each test uses its own quiz."""
 
 import json
+import tempfile
 import textwrap
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -33,11 +36,20 @@ class Server(ThrowawaySite):
         return "".join(process.log.read_text() for process in self.processes if process.log.exists())
 
 
+@cache
+def migrated_database():
+    """Migrating takes as long as all the rest of a server's start."""
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), {}) as server:
+        server.run("migrate")
+        return (server.folder / "sameface.sqlite3").read_bytes()
+
+
 @contextmanager
 def embedded_server(folder, samples=False, **env):
     """`server.processes[0]` can be stopped and started again."""
     with Server(folder, {"SAMEFACE_MODELS": str(needs.model_folder()), **env}) as server:
         server.lms_url = server.env["SAMEFACE_PRACTICE_URL"] = f"http://127.0.0.1:{server.port}"
+        (folder / "sameface.sqlite3").write_bytes(migrated_database())
         server.web("demo", *([] if samples else ["--no-samples"])).start()
         yield server
 
@@ -54,6 +66,7 @@ def production_server(folder, **env):
     ):
         server.databases = running
         server.lms_url = lms.env["SAMEFACE_PRACTICE_URL"] = f"http://127.0.0.1:{lms.port}"
+        (lms.folder / "sameface.sqlite3").write_bytes(migrated_database())
         lms.web("demo", "--no-samples").start(wait=False)
         server.ask(f"""
             from django.core.management import call_command

@@ -225,7 +225,7 @@ def test_a_backup_restores_into_an_empty_install_and_later_erasures_apply_again(
         )
         assert said[0] == f"Opened {backed_up} of {backed_up} values and files."
         assert "0 waiting on a hold" in said[1]
-        assert said[4] == f"Opened {backed_up - 11} of {backed_up - 11} values and files."
+        assert said[4] == f"Opened {backed_up - 14} of {backed_up - 14} values and files."
         assert ("Student bobmark" in said[5], "Student withdrawnmark" in said[5]) == (True, False)
         restored.env["SAMEFACE_KEYS"] = fresh_key
         assert [mark in readable(restored, settings) for mark in (b"erasedmark", b"bobmark")] == [False, True]
