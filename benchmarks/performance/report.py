@@ -130,7 +130,7 @@ def _sizing(figures: dict[str, Any]) -> str:
             math.ceil(students / figures["rush"]["checks_a_core_minute"] / 5),
             cores(students, "web"),
             cores(students, "postgresql", "redis"),
-            f"{students * load['upload_mbit_per_student']:,.0f} Mbit/s",
+            f"{students * figures['load']['upload_mbit_per_student']:,.0f} Mbit/s",
             f"{students * _kb_a_student_hour(figures['soak']) / 1000:,.0f} MB",
         ]
         for students in (500, 5_000, 50_000)
