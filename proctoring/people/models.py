@@ -12,6 +12,7 @@ class Platform(models.Model):
     student_number_claim = models.CharField(_("student number claim"), max_length=200, default="lis.person_sourcedid")
     asks_for_card = models.BooleanField(_("ask for an ID card"), default=False)
     trusts_profile_pictures = models.BooleanField(_("use profile pictures as official photos"), default=False)
+    open_until = models.DateTimeField(null=True, blank=True, help_text="Until then, the LMS opens every quiz to all.")
 
     def __str__(self) -> str:
         return self.name
@@ -76,6 +77,18 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.role} in course {self.course_id}"
+
+
+class GroupName(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="group_names")
+    group = models.CharField(max_length=255, help_text="The LMS's id.")
+    name = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "group"], name="one_name_for_a_group")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class GroupMember(models.Model):
