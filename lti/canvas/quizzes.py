@@ -113,7 +113,8 @@ def _listed(api: QuizApi) -> list[ListedQuiz]:
 @transaction.atomic
 def _row_for(api: QuizApi, found: ListedQuiz) -> Quiz:
     connection, switched_off = api.client.connection, {"title": found.title[:255], "enabled": False}
-    exam = Exam.objects.get_or_create(course=connection.course, lms_id=found.key, defaults=switched_off)[0]
+    new = switched_off | connection.course.platform.exam_defaults
+    exam = Exam.objects.get_or_create(course=connection.course, lms_id=found.key, defaults=new)[0]
     identity = {"connection": connection, "kind": api.kind, "canvas_id": found.id}
     quiz = Quiz.objects.get_or_create(exam=exam, defaults=identity)[0]
     note_code(quiz, found, timezone.now())

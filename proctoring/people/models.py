@@ -13,9 +13,27 @@ class Platform(models.Model):
     asks_for_card = models.BooleanField(_("ask for an ID card"), default=False)
     trusts_profile_pictures = models.BooleanField(_("use profile pictures as official photos"), default=False)
     open_until = models.DateTimeField(null=True, blank=True, help_text="Until then, the LMS opens every quiz to all.")
+    exam_defaults = models.JSONField(default=dict, help_text="The settings that a new exam starts with, by name.")
+    locked_settings = models.JSONField(default=list, help_text="The defaults that hold for every exam.")
 
     def __str__(self) -> str:
         return self.name
+
+
+class Branding(models.Model):
+    """How the institution appears to its students."""
+
+    platform = models.OneToOneField(Platform, models.CASCADE, primary_key=True, related_name="+")
+    institution = models.CharField(_("name of the institution"), max_length=100, blank=True)
+    support = models.CharField(_("support contact"), max_length=200, blank=True)
+    logo = models.TextField(blank=True, help_text="A small image as a data URL, since a frame may have no session.")
+
+    def __str__(self) -> str:
+        return self.institution
+
+    @classmethod
+    def of(cls, platform_id: int) -> "Branding":
+        return cls.objects.filter(pk=platform_id).first() or cls(platform_id=platform_id)
 
 
 class Course(models.Model):

@@ -8,12 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from proctoring.attempts.models import Attempt, Incident, Result
+from proctoring.attempts.models import Attempt, Cause, Incident, Result
 from proctoring.attempts.results import lock
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, Visitor
+from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.review.models import CLOSED, Case, CaseState, Decision, Reply
 from proctoring.review.visibility import is_being_sat
 
@@ -80,14 +81,32 @@ def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]
     return [kind.CLEARED, kind.ASKED, kind.REFERRED, *([kind.UPHELD, kind.DISMISSED] if ever_referred else [])]
 
 
+def why_decided_alone(attempt: Attempt, officer: Person | None) -> str:
+    """Why an officer must open this case, and cannot decide it along with others. Empty if they can."""
+    case = case_of(attempt)
+    if any(ground.kind == IncidentKind.DIFFERENT_PERSON for ground in grounds_of(attempt)):
+        return _("A different person may have sat.")
+    if attempt.cause in {Cause.ENROLMENT_REJECTED, Cause.TWO_ENROLMENTS}:
+        return _("Its enrolment is in doubt.")
+    if case.replied_at:
+        return _("The student has written.")
+    if case.state in {CaseState.REFERRED, CaseState.OPENED}:
+        return _("Staff opened or referred it.")
+    return _("A colleague has taken it.") if case.assignee_id and case.assignee != officer else ""
+
+
 @transaction.atomic
-def add_decision(visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: str) -> Decision:
+def add_decision(
+    visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: str, in_bulk: bool = False
+) -> Decision:
     attempt = lock(attempt_id)
     if version != version_of(attempt):
         raise Conflict(_("This case changed while you had it open. Read what is new, then decide again."))
     if kind not in decisions_open_to(visitor, attempt):
         raise Conflict(_("That decision cannot be made on this case as it stands."))
-    decision = _append_decision(attempt, kind, reason, visitor.person)
+    if in_bulk and (why := why_decided_alone(attempt, visitor.person)):
+        raise Conflict(why)
+    decision = _append_decision(attempt, kind, reason, visitor.person, in_bulk)
     record(visitor.person, Action.DECIDED, attempt, subject=attempt.person, detail=str(decision))
     return decision
 
@@ -140,13 +159,13 @@ def note_result(attempt: Attempt, reopens: bool) -> None:
             Case.objects.filter(pk=case.pk).update(weighed=weighed + new)
 
 
-def _append_decision(attempt: Attempt, kind: str, reason: str, by: Person | None) -> Decision:
+def _append_decision(attempt: Attempt, kind: str, reason: str, by: Person | None, in_bulk: bool = False) -> Decision:
     case = case_of(attempt)
     case.weighed, case.mailed_at = grounds_of(attempt), None
     if by:
         case.replied_at = None
     _advance(case, kind)
-    return Decision.objects.create(case=case, kind=kind, reason=reason, by=by)
+    return Decision.objects.create(case=case, kind=kind, reason=reason, by=by, in_bulk=in_bulk)
 
 
 def _advance(case: Case, state: str) -> None:

@@ -266,7 +266,8 @@ def _history(attempt: Attempt, episodes: list[Episode], with_replies: bool) -> l
     events = []
     for decision in Decision.objects.filter(case=attempt.pk).select_related("by"):
         nobody = "Sameface" if decision.kind == Decision.Kind.REOPENED else _("A former member of staff")
-        events.append(Event(decision.at, str(decision), str(decision.by or nobody), decision.reason, False))
+        title = _("%s, along with other cases") % decision if decision.in_bulk else str(decision)
+        events.append(Event(decision.at, title, str(decision.by or nobody), decision.reason, False))
     numbers = {episode.incident.pk: episode.number for episode in episodes}
     for reply in Reply.objects.filter(case=attempt.pk):
         title = _("The student explained incident %d") % numbers[reply.incident_id] if reply.incident_id else str(reply)

@@ -1,23 +1,26 @@
 """Email says that there is something to read. It holds no face, no finding and, for officers, no student's name."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from django.db.models import Count
 from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from proctoring import access
+from proctoring.attempts.models import Attempt
 from proctoring.people.adapters import adapter_named
 from proctoring.people.mail import can_mail, send
-from proctoring.people.models import Grant, Person
-from proctoring.people.visitors import Right, Visitor
+from proctoring.people.models import Grant, Person, Role, StaffAccess
+from proctoring.people.visitors import Right, Visitor, narrowed
 from proctoring.review.links import make_link
 from proctoring.review.models import Case, CaseState, Digest
-from proctoring.review.queue import Tray, count_trays, free_for
+from proctoring.review.queue import IN_TRAY, Tray, count_trays, free_for
 
 BETWEEN_DIGESTS = timedelta(hours=24)
+NEVER = datetime.fromtimestamp(0, UTC)
 
 
 def mail_questions(**only: str) -> None:
@@ -39,23 +42,44 @@ def mail_questions(**only: str) -> None:
 
 
 def mail_digests() -> None:
-    officers = Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform")
-    for officer in officers:
+    """Unchecked attempts are the officers', or the instructors' in a course that has no officer to write to."""
+    unchecked = Attempt.objects.filter(IN_TRAY[Tray.UNCHECKED])
+    unattended = set(unchecked.values_list("exam__course", flat=True))
+    for officer in Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform"):
         if can_mail(officer.email):
-            _mail_digest(officer)
+            unattended -= set(access.courses(Visitor(officer), Right.DECIDE).values_list("pk", flat=True))
+            _mail_officer(officer)
+    teaching = StaffAccess.objects.filter(course__in=unattended, role=Role.INSTRUCTOR)
+    for instructor in Person.objects.filter(pk__in=teaching.values("person")).select_related("platform"):
+        if can_mail(instructor.email) and _last_digest(instructor) < timezone.now() - BETWEEN_DIGESTS:
+            roles = dict(teaching.filter(person=instructor).values_list("course", "role"))
+            theirs = access.attempts_to_review(narrowed(Visitor(instructor, roles), timedelta.max), Right.SEE_RESULTS)
+            exams = (theirs & unchecked).values_list("exam__course__title", "exam__title").annotate(Count("pk"))
+            if exams:
+                subject = _("Students to confirm in %s") % instructor.platform
+                _send_digest(instructor, subject, "unchecked", exams=sorted(exams))
 
 
-def _mail_digest(officer: Person) -> None:
-    now, last = timezone.now(), Digest.objects.filter(person=officer).first()
-    if last and now - last.sent_at < BETWEEN_DIGESTS:
+def _mail_officer(officer: Person) -> None:
+    if (last := _last_digest(officer)) > timezone.now() - BETWEEN_DIGESTS:
         return
     theirs = access.attempts_to_review(Visitor(officer), Right.DECIDE).filter(free_for(officer))
     dated = theirs.alias(since=Coalesce("case__replied_at", "case__changed_at", "ended_at", "created_at"))
-    new = count_trays(dated.filter(since__gt=last.sent_at) if last else theirs)
+    new, total = count_trays(dated.filter(since__gt=last)), count_trays(theirs)
     if new[Tray.WAITING] or new[Tray.INCOMPLETE]:
-        subject = _("New attempts to review in %s") % officer.platform
-        if _send(officer, subject, "digest", new=new, total=count_trays(theirs)):
-            Digest.objects.update_or_create(person=officer, defaults={"sent_at": now})
+        _send_digest(officer, _("New attempts to review in %s") % officer.platform, "digest", new=new, total=total)
+    elif total[Tray.UNCHECKED]:
+        _send_digest(officer, _("Unchecked attempts in %s") % officer.platform, "digest", new=new, total=total)
+
+
+def _last_digest(person: Person) -> datetime:
+    return Digest.objects.filter(person=person).values_list("sent_at", flat=True).first() or NEVER
+
+
+def _send_digest(person: Person, subject: str, template: str, **context: Any) -> None:
+    now = timezone.now()
+    if _send(person, subject, template, **context):
+        Digest.objects.update_or_create(person=person, defaults={"sent_at": now})
 
 
 def _send(person: Person, subject: str, template: str, **context: Any) -> bool:

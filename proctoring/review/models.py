@@ -91,6 +91,7 @@ class Decision(Appended):
     case = models.ForeignKey(Case, models.CASCADE, related_name="decisions")
     kind = models.CharField(max_length=10, choices=Kind)
     reason = models.TextField(blank=True)
+    in_bulk = models.BooleanField(default=False, help_text="Made for many cases at once, with one reason.")
     by = models.ForeignKey(
         Person, models.SET_NULL, null=True, related_name="+", help_text="Null for Sameface itself, or once erased."
     )
@@ -126,7 +127,7 @@ class Link(models.Model):
 
 
 class Digest(models.Model):
-    """When an officer was last told of new work."""
+    """When a member of staff was last told of their work."""
 
     person = models.OneToOneField(Person, models.CASCADE, primary_key=True, related_name="+")
     sent_at = models.DateTimeField()

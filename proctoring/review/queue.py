@@ -5,12 +5,14 @@ from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Attempt, Result
+from proctoring.attempts.models.sittings import WENT_IN_UNCHECKED
 from proctoring.people.models import Person
 from proctoring.review.models import CLOSED, WITH_OFFICERS, CaseState
 
 
 class Tray(models.TextChoices):
     WAITING = "waiting", _("To review")
+    UNCHECKED = "unchecked", _("Unchecked")
     INCOMPLETE = "incomplete", _("Incomplete")
     ASKED = "asked", _("With the student")
     REFERRED = "referred", _("Referred")
@@ -23,6 +25,7 @@ IN_TRAY = {
     Tray.WAITING: (
         (Q(result=Result.FLAGGED) & UNREVIEWED) | Q(case__state__in=WITH_OFFICERS) | Q(case__replied_at__isnull=False)
     ),
+    Tray.UNCHECKED: Q(result=Result.INCOMPLETE, cause__in=WENT_IN_UNCHECKED) & UNREVIEWED,
     Tray.INCOMPLETE: Q(result=Result.INCOMPLETE) & UNREVIEWED,
     Tray.ASKED: Q(case__state=CaseState.ASKED),
     Tray.REFERRED: Q(case__state=CaseState.REFERRED),

@@ -7,12 +7,13 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.functional import Promise
+from django.utils.functional import Promise, SimpleLazyObject
 from django.utils.translation import gettext_lazy as _
 
 from proctoring import access
 from proctoring.attempts.models import Attempt
 from proctoring.people.adapters import adapter_named
+from proctoring.people.models import Branding
 from proctoring.people.visitors import Right, Visitor, visitor_of
 from proctoring.review.models import CaseState
 from proctoring.rooms.models import Meeting
@@ -183,6 +184,7 @@ def header(request: HttpRequest) -> dict[str, list[MenuLink]]:
 def page_context(request: HttpRequest) -> dict[str, Any]:
     return {
         "visitor": lambda: visitor_of(request),
+        "branding": SimpleLazyObject(lambda: (pk := visitor_of(request).platform_id) and Branding.of(pk)),
         "header": lambda: header(request),
         "demo_on_dlib": settings.SAMEFACE_EMBEDDED and settings.SAMEFACE_ENGINE == "dlib",
     }

@@ -26,7 +26,8 @@ BEFORE_RESET = " before reset "
 
 def note_exam(course: Course, lms_id: str, title: str = "") -> Exam:
     stated = {"title": title[:255]} if title else {}
-    return Exam.objects.update_or_create(course=course, lms_id=lms_id, defaults=stated)[0]
+    new = stated | course.platform.exam_defaults
+    return Exam.objects.update_or_create(course=course, lms_id=lms_id, defaults=stated, create_defaults=new)[0]
 
 
 @transaction.atomic

@@ -13,7 +13,7 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Notice
 from proctoring.enrolment.profiles import stop_trusting
-from proctoring.people.models import Platform
+from proctoring.people.models import Branding, Platform
 from proctoring.privacy.models import PrivacySettings
 from proctoring.privacy.removal import summary
 from proctoring.rooms.models import RoomPhoto, Switches
@@ -55,6 +55,17 @@ def set_identity_sources(platform: Platform, administrator: User | None, **chose
     if chosen.get("trusts_profile_pictures") is False:
         stop_trusting(platform)
     _publish(platform, administrator, changes)
+
+
+@transaction.atomic
+def set_branding(platform: Platform, administrator: User, logo: str, **words: str) -> None:
+    stored = Branding.objects.get_or_create(platform=platform)[0]
+    changes = changes_to(stored, **words)
+    if logo != stored.logo:
+        changes.append(Change(_("Logo"), stored.logo and _("a picture"), logo and _("a new picture")))
+    Branding.objects.filter(pk=platform.pk).update(logo=logo, **words)
+    if changes:
+        record(administrator, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)
 
 
 def _publish(platform: Platform, administrator: User | None, changes: Sequence[Change]) -> Notice:

@@ -35,7 +35,7 @@ class Exam(models.Model):
     removal = models.CharField(max_length=10, choices=Removal, blank=True)
     removed_at = models.DateTimeField(null=True, blank=True)
 
-    SETTINGS = ("start_only", "allows_breaks", "allows_company")
+    SETTINGS = ("start_only", "allows_breaks", "allows_company", "waits_for_staff")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "lms_id"], name="one_exam_per_lms_id")]

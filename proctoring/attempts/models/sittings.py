@@ -70,6 +70,19 @@ class Cause(models.TextChoices):
     SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")
 
 
+WENT_IN_UNCHECKED = (
+    Cause.CHECKS_FAILED,
+    Cause.DECLINED,
+    Cause.NO_CAMERA,
+    Cause.SERVICE_FAILED,
+    Cause.ARRANGED,
+    Cause.BLOCKED,
+    Cause.STAFF,
+    Cause.OPENED_TO_ALL,
+    Cause.PROCTORING_OFF,
+)
+"""Nobody has said who sat, and staff's word would settle it."""
+
 UNLIKE_PREDECESSOR = _("The student enrolled again, and the face did not match their confirmed enrolment.")
 
 

@@ -1,6 +1,7 @@
 """The forms of a platform's settings. Each is sent on its own, and refuses to overwrite a newer change."""
 
 import re
+from base64 import b64encode
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,12 +10,17 @@ from django import forms
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.attempts.models import Exam
 from proctoring.audit.changes import Change, changes_in
-from proctoring.people.models import Platform
+from proctoring.people.models import Branding, Platform
 from proctoring.privacy.models import PrivacySettings
 from proctoring.privacy.notice_text import default_opening, opening
+from proctoring.recognition.vision.images import MAX_PHOTO_BYTES, BadImage, encode_jpeg, fit_inside, read_photo
 from proctoring.rooms.models import Switches
 from proctoring.web.forms import VersionedForm, validate_address
+from proctoring.web.teaching.forms import SettingsForm
+
+LOGO_SIZE = (320, 64)
 
 
 class OriginsField(forms.CharField):
@@ -83,6 +89,60 @@ class IdentityForm(VersionedForm, forms.ModelForm):
                 "their own choosing. Unticking it sends the enrolments that such a picture confirmed back to staff."
             ),
         }
+
+
+class ExamDefaultsForm(SettingsForm):
+    locked = forms.MultipleChoiceField(
+        label=_("Lock"),
+        help_text=_("A locked setting changes in every exam now, and instructors cannot change it."),
+        choices={
+            "start_only": _("When identity is checked"),
+            "allows_breaks": _("Leaving the desk"),
+            "allows_company": _("Other people in view"),
+            "waits_for_staff": _("Going on, or waiting for staff"),
+        },
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+
+    def __init__(self, data: Any, platform: Platform) -> None:
+        defaults = dict.fromkeys(Exam.SETTINGS, False) | platform.exam_defaults
+        super().__init__(data, initial=defaults | {"locked": platform.locked_settings})
+
+
+class LogoField(forms.FileField):
+    """Cleans to a data URL of the picture drawn anew, so nothing else in the file reaches a page."""
+
+    widget = forms.FileInput(attrs={"accept": "image/png,image/jpeg,image/webp,image/gif"})
+
+    def clean(self, data: Any, initial: Any = None) -> str:
+        if not (upload := super().clean(data)):
+            return ""
+        try:
+            logo = fit_inside(read_photo(upload.read(MAX_PHOTO_BYTES + 1)), *LOGO_SIZE)
+        except BadImage as error:
+            raise forms.ValidationError(str(error)) from error
+        return f"data:image/jpeg;base64,{b64encode(encode_jpeg(logo, max(LOGO_SIZE), quality=92)).decode()}"
+
+
+class BrandingForm(VersionedForm, forms.ModelForm):
+    new_logo = LogoField(label=_("Logo"), help_text=_("PNG or JPEG. It is shown on white."), required=False)
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    class Meta:
+        model = Branding
+        fields = ["institution", "support"]
+        help_texts = {"support": _("Whom students ask for help: an email address, a phone number or a web address.")}
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if not self.instance.logo:
+            del self.fields["remove_logo"]
+
+    def chosen(self) -> dict[str, str]:
+        data = self.cleaned_data
+        logo = data["new_logo"] or ("" if data.get("remove_logo") else self.instance.logo)
+        return {"institution": data["institution"], "support": data["support"], "logo": logo}
 
 
 class PrivacyForm(VersionedForm, forms.ModelForm):

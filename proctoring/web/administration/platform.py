@@ -16,13 +16,21 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.consent import consenting
 from proctoring.enrolment.models import ProfileLookup
-from proctoring.people.models import Platform
+from proctoring.people.models import Branding, Platform
 from proctoring.privacy.models import WARNING, PrivacySettings
 from proctoring.rooms.switches import switches_of
-from proctoring.web.administration.forms import ClaimForm, IdentityForm, PlatformForm, PrivacyForm, SwitchesForm
+from proctoring.web.administration.forms import (
+    BrandingForm,
+    ClaimForm,
+    ExamDefaultsForm,
+    IdentityForm,
+    PlatformForm,
+    PrivacyForm,
+    SwitchesForm,
+)
 from proctoring.web.forms import ConfirmForm
 from proctoring.web.pages import account_of, administrator_required
-from proctoring.workflows import platform_settings
+from proctoring.workflows import exam_settings, platform_settings
 from proctoring.workflows.consent import notice_in_force
 
 
@@ -33,6 +41,8 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
     # A model form writes even refused values to its instance, so each has a copy.
     sections: dict[str, Any] = {
         "site": PlatformForm(sent.get("site"), instance=copy(platform)),
+        "look": BrandingForm(sent.get("look"), request.FILES or None, instance=Branding.of(platform.pk)),
+        "exams": ExamDefaultsForm(sent.get("exams"), platform),
         "numbers": ClaimForm(sent.get("numbers"), instance=copy(platform)),
         "identity": IdentityForm(sent.get("identity"), instance=copy(platform)),
         "privacy": PrivacyForm(sent.get("privacy"), instance=PrivacySettings.of(platform.pk)),
@@ -70,6 +80,10 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
 def _save(change: str, form: Any, platform: Platform, administrator: User) -> None:
     if change == "privacy":
         platform_settings.save_privacy_settings(form.instance, administrator, form.changes())
+    elif change == "look":
+        platform_settings.set_branding(platform, administrator, **form.chosen())
+    elif change == "exams":
+        exam_settings.set_defaults(platform, administrator, form.cleaned_data, form.cleaned_data.pop("locked"))
     elif change == "identity":
         platform_settings.set_identity_sources(platform, administrator, **form.cleaned_data)
     elif change == "searches":

@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.db.models import QuerySet
@@ -25,6 +26,23 @@ class DecisionForm(forms.Form):
     version = forms.CharField(widget=forms.HiddenInput)
     kind = forms.ChoiceField(choices=list(ACTIONS.items()))
     reason = Words(label=_("Reason"), help_text=_("The student and the instructor can read this."))
+
+
+class ManyDecisionsForm(forms.Form):
+    kind = forms.ChoiceField(
+        choices={kind: ACTIONS[kind] for kind in (Decision.Kind.CLEARED, Decision.Kind.ASKED)}, widget=forms.HiddenInput
+    )
+    reason = Words(label=_("Reason"), help_text=_("Each of these students and their instructors can read this."))
+
+    def clean(self) -> dict[str, Any]:
+        data: Any = self.data
+        try:
+            ticked = {UUID(pk): version for pk, version in (each.split(":") for each in data.getlist("case"))}
+        except ValueError:
+            ticked = {}
+        if not ticked:
+            raise forms.ValidationError(_("Tick at least one attempt first."))
+        return self.cleaned_data | {"versions": ticked}
 
 
 class AssignmentForm(forms.Form):

@@ -17,6 +17,8 @@ from proctoring.review.queue import Tray, count_trays, free_for, in_full, in_tra
 from proctoring.web import lists
 from proctoring.web.pages import person_of, staff_of, visible
 
+TRAYS_FOR_MANY = (Tray.WAITING, Tray.UNCHECKED, Tray.INCOMPLETE, Tray.ASKED)
+
 
 @dataclass(frozen=True)
 class QueueRow:
@@ -31,7 +33,7 @@ class QueueRow:
 class QueueListing(lists.Listing):
     """The queue's filters. `narrow` leaves the tray to `in_tray`, so that every tray can be counted."""
 
-    def __init__(self, request: HttpRequest) -> None:
+    def __init__(self, request: HttpRequest, *more: lists.Control) -> None:
         officer, exams = person_of(request), visible(request, access.exams, Right.DECIDE)
         assigned = {"me": Q(case__assignee=officer), "nobody": Q(case__assignee=None), "free": free_for(officer)}
         assignees = [("me", _("Me")), ("nobody", _("Nobody")), ("free", _("Me or nobody"))]
@@ -51,6 +53,7 @@ class QueueListing(lists.Listing):
             lists.search(_("Student, course or exam"), named),
             lists.choice("kind", _("Incident"), Incident.KINDS.items(), lambda it: Q(Exists(counted.filter(kind=it)))),
             lists.choice("assigned", _("Assigned to"), assignees, assigned.__getitem__),
+            *more,
         )
         self.tray = Tray(self.chosen.get("show", Tray.WAITING))
 
@@ -72,6 +75,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "narrowed": listing.chosen.keys() - {"show"},
         "trays": [(tray, counts[tray]) for tray in Tray],
         "page": page,
+        "may_decide_many": listing.tray in TRAYS_FOR_MANY and counts[listing.tray] > 1,
         "rows": [_row(attempts[pk], flags) for pk in ids if pk in attempts],
     }
     return render(request, "review/queue.html", context)

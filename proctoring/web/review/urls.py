@@ -1,7 +1,19 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from proctoring.web.review import accounts, attempt, audit, deletions, enrolments, exports, pairs, queue, rates, tokens
+from proctoring.web.review import (
+    accounts,
+    attempt,
+    audit,
+    deletions,
+    enrolments,
+    exports,
+    many,
+    pairs,
+    queue,
+    rates,
+    tokens,
+)
 from proctoring.web.review.api import reference
 from proctoring.web.review.api import views as api
 
@@ -23,6 +35,7 @@ urlpatterns = [
     path("audit/", audit.platform, name="audit"),
     path("manage/audit/", audit.everything, name="whole-audit"),
     path("review/", queue.queue, name="queue"),
+    path("review/many/", many.many, name="many"),
     path("review/rates/", rates.rates, name="rates"),
     path("review/<uuid:attempt_id>/", attempt.attempt, name="attempt"),
     path("review/<uuid:attempt_id>/decide/", attempt.decide, name="decide"),

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -30,6 +31,19 @@ class SettingsForm(VersionedForm, forms.Form):
         help_text=_("For a library or a shared room. A second face is then not flagged."),
         required=False,
     )
+    waits_for_staff = forms.TypedChoiceField(
+        label=_("What if a student cannot pass the check, or declines it?"),
+        choices=[
+            (False, _("They go on to the quiz. The attempt stays on a list until somebody has dealt with it.")),
+            (True, _("They wait until staff admit them from the live board. Somebody must be there to do it.")),
+        ],
+        coerce=lambda chosen: chosen == "True",
+        widget=forms.RadioSelect,
+    )
+
+    def lock(self, names: Collection[str]) -> None:
+        for name in names:
+            self.fields[name].disabled, self.fields[name].help_text = True, _("Locked by your institution.")
 
 
 class AccommodationForm(forms.Form):

@@ -14,6 +14,7 @@ def settings(request: HttpRequest, exam_id: int) -> HttpResponse:
     exam = exam_for(request, Right.CHANGE_SETTINGS, exam_id)
     present = {name: getattr(exam, name) for name in Exam.SETTINGS}
     form = SettingsForm(request.POST if request.method == "POST" else None, initial=present)
+    form.lock(exam.course.platform.locked_settings)
     if form.is_valid():
         change_settings(exam, person_of(request), **form.cleaned_data)
         messages.success(request, _("The settings are saved."))

@@ -122,7 +122,7 @@ def test_a_file_with_a_doubtful_line_saves_nothing_and_names_the_line(office, pa
 def test_settings_loosen_for_those_sitting_and_change_wholly_for_those_yet_to_start(office):
     running = an_attempt(office.exam, incidents=BREAK, ended_at=None)
     outside = attempt_to_sit(office.exam, office.student, 1)
-    office.post("settings", start_only="True", allows_breaks="on")
+    office.post("settings", start_only="True", allows_breaks="on", waits_for_staff="False")
     for attempt in (running, outside):
         attempt.refresh_from_db()
     assert (running.start_only, running.incidents.get().standing, outside.start_only) == (False, "allowed", True)
@@ -181,7 +181,11 @@ def test_a_stale_settings_form_overwrites_nothing():
         signed_in(a_person(exam.course), exam.course, Role.INSTRUCTOR),
         reverse("teaching:settings", args=[exam.pk]),
     )
-    seen = {"start_only": False, "stored_version": staff.get(url).context["form"].stored_version}
+    seen = {
+        "start_only": False,
+        "waits_for_staff": False,
+        "stored_version": staff.get(url).context["form"].stored_version,
+    }
     staff.post(url, seen | {"allows_breaks": "on"})
     assert "Nothing was saved" in staff.post(url, seen | {"allows_company": "on"}).text
     exam.refresh_from_db()

@@ -78,6 +78,7 @@ PICTURES = [
 
 ROWS = [
     Row("review:queue", ANY_OFFICER),
+    Row("review:many", ANY_OFFICER),
     Row("review:rates", ANY_OFFICER),
     Row("review:attempt", SEE_RESULTS, with_history),
     Row("review:decide", DECIDE, attempt, post=ruling),

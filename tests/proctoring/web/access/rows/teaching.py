@@ -86,7 +86,9 @@ def searching(world, client, url):
 
 ROWS = [
     Row("teaching:settings", CHANGE_SETTINGS, exam),
-    Row("teaching:settings", CHANGE_SETTINGS, exam, post={"start_only": "True"}, status=302),
+    Row(
+        "teaching:settings", CHANGE_SETTINGS, exam, post={"start_only": "True", "waits_for_staff": "False"}, status=302
+    ),
     Row("teaching:accommodations", WHOLE_PLATFORM, accommodated()),
     Row("teaching:accommodations", WHOLE_PLATFORM, post=BY_HAND, status=302),
     Row("teaching:course-accommodations", CHANGE_SETTINGS, accommodated("course")),
