@@ -30,7 +30,7 @@ demo: $(VENV)/product-installed
 	@$(MANAGE) demo $(if $(PORT),--port $(PORT))
 
 test: setup
-	$(BIN)/pytest -n 4 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

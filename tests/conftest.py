@@ -13,6 +13,14 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Spreads the groups over the first half of a run. They wait on real time, and the rest keep the cores busy."""
+    groups = {item: mark.args[0] for item in items if (mark := item.get_closest_marker("xdist_group"))}
+    names = list(dict.fromkeys(groups.values()))
+    place = {item: index / len(items) for index, item in enumerate(items)}
+    items.sort(key=lambda item: names.index(groups[item]) / len(names) / 2 if item in groups else place[item])
+
+
 @pytest.fixture(scope="session")
 def engine():
     return load_engine("sface", needs.model_folder())

@@ -285,6 +285,7 @@ class Life(RuleBasedStateMachine):
 
 
 @pytest.mark.django_db
+@pytest.mark.xdist_group("lives")
 def test_every_life_of_an_attempt_keeps_the_records_promises(clock):
     run_state_machine_as_test(lambda: Life(clock), settings=settings(max_examples=25, stateful_step_count=12))
 
