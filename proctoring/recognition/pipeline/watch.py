@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -77,24 +77,22 @@ def observe(
     return frame.search(seen) if frame.may_be_sideways(seen) else seen
 
 
+@dataclass
 class _QuizFrame:
     """Looks at one frame, in one orientation or several."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        policy: Policy,
-        references: References,
-        state: State,
-        jpeg: bytes,
-        second: int,
-        chance: float,
-        skipped: int,
-    ) -> None:
-        self.engine, self.policy, self.references, self.state = engine, policy, references, state
-        self.second, self.chance, self.skipped = second, chance, skipped
-        self.fingerprint = zlib.crc32(jpeg).to_bytes(FINGERPRINT_BYTES)
-        self.full = decode_frame(jpeg, CAPTURE_SIZE)
+    engine: Engine
+    policy: Policy
+    references: References
+    state: State
+    jpeg: bytes
+    second: int
+    chance: float
+    skipped: int
+
+    def __post_init__(self) -> None:
+        self.fingerprint = zlib.crc32(self.jpeg).to_bytes(FINGERPRINT_BYTES)
+        self.full = decode_frame(self.jpeg, CAPTURE_SIZE)
         self.image = reduced(self.full, LIVE_SIZE)
 
     def unmoved(self) -> Observation | None:

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -80,7 +81,7 @@ def many(request: HttpRequest) -> HttpResponse:
 
 
 def _moment(name: str, label: str, condition: Callable[[datetime], Q]) -> lists.Control:
-    field = forms.DateTimeField(label=label, widget=forms.DateTimeInput({"type": "datetime-local"}))
+    field = forms.DateTimeField(label=f"{label} ({timezone.localtime().tzname()})", widget=forms.DateTimeInput({"type": "datetime-local"}))
     return lists.where(name, field, condition)
 
 
