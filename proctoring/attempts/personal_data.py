@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import (
     Accommodation,
+    Announcement,
     Attempt,
     Browser,
     Check,
@@ -15,15 +16,17 @@ from proctoring.attempts.models import (
     Heard,
     Heartbeat,
     Incident,
+    Message,
     Outage,
     Result,
     SecondLook,
     Sitting,
+    Snapshot,
     Watch,
 )
 from proctoring.attempts.rules import RULES as SITTING_RULES
 from proctoring.enrolment.models import Enrolment
-from proctoring.vault.rules import Cutoffs, Impersonal, Keep, Part, Personal, Strength
+from proctoring.vault.rules import Cutoffs, Impersonal, Keep, Part, Personal, Strength, Transient
 
 
 def finished_before(moment: datetime) -> Q:
@@ -94,6 +97,16 @@ RULES = [
         withheld=("device", "lms_session"),
     ),
     Personal(Confirmation, _("Confirmations by staff"), person="attempt__person", attempt="attempt"),
+    Personal(Message, _("Messages"), person="attempt__person", attempt="attempt"),
+    Transient(Announcement, _outlived_its_sitting),
+    Personal(
+        Snapshot,
+        _("Pictures for staff to admit by"),
+        person="browser__attempt__person",
+        made="at",
+        never_held=True,
+        pictures=Part(expires=_outlived_its_sitting),
+    ),
     Personal(Browser, _("Open pages"), person="attempt__person", attempt="attempt", withheld=("device", "lms_session")),
     Personal(
         Attempt,

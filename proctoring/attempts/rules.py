@@ -41,5 +41,10 @@ class Rules:
     unstarted_seconds: int = 24 * 3600
     """Longer than a session, after which the row of a launch that led to nothing is deleted."""
 
+    alert_seconds: int = 600
+    """Between two emails to an exam's staff."""
+    unanswered_seconds: int = 60
+    """A request for help that is this old has not been seen on a board, and so is emailed about."""
+
 
 RULES = Rules()

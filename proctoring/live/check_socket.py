@@ -10,7 +10,7 @@ from proctoring.attempts.rules import RULES
 from proctoring.live.capturing import Capturing
 from proctoring.live.shares import Share, share_of
 from proctoring.live.socket import CameraSocket
-from proctoring.live.stage_message import stage_message
+from proctoring.live.stage_message import stage_message, waiting_rule
 from proctoring.live.threads import in_thread
 from proctoring.people.visitors import visitor_in
 from proctoring.recognition.pipeline.capture import Purpose
@@ -58,9 +58,12 @@ class CheckSocket(CameraSocket):
         while self._try == (check, capturing):
             if (left := RULES.kept_waiting_seconds - capturing.seconds_kept_waiting) <= 0:
                 await in_thread(note_kept_waiting, check)
-                await self.say("kept_waiting")
+                await self.kept_waiting()
                 return
             await asyncio.sleep(max(left, 1))
+
+    async def kept_waiting(self) -> None:
+        await self.say("kept_waiting")
 
     async def on_no_camera(self) -> None:
         self._drop_try()
@@ -90,6 +93,8 @@ class CheckSocket(CameraSocket):
                     await self.say(
                         "stage", **await in_thread(stage_message, self.flow.arrival, place, tried, self.just_heard)
                     )
+            elif waiting_rule(was) != waiting_rule(place):
+                await self.say("rule", **waiting_rule(place))  # and a try that is under way goes on
             return place
 
     async def enter(self, place: EntryState, was: EntryState | None) -> None:

@@ -72,6 +72,10 @@ class SittingSocket(CheckSocket):
             await super().on_begin(flash)
             await self._note_browser()
 
+    async def kept_waiting(self) -> None:
+        await self._note_browser(Basis.SERVICE_FAILED)
+        await super().kept_waiting()
+
     async def on_second_look_shown(self) -> None:
         if self._watching:
             await in_thread(note_shown, self._watching.sitting)

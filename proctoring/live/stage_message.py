@@ -17,6 +17,7 @@ def stage_message(
         "stage": place.stage,
         "notice": notice_in_force(place.person.platform).version if place.stage is Stage.CONSENT else None,
         "way_on": place.way_on if place.attempt or place.stage is Stage.STAFF else None,
+        **waiting_rule(place),
         "may_try": place.may_try,
         "may_film": place.may_film,
         "may_flash": Allowance.NO_FLASH not in place.allowances,
@@ -30,6 +31,10 @@ def stage_message(
             "lease": lease_for(arrival, place, just_heard),
         }
     return message
+
+
+def waiting_rule(place: EntryState) -> dict[str, bool]:
+    return {"waits": place.waits_for_staff, "started": place.waits_for_staff and place.may_have_started}
 
 
 def lease_for(arrival: Arrival, place: EntryState, just_heard: bool) -> str | None:

@@ -24,6 +24,10 @@ def waiting() -> QuerySet[Browser]:
     return present().exclude(waiting_since=None)
 
 
+def stuck() -> QuerySet[Browser]:
+    return waiting().exclude(stuck__in=["", Basis.ARRANGED])
+
+
 def is_present(browser: Browser, now: datetime) -> bool:
     return browser.connected and (now - browser.seen_at).total_seconds() <= RULES.gone_seconds
 
@@ -34,7 +38,7 @@ def seconds_waited(browser: Browser, now: datetime) -> int:
 
 
 @transaction.atomic
-def note_browser(attempt: Attempt, arrival: Arrival, stuck: Basis | None = None) -> Browser | None:
+def note_browser(attempt: Attempt, arrival: Arrival, why: Basis | None = None) -> Browser | None:
     """Records that this browser is here, and is waiting unless the open sitting is its own. None after the end."""
     attempt, now = lock(attempt.pk), timezone.now()
     if attempt.ended_at:
@@ -51,7 +55,10 @@ def note_browser(attempt: Attempt, arrival: Arrival, stuck: Basis | None = None)
         inside.heard.update_or_create(start=since, defaults={"end": until})
     browser.waiting_since = None if inside else now - timedelta(seconds=seconds_waited(browser, now))
     browser.connected, browser.seen_at = True, now
-    browser.stuck = stuck if stuck and (stuck == Basis.BLOCKED or not inside) else ""
+    was_stuck = browser.stuck
+    browser.stuck = why if why and (why == Basis.BLOCKED or not inside) else ""
+    newly_stuck = not inside and browser.stuck not in {was_stuck, "", Basis.ARRANGED}
+    browser.stuck_at = now if newly_stuck else browser.stuck_at
     browser.save()
     tell_boards(attempt.exam_id)
     return browser

@@ -44,11 +44,25 @@ class EntryState:
     tries: int = 0
     """Failed since the student was last let in."""
     way_on: Basis | None = None
+    """Why the student need not pass a check, unless the exam has them wait for staff."""
     may_film: bool = False
+    has_sat: bool = False
 
     @property
     def may_try(self) -> bool:
         return self.stage in {Stage.ENROL, Stage.CHECK} and self.tries < RULES.most_tries
+
+    @property
+    def waits_for_staff(self) -> bool:
+        """Whether a dead end leads to staff, and not on to the quiz."""
+        exempt = self.way_on is Basis.ARRANGED and not self.may_film
+        outside = self.stage not in {Stage.SITTING, Stage.ENDED}
+        return bool(self.attempt and self.attempt.exam.waits_for_staff and outside and not exempt)
+
+    @property
+    def may_have_started(self) -> bool:
+        """The LMS's report of the start may still be on its way."""
+        return self.has_sat or bool(self.attempt and (self.attempt.started_at or self.attempt.lms_id))
 
 
 class Captured(NamedTuple):
@@ -68,7 +82,7 @@ def locate(arrival: Arrival) -> EntryState:
     here = attempt.sittings.filter(closed_at=None, device=arrival.device, lms_session=arrival.lms_session).first()
     if here:
         return EntryState(Stage.SITTING, person, attempt, tuple(attempt.allowances), here)
-    return _before_sitting(person, attempt)
+    return replace(_before_sitting(person, attempt), has_sat=attempt.sittings.exists())
 
 
 def go_on(arrival: Arrival, without_camera: bool, why: Basis = Basis.NO_CAMERA) -> None:
@@ -76,7 +90,9 @@ def go_on(arrival: Arrival, without_camera: bool, why: Basis = Basis.NO_CAMERA) 
     place = locate(arrival)
     if place.attempt and place.stage not in {Stage.SITTING, Stage.ENDED}:
         basis = place.way_on or (why if without_camera else None)
-        if basis:
+        # Where nobody is recognised, the camera is all the check that there is.
+        arranged = basis is Basis.ARRANGED and not without_camera
+        if basis and (arranged or not place.waits_for_staff):
             open_sitting(place.attempt, arrival, basis, watched=place.may_film and not without_camera)
 
 

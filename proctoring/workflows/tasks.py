@@ -1,8 +1,9 @@
 from celery import shared_task
+from django.conf import settings
 
 from proctoring.privacy import announcing
 from proctoring.vault.strays import sweep_strays
-from proctoring.workflows import retention
+from proctoring.workflows import alerts, retention
 from proctoring.workflows.sittings import sweep_attempts, sweep_sittings
 
 
@@ -23,6 +24,13 @@ def sweep_stray_files() -> None:
 
 
 @shared_task
+def alert_staff() -> None:
+    alerts.alert_staff()
+
+
+@shared_task
 def sweep() -> None:
+    if settings.SAMEFACE_SENDS_EMAIL and alerts.exams_to_alert().exists():
+        alert_staff.delay()
     sweep_sittings()
     sweep_attempts()

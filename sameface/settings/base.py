@@ -154,6 +154,7 @@ CELERY_TASK_ROUTES = {
     "lti.tasks.fetch_profile_picture": {"queue": "fetches"},
     "proctoring.review.tasks.*": {"queue": "mail"},
     "proctoring.workflows.tasks.announce": {"queue": "mail"},
+    "proctoring.workflows.tasks.alert_staff": {"queue": "mail"},
     "proctoring.vault.tasks.empty_spool": {"queue": "files"},
 }
 # Each of these queues has a process of its own, in which a task is stopped after this many seconds.

@@ -32,6 +32,7 @@ class Exam(models.Model):
     closes_at = models.DateTimeField(null=True, blank=True, help_text="As the LMS last stated it.")
     time_limit = models.DurationField(null=True, blank=True, help_text="As the LMS last stated it.")
     open_until = models.DateTimeField(null=True, blank=True, help_text="Until then, the LMS lets everyone in.")
+    alerted_at = models.DateTimeField(null=True, blank=True, help_text="When staff were last emailed about it.")
     removal = models.CharField(max_length=10, choices=Removal, blank=True)
     removed_at = models.DateTimeField(null=True, blank=True)
 

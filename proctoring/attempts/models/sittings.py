@@ -148,6 +148,7 @@ class Attempt(models.Model):
         indexes = [
             models.Index(fields=["result", "-severity"]),
             models.Index(fields=["exam", "person"]),
+            models.Index(fields=["ended_at"]),
             models.Index(fields=["id"], condition=models.Q(outdated=True), name="outdated_attempts"),
         ]
         constraints = [
@@ -241,12 +242,24 @@ class Browser(models.Model):
     seen_at = models.DateTimeField(default=timezone.now)
     waiting_since = models.DateTimeField(null=True, help_text="Null once it is in. Time away is left out.")
     stuck = models.CharField(max_length=20, choices=Basis, blank=True, help_text="What is keeping it out.")
+    stuck_at = models.DateTimeField(null=True, help_text="When it last became stuck.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["attempt", "device", "lms_session"], name="one_row_per_browser")]
 
     def __str__(self) -> str:
         return f"browser {self.pk}"
+
+
+class Snapshot(models.Model):
+    """The latest picture from a browser that waits for staff. It is for their eyes, and is never recognised."""
+
+    browser = models.OneToOneField(Browser, models.CASCADE, related_name="snapshot")
+    image = SealedFileField()
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"snapshot {self.pk}"
 
 
 class Sitting(models.Model):

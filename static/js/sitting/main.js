@@ -9,6 +9,7 @@ import { bindActions, byId, explainCamera, show, write } from "./panels.js";
 import { reportOn } from "./report.js";
 import { SecondLook } from "./second-look.js";
 import { Socket } from "./socket.js";
+import { Waiting } from "./waiting.js";
 import { Watch } from "./watch.js";
 import { WithoutSocket } from "./without-socket.js";
 
@@ -20,6 +21,7 @@ let retry = null;
 
 const socket = new Socket(page.socket, page.token, {
   stage: enter,
+  rule: (message) => waiting.follow(Object.assign(place, message)),
   queue: (message) => capture.queued(message),
   kept_waiting: () => document.body.dataset.step === "capture" && display("capture", { "way-on": true }),
   prompt: (message) => capture.prompt(message),
@@ -41,18 +43,21 @@ const withoutSocket = new WithoutSocket(socket, page.withoutSocket, enterWithout
 const capture = new Capture(camera, socket, (problem) => (watch.running ? socket.say("no_camera") : cameraFailed(problem, begin)));
 const chooser = new Chooser(camera, cameraChosen);
 const watch = new Watch({ camera, chooser, socket, withoutSocket, capture }, page.cameraLostSeconds);
+const waiting = new Waiting(socket);
 const secondLook = new SecondLook(capture, socket);
 const card = page.card && new Card(page, (message) => enter(message ?? place));
 
-function display(panel, conditions) {
+function display(panel, conditions = {}) {
   byId("viewer").hidden = !(camera.on && ["ready", "capture", "camera", "sitting"].includes(panel));
   byId("camera-trouble").hidden = panel !== "camera";
   chooser.show(["ready", "capture", "camera"].includes(panel));
   show(panel, conditions);
+  waiting.show(["blocked", "camera"].includes(panel) || Boolean(conditions["way-on"] || conditions.declined));
 }
 
 function enter(message) {
   const { stage, tried } = (place = message);
+  waiting.follow(place);
   if (stage !== "sitting") secondLook.stop();
   if (!secondLook.underWay) capture.stop();
   if (["ended", "present", "expired"].includes(stage)) return finish(stage);
@@ -92,6 +97,7 @@ function enterWithoutSocket(message) {
     watch.stop();
     camera.stop();
     gate?.layout(false);
+    if (message) waiting.follow(message);
     display("blocked");
   } else if (!watch.running || message.stage !== place.stage || message.excused !== place.excused) {
     enter(message);

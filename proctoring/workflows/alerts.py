@@ -1,0 +1,70 @@
+"""Emails an exam's staff when students need them, since nobody may have a board open. No student is named."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from proctoring import access
+from proctoring.attempts.models import Browser, Exam, Message
+from proctoring.attempts.rules import RULES
+from proctoring.people.mail import can_mail, send
+from proctoring.people.models import Course, Grant, Person, Role
+from proctoring.people.visitors import Right, Visitor, narrowed
+from proctoring.workflows import browsers
+
+
+def exams_to_alert() -> QuerySet[Exam]:
+    """Those in which somebody has come to need staff since the last email, if that was long enough ago."""
+    now, last = timezone.now(), F("attempt__exam__alerted_at")
+    never = Q(attempt__exam__alerted_at=None)
+    held = _held().filter(never | Q(stuck_at__gt=last))
+    asked = _unanswered().filter(never | Q(at__gt=last - timedelta(seconds=RULES.unanswered_seconds)))
+    rested = Q(alerted_at=None) | Q(alerted_at__lte=now - timedelta(seconds=RULES.alert_seconds))
+    return Exam.objects.filter(rested, Q(pk__in=held.values("attempt__exam")) | Q(pk__in=asked.values("attempt__exam")))
+
+
+def alert_staff() -> None:
+    for exam in exams_to_alert().select_related("course__platform"):
+        this_one, sent = Exam.objects.filter(pk=exam.pk), list[bool]()
+        # Claimed first, so that two workers do not both send it.
+        if this_one.filter(alerted_at=exam.alerted_at).update(alerted_at=timezone.now()):
+            for staff in _staff_of(exam.course):
+                sent += _alert(staff, exam)
+            if sent and not any(sent):
+                this_one.update(alerted_at=exam.alerted_at)
+
+
+def _held() -> QuerySet[Browser]:
+    return browsers.stuck().filter(attempt__exam__waits_for_staff=True)
+
+
+def _unanswered() -> QuerySet[Message]:
+    a_while_ago = timezone.now() - timedelta(seconds=RULES.unanswered_seconds)
+    return Message.objects.filter(open=True, at__lte=a_while_ago, attempt__in=browsers.present().values("attempt"))
+
+
+def _staff_of(course: Course) -> Iterator[Visitor]:
+    """Each as they would be if they opened Sameface from this course now."""
+    roles = dict(course.memberships.exclude(role=Role.STUDENT).values_list("person", "role"))
+    granted = Grant.objects.filter(Q(course=None) | Q(course=course)).values("person")
+    for person in Person.objects.filter(Q(pk__in=roles) | Q(pk__in=granted), platform=course.platform_id):
+        yield narrowed(Visitor(person, {course.pk: roles[person.pk]} if person.pk in roles else {}), timedelta.max)
+
+
+def _alert(staff: Visitor, exam: Exam) -> list[bool]:
+    """Whether the mail server took it, if there was one to send."""
+    if staff.person is None or not can_mail(staff.person.email):
+        return []
+    theirs = access.attempts_to_review(staff, Right.ADMIT).filter(exam=exam)
+    needs: dict[str, QuerySet[Any]] = {"held": _held(), "asked": _unanswered()}
+    counts = {name: theirs.filter(pk__in=rows.values("attempt")).count() for name, rows in needs.items()}
+    if not any(counts.values()):
+        return []
+    context = {"person": staff.person, "exam": exam, "minutes": RULES.alert_seconds // 60, **counts}
+    body = render_to_string("teaching/mail/alert.txt", context)
+    return [send(staff.person.email, _("Students are waiting for staff in %s") % exam, body)]
