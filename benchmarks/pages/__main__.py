@@ -28,10 +28,11 @@ def main() -> int:
         site.run("migrate")
         os.environ.update(site.env, DJANGO_SETTINGS_MODULE="sameface.settings")
         django.setup()
-        from benchmarks.pages import seeding, timing  # they import models
+        from benchmarks.pages import coming, seeding, timing  # they import models
 
         print(f"Seeding {options.attempts:,} attempts…", file=sys.stderr)
         seeded, web = seeding.seed(options.attempts), site.web()
+        coming.seed_coming(seeded.officer.platform)
         web.start()
         return 0 if timing.report(seeded, site.url, [web.pid, running.postgres.pid], options.repeats) else 1
 

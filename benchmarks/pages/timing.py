@@ -14,6 +14,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from benchmarks.pages.coming import coming_pages
 from benchmarks.pages.seeding import Seeded
 from proctoring.people.visitors import Visitor, sign_in
 from proctoring.review.tokens import make_token
@@ -35,6 +36,7 @@ def pages(seeded: Seeded) -> dict[str, tuple[str, bool]]:
         "3-day attempt": (reverse("review:attempt", args=[seeded.three_days.pk]), False),
         "Next attempt": (reverse("review:next", args=[seeded.three_hours.pk]), False),
         "Flag rates": (reverse("review:rates"), False),
+        **coming_pages(),
         "API, 100 attempts": (reverse("review:api-attempts-list"), False),
         "API, 100 incidents": (reverse("review:api-incidents-list"), False),
         "CSV, 500 students": (reverse("review:results", args=[exam, "csv"]), False),

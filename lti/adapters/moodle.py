@@ -49,6 +49,9 @@ class MoodleAdapter(StandardAdapter):
         # A Moodle course has a link to Sameface only if a teacher has added one.
         return _("press “My attempts” on the quiz's page, or “My attempts in Sameface” on the profile page in Moodle")
 
+    def how_to_practise(self) -> str:
+        return _("Open the quiz's page, and press “Practise the identity check”.")
+
     def recognises(self, auth_url: str) -> bool:
         return auth_url.endswith("/mod/lti/auth.php")
 

@@ -21,9 +21,9 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
 from proctoring.people.adapters import adapter_named
-from proctoring.people.class_lists import ClassList
+from proctoring.people.class_lists import ClassList, KnownList
 from proctoring.people.groups import GroupLimit
-from proctoring.people.models import Course, Role
+from proctoring.people.models import Course, Platform, Role
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.web.navigation import MenuEntry
 from proctoring.workflows.lms_events import confirm, note_exam
@@ -121,6 +121,9 @@ class StandardAdapter:
     def update_class_list(self, course: Course) -> ClassList:
         return memberships.update_class_list(course)
 
+    def class_lists(self, course_ids: Collection[int]) -> dict[int, KnownList]:
+        return memberships.class_lists(course_ids)
+
     def attempt_url(self, attempt: Attempt) -> str:
         """Where staff read the attempt's answers in its LMS, whichever that is. Empty if there is no such page."""
         registration = _registration_of(attempt)
@@ -138,6 +141,14 @@ class StandardAdapter:
 
     def way_to_attempts(self) -> str:
         return _("open Sameface from the course and choose “My attempts”")
+
+    def way_to_practice(self, platform: Platform) -> str:
+        """A sentence on how a student of this platform reaches a practice run, whichever LMS it is."""
+        registration = platform.registrations.order_by("pk").last()
+        return (adapter_of(registration) if registration else self).how_to_practise()
+
+    def how_to_practise(self) -> str:
+        return _("Open Sameface from the course, and choose “Practise”.")
 
     # The gate. In the LMS's shell it sits beside the quiz and keeps it open on leases. Without one it holds only the
     # start, and the quiz opens in a window of its own.

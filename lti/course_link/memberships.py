@@ -1,7 +1,7 @@
 """Names and Role Provisioning Services 2.0: who is in a course, including those who never opened Sameface."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
@@ -18,7 +18,7 @@ from lti.claims import Claims, course_role
 from lti.fetching import fetch_briefly
 from lti.handshake import library_registration
 from lti.models import CourseServices, origin_of
-from proctoring.people.class_lists import ClassList
+from proctoring.people.class_lists import ClassList, KnownList
 from proctoring.people.models import Course, Membership, Person, Platform, Role
 
 log = logging.getLogger(__name__)
@@ -59,8 +59,15 @@ def update_class_list(course: Course, life: timedelta = LIST_LIFE) -> ClassList:
     if CourseServices.objects.filter(due, pk=services.pk).update(asked_at=now, answered=None):
         described = library_registration(services.registration)
         fetch_briefly(WAIT_SECONDS, fetch, keep)
+    return class_lists([course.pk])[course.pk].state
+
+
+def class_lists(course_ids: Collection[int]) -> dict[int, KnownList]:
+    """As they stand, without asking the platform."""
     states = {True: ClassList.WHOLE, False: ClassList.STALE, None: ClassList.AWAITED}
-    return states[row.values_list("answered", flat=True).first()]
+    shared = CourseServices.objects.filter(course__in=course_ids).exclude(registration__token_url="")
+    known = {it.course_id: KnownList(states[it.answered], it.asked_at) for it in shared}
+    return dict.fromkeys(course_ids, KnownList(ClassList.NOT_SHARED, None)) | known
 
 
 def members(services: CourseServices) -> list[Claims]:

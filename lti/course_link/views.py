@@ -6,10 +6,10 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from lti.course_link.memberships import LIST_LIFE, update_class_list
-from lti.course_link.readiness import Readiness, students_of
 from proctoring import access
 from proctoring.attempts.accommodations.scopes import Scope
 from proctoring.people.visitors import Right, visitor_of
+from proctoring.planning.readiness import Readiness, students_of
 from proctoring.web import lists
 from proctoring.web.pages import course_for
 from proctoring.workflows.near_matches import near_matches

@@ -18,6 +18,8 @@ class Action(models.TextChoices):
     CHANGED_SETTINGS = "changed_settings", _("Changed settings")
     GAVE_ACCOMMODATION = "gave_accommodation", _("Gave an accommodation")
     REMOVED_ACCOMMODATION = "removed_accommodation", _("Removed an accommodation")
+    ASKED_TO_REMIND = "asked_to_remind", _("Asked for reminders")
+    REMINDED = "reminded", _("Sent reminders")
 
     GRANTED = "granted", _("Gave access")
     REVOKED = "revoked", _("Revoked access")

@@ -11,11 +11,15 @@ log = logging.getLogger(__name__)
 
 
 def can_mail(address: str) -> bool:
+    return bool(settings.SAMEFACE_SENDS_EMAIL) and is_address(address)
+
+
+def is_address(address: str) -> bool:
     try:
         validate_email(address)
     except ValidationError:
         return False
-    return bool(settings.SAMEFACE_SENDS_EMAIL)
+    return True
 
 
 def send(address: str, subject: str, body: str) -> bool:

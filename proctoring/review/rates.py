@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import Count, QuerySet
@@ -16,11 +16,20 @@ MOST_EXAMS = 20
 
 @dataclass(frozen=True)
 class Tally:
-    results: Counter[str]
-    outcomes: Counter[str]
+    results: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[str] = field(default_factory=Counter)
     """The states of the flagged attempts' cases."""
-    other_outcomes: Counter[str]
+    other_outcomes: Counter[str] = field(default_factory=Counter)
     """Of the cases on incomplete attempts, and those that staff opened."""
+
+    def count(self, result: str, state: str, attempts: int) -> None:
+        self.results[result] += attempts
+        (self.outcomes if result == Result.FLAGGED else self.other_outcomes)[state] += attempts
+
+    def update(self, other: "Tally") -> None:
+        self.results.update(other.results)
+        self.outcomes.update(other.outcomes)
+        self.other_outcomes.update(other.other_outcomes)
 
     @property
     def attempts(self) -> int:
@@ -61,8 +70,12 @@ class Rates:
     staged: int
 
 
+def finished(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
+    return attempts.exclude(result__in=[Result.NOT_STARTED, Result.RUNNING])
+
+
 def rates_of(attempts: QuerySet[Attempt]) -> Rates:
-    sat = attempts.exclude(result__in=[Result.NOT_STARTED, Result.RUNNING])
+    sat = finished(attempts)
     grouped = sat.annotate(month=TruncMonth("created_at")).values_list(
         "month", "exam", "staged", "result", "case__state"
     )
@@ -87,9 +100,7 @@ def rates_of(attempts: QuerySet[Attempt]) -> Rates:
 
 
 def _tallies(groups: Iterable[tuple[Any, ...]]) -> defaultdict[Any, Tally]:
-    tallies: defaultdict[Any, Tally] = defaultdict(lambda: Tally(Counter(), Counter(), Counter()))
+    tallies: defaultdict[Any, Tally] = defaultdict(Tally)
     for key, result, state, count in groups:
-        tally = tallies[key]
-        tally.results[result] += count
-        (tally.outcomes if result == Result.FLAGGED else tally.other_outcomes)[state] += count
+        tallies[key].count(result, state, count)
     return tallies

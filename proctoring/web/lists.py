@@ -1,12 +1,14 @@
 """The search, filters, order and paging of every table. `list_controls.html` and `pager.html` show them."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import cached_property, partial, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
 from django import forms
 from django.core.paginator import Page, Paginator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -67,6 +69,12 @@ def choice(name: str, label: Any, choices: Any, condition: Callable[[Any], Q] | 
     """A menu. With no `condition`, it filters by the model's field of this name."""
     field = forms.ChoiceField(label=label, choices=[("", _("Any")), *choices])
     return where(name, field, condition or (lambda value: Q((name, value))))
+
+
+def day(name: str, label: Any, condition: Callable[[date], Q]) -> Control:
+    limits = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
+    field = forms.DateField(label=label, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), validators=limits)
+    return where(name, field, condition)
 
 
 def order(usual: Any, others: dict[str, Any]) -> Control:

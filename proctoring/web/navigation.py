@@ -95,6 +95,7 @@ STAFF: Sections = [
             MenuEntry(_("Queue"), "review:queue", _has(Right.DECIDE)),
             MenuEntry(_("Deletions"), "review:deletions", _has(Right.DECIDE)),
             MenuEntry(_("Flag rates"), "review:rates", _has(Right.DECIDE)),
+            MenuEntry(_("Period report"), "review:period", _has(Right.DECIDE)),
             MenuEntry(_("Audit log"), "review:audit", lambda visitor, _: visitor.may_everywhere(Right.DECIDE)),
         ],
     ),
@@ -102,6 +103,7 @@ STAFF: Sections = [
         _("Courses"),
         [
             MenuEntry(_("All courses"), "teaching:courses", _has(Right.SEE_RESULTS)),
+            MenuEntry(_("Coming exams"), "teaching:coming", _has(Right.SEE_RESULTS)),
             MenuEntry(_("Live boards"), "teaching:boards"),
             ATTENDANCE,
         ],

@@ -14,6 +14,7 @@ from proctoring.enrolment.galleries import AlreadyEnrolled, usable_enrolment
 from proctoring.enrolment.models import Consent
 from proctoring.enrolment.rebuilding import restore_poses
 from proctoring.people.models import Person
+from proctoring.planning.readiness import note_practice
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.workflows.enrolling import enrol
 from proctoring.workflows.sittings import open_sitting
@@ -155,6 +156,8 @@ class CheckFlow:
 
     def finish(self, check: Check, captured: Captured) -> None:
         finish_try(self.arrival, check, captured)
+        if self.is_practice and check.passed:
+            note_practice(self.arrival.person_id)
 
 
 def _before_sitting(person: Person, attempt: Attempt | None) -> EntryState:

@@ -23,7 +23,7 @@ from proctoring.workflows.roster import note_person, note_role
 from proctoring.workflows.stages import Captured, begin_try, finish_try, locate
 from sameface.demo.models import PracticeQuiz
 from sameface.demo.portraits import Camera, portraits
-from sameface.demo.samples import review, rooms, teaching
+from sameface.demo.samples import planning, review, rooms, teaching
 
 
 @transaction.atomic
@@ -37,7 +37,7 @@ def stage_samples(course: Course) -> None:
         "A": stage_attempt(exam, "A", first, [first] * 60),
         "B": stage_attempt(exam, "B", second, [second] * 25 + [first] * 20 + [second] * 15),
     }
-    for samples in (review, teaching, rooms):
+    for samples in (review, teaching, rooms, planning):
         samples.add_samples(course, attempts)
 
 

@@ -7,6 +7,7 @@ SAMEFACE_PERSONAL_DATA = [
     "lti.canvas.personal_data",
     "proctoring.privacy.personal_data",
     "proctoring.review.personal_data",
+    "proctoring.planning.personal_data",
     "proctoring.rooms.personal_data",
     "proctoring.attempts.personal_data",
     "proctoring.attempts.accommodations.personal_data",

@@ -41,6 +41,11 @@ DATABASES["default"]["OPTIONS"] = {**_patience, **DATABASES["default"].get("OPTI
 CELERY_BROKER_URL = env.str("SAMEFACE_REDIS_URL")
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker outwaits any outage of Redis
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 15}
+CELERY_BEAT_SCHEDULE["workers"] = {
+    "task": "proctoring.planning.tasks.count_workers",
+    "schedule": 60,
+    "options": {"expires": 60},
+}
 CHANNEL_LAYERS = {
     "default": {
         "BACKEND": "channels_redis.core.RedisChannelLayer",

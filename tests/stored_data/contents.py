@@ -15,6 +15,8 @@ from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.people.groups import GroupLimit, set_groups
 from proctoring.people.models import Person, Role
+from proctoring.planning.models import WorkerCount
+from proctoring.planning.reminders import set_days_ahead
 from proctoring.privacy import receipts
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
@@ -43,6 +45,8 @@ def fill():
     decide(officer, referred.sits(FLAG), "referred")
     erasure.ask(referred.person, Request.Kind.WITHDRAWAL, referred.person)
     erasure.ask(Life(exam, "C").person, Request.Kind.ERASURE, None)
+    set_days_ahead(exam.course.platform, 7, officer)
+    WorkerCount.objects.create(frames=2, checks=2)
     tool_signer()
     registration = Registration.objects.create(platform=exam.course.platform, issuer="https://lms.example.org")
     WaitingReport.objects.create(registration=registration, claims=b'{"event": "ended"}')

@@ -20,6 +20,8 @@ from proctoring.audit.models import Action
 from proctoring.enrolment.models import CardScan, Enrolment, OfficialPhoto, PhotoImport, ProfileLookup
 from proctoring.people.models import Grant, Role
 from proctoring.people.visitors import Visitor
+from proctoring.planning.models import Reminder
+from proctoring.planning.readiness import note_practice
 from proctoring.recognition.judging.gallery import Gallery, View
 from proctoring.review import cases
 from proctoring.review.models import ApiToken, Digest, Link
@@ -112,6 +114,8 @@ class Life:
         Digest.objects.create(person=person, sent_at=timezone.now())
         ApiToken.objects.create(person=person, name=self.mark, digest=f"token-{self.mark}", expires_at=soon)
         Search.objects.create(enrolment=self.enrolment)
+        note_practice(person.pk)
+        Reminder.objects.create(person=person, exam=self.exam, claimed_at=timezone.now(), sent_at=timezone.now())
         self.shows_a_card()
         person.profile_photos.create(platform=course.platform, image=self.picture())
         ProfileLookup.objects.create(person=person, url=f"https://lms.example.org/{self.mark}.jpg", outcome="stored")

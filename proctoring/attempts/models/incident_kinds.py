@@ -10,6 +10,9 @@ from proctoring.attempts.models.exams import Allowance
 from proctoring.attempts.times import duration
 from proctoring.recognition.judging.verdicts import IncidentKind
 
+RANK_STEP = 100_000
+"""A severity is this many times the rank, and then the seconds."""
+
 
 @dataclass(frozen=True)
 class KindOfIncident:

@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.attempts.models.incident_kinds import KINDS, incident_sentence, labels
+from proctoring.attempts.models.incident_kinds import KINDS, RANK_STEP, incident_sentence, labels
 from proctoring.attempts.models.sittings import Attempt
 from proctoring.vault.fields import SealedFileField
 
@@ -41,7 +41,7 @@ class Incident(models.Model):
     @property
     def severity(self) -> int:
         """Higher is worse: by kind, then by length."""
-        return KINDS[self.kind].rank * 100_000 + min(self.seconds, 99_999)
+        return KINDS[self.kind].rank * RANK_STEP + min(self.seconds, RANK_STEP - 1)
 
     @property
     def sentence(self) -> str:

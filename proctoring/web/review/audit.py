@@ -1,6 +1,5 @@
 from datetime import datetime, time
 
-from django import forms
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -42,5 +41,4 @@ def _person(role: str, word: str) -> Q:
 
 
 def _day(name: str, label: str, lookup: str, at: time) -> lists.Control:
-    field = forms.DateField(label=label, widget=forms.DateInput({"type": "date"}))
-    return lists.where(name, field, lambda day: Q((lookup, datetime.combine(day, at, timezone.get_current_timezone()))))
+    return lists.day(name, label, lambda day: Q((lookup, datetime.combine(day, at, timezone.get_current_timezone()))))

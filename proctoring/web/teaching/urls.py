@@ -1,6 +1,6 @@
 from django.urls import path
 
-from proctoring.web.teaching import accommodations, board, codes, courses, meetings, room_photos, settings
+from proctoring.web.teaching import accommodations, board, codes, coming, courses, meetings, room_photos, settings
 
 app_name = "teaching"
 
@@ -9,6 +9,10 @@ urlpatterns = [
     path("courses/<int:course_id>/", courses.course, name="course"),
     path("exams/<int:exam_id>/", courses.exam, name="exam"),
     path("exams/<int:exam_id>/settings/", settings.settings, name="settings"),
+    path("coming/", coming.coming_exams, name="coming"),
+    path("coming/<int:exam_id>/", coming.readiness, name="readiness"),
+    path("coming/remind/", coming.remind, name="remind"),
+    path("coming/days/", coming.set_days_ahead, name="reminder-days"),
     path("accommodations/", accommodations.for_platform, name="accommodations"),
     path("courses/<int:course_id>/accommodations/", accommodations.for_course, name="course-accommodations"),
     path("exams/<int:exam_id>/accommodations/", accommodations.for_exam, name="exam-accommodations"),

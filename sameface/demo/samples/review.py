@@ -62,9 +62,8 @@ def _sat(exam: Exam, person: Person, marks: str, incident: IncidentKind | None =
     attempt = exam.attempts.create(
         person=person, number=1, staged=True, created_at=began, started_at=began, ended_at=ended, allowances=allowed
     )
-    sitting = attempt.sittings.create(
-        basis=Basis.CHECKED, watched=True, opened_at=began, closed_at=ended, closure=Sitting.Closure.ENDED
-    )
+    times = {"opened_at": began, "closed_at": ended, "waited_seconds": 25 * exam.attempts.count()}
+    sitting = attempt.sittings.create(basis=Basis.CHECKED, watched=True, closure=Sitting.Closure.ENDED, **times)
     Chunk.objects.create(sitting=sitting, start=start, marks=marks)
     if incident:
         run = next(run for run in read_marks(start, marks) if run.mark is not Mark.MATCH and run.seconds >= 10)

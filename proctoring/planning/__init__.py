@@ -1,0 +1,1 @@
+"""Before the exams: who is ready, reminders, and the load to expect."""
