@@ -1,11 +1,12 @@
 """Signs in the person of a verified launch, and takes them to their page."""
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from lti.adapters.standard import adapter_of
-from lti.claims import CONTEXT, MEMBERSHIPS, MESSAGE_TYPE, Claims, Launch, Refused
+from lti.adapters.standard import OWN_PAGES, adapter_of
+from lti.claims import CONTEXT, CUSTOM, MEMBERSHIPS, MESSAGE_TYPE, Claims, Launch, Refused
 from lti.course_link.deep_linking import offer_link
 from lti.models import CourseServices, Registration
 from lti.proctoring_services import end_assessment, start_proctoring
@@ -27,6 +28,12 @@ def land(request: HttpRequest, registration: Registration, claims: Claims) -> Ht
         raise Refused(_("Sameface does not take this kind of message."))
     number = claims.named(platform.student_number_claim)
     person = note_person(platform, claims.required("sub"), claims.name, claims.text("email"), number)
+    Registration.objects.filter(pk=registration.pk).update(last_launch_at=timezone.now())
+    if (page := OWN_PAGES.get(claims.text(CUSTOM, "sameface_page"))) and adapter.role(claims) is None:
+        # It comes from outside any course, whatever context it names.
+        note_claim(person, claims)
+        sign_in(request.session, person, None, None, adapter.is_acting(claims))
+        return redirect(page)
     course = note_course(platform, claims.course_id, claims.text(CONTEXT, "title"))
     launch = Launch(registration, claims, person, course, adapter.role(claims), adapter.is_acting(claims))
     if launch.role and not launch.acting:
@@ -38,6 +45,5 @@ def land(request: HttpRequest, registration: Registration, claims: Claims) -> Ht
     if url := claims.text(MEMBERSHIPS, "context_memberships_url"):
         services = {"registration": registration, "memberships_url": url[:1000]}
         CourseServices.objects.update_or_create(course=course, defaults=services)
-    Registration.objects.filter(pk=registration.pk).update(last_launch_at=timezone.now())
     sign_in(request.session, person, course, launch.role, launch.acting)
     return landing(request, launch)

@@ -16,7 +16,7 @@ from lti.adapters.standard import adapter_of
 from lti.claims import Claims, Refused
 from lti.group_claims import GROUPS, limit_in
 from lti.models import Registration, WaitingReport
-from lti.polls import answer_poll, take_roster
+from lti.polls import answer_poll, take_roster, take_students, take_times
 from lti.proctoring_services import sign_lease
 from lti.verifying import audience_of, unverified, verify
 from proctoring import access
@@ -33,8 +33,8 @@ log = logging.getLogger(__name__)
 
 LONGEST_LIFE_SECONDS = 300
 TRANSIT_SECONDS = 2
-ABOUT_RUNNING_ATTEMPTS = {"switched", "opened", "deleted", "reset"}
-"""These act on the attempts that have started and not ended, and so must not overtake a report that waits."""
+ABOUT_RUNNING_ATTEMPTS = {"switched", "scheduled", "opened", "deleted", "reset"}
+"""These act on an exam or on its attempts that have not ended, and so must not overtake a report that waits."""
 
 
 def take_report(token: str, in_a_rush: bool = False) -> dict[str, Any]:
@@ -55,7 +55,9 @@ def take_report(token: str, in_a_rush: bool = False) -> dict[str, Any]:
     if not (in_a_rush and registration.last_report_at and now - registration.last_report_at < timedelta(minutes=1)):
         Registration.objects.filter(pk=registration.pk).update(last_report_at=now)
     event, waiting = claims.text("event"), WaitingReport.objects.filter(registration=registration)
-    if (in_a_rush and event in {"started", "ended"}) or (event in ABOUT_RUNNING_ATTEMPTS and waiting.exists()):
+    # The outage switch touches every running attempt, which may take longer than the platform waits.
+    slow = event == "site_opened" or (in_a_rush and event in {"started", "ended"})
+    if slow or (event in ABOUT_RUNNING_ATTEMPTS and waiting.exists()):
         WaitingReport.objects.create(registration=registration, claims=json.dumps(claims.raw).encode(), received_at=now)
         return {}
     return _act(_Report(registration, claims, now))
@@ -137,13 +139,14 @@ def _act(report: _Report) -> dict[str, Any]:
     claims = report.claims
     match claims.text("event"):
         case "started":
-            facts = report.facts("opened_to_all", "proctoring_off")
+            facts = report.facts("opened_to_all", "site_opened", "proctoring_off")
             lms_events.confirm(report.bound_attempt(), started_at=report.at, **facts)
         case "ended":
             ended, abandoned = report.bound_attempt(), claims.text("abandoned") == "true"
             # A start that is known was put on our clock as it stood then, and either clock may have moved since.
             started_at = None if ended.started_at else report.moment("started_at")
-            lms_events.confirm(ended, started_at=started_at, ended_at=report.at, abandoned=abandoned)
+            facts = report.facts("site_opened")
+            lms_events.confirm(ended, started_at=started_at, ended_at=report.at, abandoned=abandoned, **facts)
         case "saved_elsewhere" | "other_browser" as fact:
             if attempt := report.known_attempt():
                 lms_events.confirm(attempt, started_at=None, ended_at=None, **{fact: True})
@@ -157,8 +160,13 @@ def _act(report: _Report) -> dict[str, Any]:
         case "switched":
             on, original = claims.text("enabled") == "true", claims.text("copied_from")
             exam = lms_events.switch_exam(report.course(), *report.quiz(), on, original, report.actor())
+            take_times(exam, claims)
             if not on:
-                lms_events.excuse_running(exam, report.at, proctoring_off=True)
+                lms_events.excuse_running(exam.attempts.all(), report.at, proctoring_off=True)
+        case "scheduled":
+            take_times(lms_events.note_exam(report.course(), *report.quiz()), claims)
+        case "site_opened":
+            lms_events.open_site(report.platform, report.at, report.moment("open_until"), report.actor())
         case "opened":
             lms_events.open_to_all(report.exam(), report.at, report.moment("open_until"), report.actor())
         case "deleted":
@@ -173,6 +181,8 @@ def _act(report: _Report) -> dict[str, Any]:
             profile_pictures.take_report(report.platform, claims)
         case "roster":
             take_roster(report.course(), claims)
+        case "students":
+            take_students(report.course(), claims)
         case _:
             raise Refused(_("Sameface does not know this event."))
     return {}

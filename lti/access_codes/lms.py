@@ -21,6 +21,7 @@ class ListedQuiz:
     """Its column in the gradebook, once it has one."""
     in_gradebook: bool = True
     """Whether the gradebook shows its attempts."""
+    opens_at: datetime | None = None
     from_blueprint: bool = False
     """Whether it is kept in step with another course's quiz, which an edit would end."""
 

@@ -12,7 +12,7 @@ from lti.access_codes import links
 from lti.access_codes.lms import ListedQuiz, QuizSource
 from lti.access_codes.models import CodedQuiz
 from proctoring.attempts.models import Exam, Sitting
-from proctoring.workflows.lms_events import switch_exam
+from proctoring.workflows.lms_events import Times, note_times, switch_exam
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 """Without those that look alike, since a code may have to be read out."""
@@ -80,6 +80,7 @@ def note_code(quiz: CodedQuiz, found: ListedQuiz, asked_at: datetime) -> None:
     # A slow reader must not undo what a later one saw.
     if quiz.rows(pk=quiz.pk, code_read_at__lte=asked_at).update(**seen):
         vars(quiz).update(seen)
+        note_times(quiz.exam, Times(found.opens_at, found.locks_at, found.time_limit))
     if found.title[:255] not in {"", quiz.exam.title}:
         Exam.objects.filter(pk=quiz.exam_id).update(title=found.title[:255])
 

@@ -17,7 +17,7 @@ from lti import claims as names
 from lti.access_codes import links
 from lti.adapters.standard import SetupStep, StandardAdapter
 from lti.addresses import our_url
-from lti.canvas.class_list import SECTIONS_FIELD, USER_FIELD, canvas_id_in, sections_in
+from lti.canvas.class_list import NAMES_FIELD, SECTIONS_FIELD, USER_FIELD, canvas_id_in, sections_in
 from lti.canvas.client import site_of
 from lti.canvas.models import Connection, Quiz, Site, Token
 from lti.canvas.polling import wake
@@ -45,6 +45,7 @@ CUSTOM_FIELDS = {
     MASQUERADE_FIELD: "$Canvas.masqueradingUser.id",
     ROLES_FIELD: "$Canvas.membership.roles",
     SECTIONS_FIELD: "$Canvas.course.sectionIds",
+    NAMES_FIELD: "$com.instructure.User.sectionNames",
     RESTRICTED_FIELD: "$Canvas.course.sectionRestricted",
 }
 HOSTED = {

@@ -101,6 +101,14 @@ class MoodleAdapter(StandardAdapter):
             ),
         )
         yield SetupStep(
+            _("The plugin tells Sameface of coming exams"),
+            status.get("times") is True,
+            _(
+                "Upgrade quizaccess_sameface. This version still holds quizzes shut, but sends no dates or class "
+                "lists, and has no outage switch."
+            ),
+        )
+        yield SetupStep(
             _("Moodle's cron is running"),
             status.get("cron") is True,
             _(

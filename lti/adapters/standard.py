@@ -28,7 +28,7 @@ from proctoring.people.visitors import Right, visitor_of
 from proctoring.web.navigation import MenuEntry
 from proctoring.workflows.lms_events import confirm, note_exam
 
-OWN_PAGES = {"practise": "student:practise", "attempts": "student:attempts"}
+OWN_PAGES = {"practise": "student:practise", "attempts": "student:attempts", "home": "home"}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Who Canvas's user ids are. Its REST API never gives the LTI subject, but its names and roles service gives both."""
 
+import json
 from collections.abc import Set
 from datetime import datetime, timedelta
 from urllib.parse import urlencode
@@ -10,11 +11,11 @@ from django.utils import timezone
 from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Connection, Member
 from lti.claims import CUSTOM, MEMBERSHIP, TEST_USER, Claims
-from lti.course_link.memberships import ListUnavailable, members, save_persons
+from lti.course_link.memberships import ListUnavailable, members, set_students
 from lti.models import CourseServices
-from proctoring.people.groups import set_groups
+from proctoring.people.groups import name_groups, set_groups
 
-USER_FIELD, SECTIONS_FIELD = "canvas_user_id", "canvas_section_ids"
+USER_FIELD, SECTIONS_FIELD, NAMES_FIELD = "canvas_user_id", "canvas_section_ids", "canvas_section_names"
 LIST_LIFE = timedelta(minutes=10)
 """The test student stays unknown, and must not cause a fetch at every run."""
 
@@ -27,6 +28,15 @@ def canvas_id_in(claims: Claims, field: str) -> int | None:
 
 def sections_in(claims: Claims) -> list[str]:
     return claims.named(f"custom.{SECTIONS_FIELD}").replace(",", " ").split()
+
+
+def _named_sections(claims: Claims) -> list[tuple[str, str]]:
+    """Canvas gives the names as a JSON list, in the order of the ids. A key that lacks the field gives none."""
+    try:
+        names = json.loads(claims.named(f"custom.{NAMES_FIELD}"))
+        return [(section, str(name)) for section, name in zip(sections_in(claims), names, strict=True)]
+    except (ValueError, TypeError):
+        return []
 
 
 def persons_for(connection: Connection, wanted: Set[int], newest: datetime) -> dict[int, int]:
@@ -64,12 +74,13 @@ def _is_a_real_student(roles: object) -> bool:
 @transaction.atomic
 def _save(connection: Connection, listed: dict[int, Claims]) -> None:
     subjects = {member.text("user_id")[:255]: user for user, member in listed.items()}
-    saved = save_persons(connection.course.platform, listed.values()).values_list("pk", "subject")
+    saved = set_students(connection.course, listed.values()).values_list("pk", "subject")
     Member.objects.bulk_create(
         (Member(connection=connection, person_id=pk, canvas_id=subjects[subject]) for pk, subject in saved),
         ignore_conflicts=True,
     )
-    sections = {pk: sections_in(Claims(listed[subjects[subject]].raw["message"][0])) for pk, subject in saved}
-    set_groups(connection.course, sections)
+    fields = {pk: Claims(listed[subjects[subject]].raw["message"][0]) for pk, subject in saved}
+    set_groups(connection.course, {pk: sections_in(said) for pk, said in fields.items()})
+    name_groups(connection.course, dict(pair for said in fields.values() for pair in _named_sections(said)))
     connection.listed_at = timezone.now()
     connection.save(update_fields=["listed_at"])

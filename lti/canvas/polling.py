@@ -8,11 +8,13 @@ from django.utils import timezone
 
 from lti.access_codes.reconciling import LATE_NEWS, report_listing
 from lti.access_codes.switching import note_code
+from lti.canvas.class_list import update_members
 from lti.canvas.client import Client
 from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Quiz
 from lti.canvas.quiz_apis import APIS
 from proctoring.attempts.models import Sitting
+from proctoring.workflows.roster import exams_needing_lists
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +24,7 @@ DORMANT_AFTER = timedelta(days=14)
 AFTER_FAILURE = timedelta(seconds=30)
 REST_PER_SECOND_WORKED = 3
 """A large class is read less often, and leaves Canvas and the worker mostly free."""
+CLASS_LIST_LIFE = timedelta(hours=1)
 CLAIM = timedelta(minutes=10)
 
 
@@ -62,6 +65,11 @@ def _read_canvas(quiz: Quiz) -> None:
         if listing := api.attempts(quiz, found):
             report_listing(api, quiz, found.id, listing)
             quiz.reconciled_at = listing.as_of
+    if exams_needing_lists().filter(pk=quiz.exam_id).exists():
+        try:
+            update_members(quiz.connection, asked_at - CLASS_LIST_LIFE)
+        except CanvasError as error:
+            log.warning("The class list of Canvas quiz %s was not read: %s", quiz.pk, error)
 
 
 def _next_run(quiz: Quiz, worked: timedelta) -> datetime | None:

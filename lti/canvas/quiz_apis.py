@@ -153,6 +153,9 @@ class ClassicQuizzes(QuizApi):
             *self._identity(said),
             *texts,
             bool(said["published"]),
+            timedelta(minutes=said["time_limit"]) if said.get("time_limit") else None,
+            _date(said, "lock_at"),
+            opens_at=_date(said, "unlock_at"),
             assignment_id=said["assignment_id"],
             in_gradebook=said["quiz_type"] in {"assignment", "graded_survey"} and not said.get("anonymous_submissions"),
             from_blueprint=bool(said.get("is_master_course_child_content")),
@@ -265,7 +268,8 @@ class NewQuizzes(QuizApi):
             *_texts(said["title"], code, said["instructions"]),
             bool(said["published"]),
             timedelta(seconds=limit) if limit else None,
-            self._moment(said["lock_at"]) if said.get("lock_at") else None,
+            _date(said, "lock_at"),
+            opens_at=_date(said, "unlock_at"),
             assignment_id=int(said["id"]),
         )
 
@@ -314,7 +318,7 @@ class NewQuizzes(QuizApi):
     def _attempt(self, said: Mapping[str, Any], found: ListedQuiz) -> ListedAttempt:
         ended_at, elapsed = self._moment(said["submitted_at"]), parse_duration(str(said.get("elapsed_time") or "?"))
         out_of_time = elapsed and found.time_limit and abs(elapsed - found.time_limit) <= DEADLINE_SLACK
-        locked = found.locks_at and abs(ended_at - found.locks_at) <= DEADLINE_SLACK
+        locked = found.locks_at and abs(ended_at - self.client.clock_offset - found.locks_at) <= DEADLINE_SLACK
         started_at = ended_at - elapsed if elapsed is not None and elapsed >= timedelta() else None
         return ListedAttempt(int(said["id"]), int(said["attempt"]), started_at, ended_at, bool(out_of_time or locked))
 
@@ -338,6 +342,11 @@ def scopes_of(site: Site) -> list[str]:
 
 def _texts(title: object, code: object, instructions: object) -> tuple[str, str, str]:
     return str(title or ""), str(code or ""), str(instructions or "")
+
+
+def _date(said: Mapping[str, Any], name: str) -> datetime | None:
+    """A date in the timetable, which is not corrected for Canvas's clock."""
+    return datetime.fromisoformat(said[name]).astimezone() if said.get(name) else None
 
 
 def _was_sat_since(quiz: Quiz, moment: datetime) -> bool:

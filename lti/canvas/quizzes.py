@@ -15,6 +15,7 @@ from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Connection, Kind, Quiz, Site
 from lti.canvas.quiz_apis import APIS, QuizApi, apis_of, quiz_key
 from proctoring.attempts.models import Exam
+from proctoring.workflows.lms_events import note_exam
 
 
 @dataclass(frozen=True)
@@ -112,9 +113,11 @@ def _listed(api: QuizApi) -> list[ListedQuiz]:
 
 @transaction.atomic
 def _row_for(api: QuizApi, found: ListedQuiz) -> Quiz:
-    connection, switched_off = api.client.connection, {"title": found.title[:255], "enabled": False}
-    new = switched_off | connection.course.platform.exam_defaults
-    exam = Exam.objects.get_or_create(course=connection.course, lms_id=found.key, defaults=new)[0]
+    connection = api.client.connection
+    if (exam := connection.course.exams.filter(lms_id=found.key).first()) is None:
+        exam = note_exam(connection.course, found.key, found.title)
+        exam.enabled = False  # until Canvas has kept the code
+        exam.save(update_fields=["enabled"])
     identity = {"connection": connection, "kind": api.kind, "canvas_id": found.id}
     quiz = Quiz.objects.get_or_create(exam=exam, defaults=identity)[0]
     note_code(quiz, found, timezone.now())

@@ -20,6 +20,7 @@ from lti.handshake import library_registration
 from lti.models import CourseServices, origin_of
 from proctoring.people.class_lists import ClassList, KnownList
 from proctoring.people.models import Course, Membership, Person, Platform, Role
+from proctoring.workflows.accommodations import claim_waiting_in
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ def update_class_list(course: Course, life: timedelta = LIST_LIFE) -> ClassList:
 
     def keep(listed: list[Claims] | None) -> None:
         if listed is not None:
-            _save_students(course, filter(_studies, listed))
+            set_students(course, filter(_studies, listed))
         row.update(asked_at=timezone.now(), answered=listed is not None)
 
     due = Q(asked_at=None) | Q(asked_at__lte=now - life, answered__isnull=False) | Q(asked_at__lt=now - CLAIM)
@@ -83,10 +84,15 @@ def _read(services: CourseServices, described: LibraryRegistration) -> list[Clai
 
 
 def save_persons(platform: Platform, listed: Iterable[Claims]) -> QuerySet[Person]:
-    """Adds those who are new. What a launch said of the others stands, since its details are fuller."""
-    persons = [_person(platform, member) for member in listed]
-    Person.objects.bulk_create(persons, ignore_conflicts=True)
-    return platform.persons.filter(subject__in=[person.subject for person in persons])
+    """Adds those who are new. What a launch said of the others stands, but for an email address that has changed."""
+    persons = {person.subject: person for person in (_person(platform, member) for member in listed)}
+    Person.objects.bulk_create(persons.values(), ignore_conflicts=True)
+    saved = platform.persons.filter(subject__in=persons)
+    for pk, subject, email, number in saved.values_list("pk", "subject", "email", "student_number"):
+        now = {"email": persons[subject].email or email, "student_number": number or persons[subject].student_number}
+        if now != {"email": email, "student_number": number}:
+            Person.objects.filter(pk=pk).update(**now)
+    return saved
 
 
 def _all_pages(services: CourseServices, described: LibraryRegistration) -> Iterator[Claims]:
@@ -123,11 +129,19 @@ def _person(platform: Platform, member: Claims) -> Person:
 
 
 @transaction.atomic
-def _save_students(course: Course, students: Iterable[Claims]) -> None:
+def add_students(course: Course, students: Iterable[Claims]) -> QuerySet[Person]:
     """A role that a launch gave stands: Moodle lists non-editing teachers as learners."""
     listed = save_persons(course.platform, students)
     Membership.objects.bulk_create(
         (Membership(course=course, person_id=pk, role=Role.STUDENT) for pk in listed.values_list("pk", flat=True)),
         ignore_conflicts=True,
     )
+    claim_waiting_in(course, listed)
+    return listed
+
+
+@transaction.atomic
+def set_students(course: Course, students: Iterable[Claims]) -> QuerySet[Person]:
+    listed = add_students(course, students)
     course.memberships.filter(role=Role.STUDENT).exclude(person__in=listed).delete()
+    return listed

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import QuerySet
 
-from proctoring.people.models import Course, GroupMember, Person
+from proctoring.people.models import Course, GroupMember, GroupName, Person
 
 OTHER_EXAMS = "*"
 
@@ -36,3 +36,12 @@ def set_groups(course: Course, groups: Mapping[int, Collection[str]], whole_cour
     GroupMember.objects.filter(pk__in=[held[pair] for pair in held.keys() - stated]).delete()
     new = [GroupMember(course=course, person_id=person, group=group) for person, group in stated - held.keys()]
     GroupMember.objects.bulk_create(new, ignore_conflicts=True)
+
+
+@transaction.atomic
+def name_groups(course: Course, names: Mapping[str, str]) -> None:
+    """Replaces the names of all the course's groups, given by LMS id."""
+    stated = {group[:255]: name[:255] for group, name in names.items()}
+    course.group_names.exclude(group__in=stated).delete()
+    rows = [GroupName(course=course, group=group, name=name) for group, name in stated.items()]
+    GroupName.objects.bulk_create(rows, update_conflicts=True, update_fields=["name"], unique_fields=["course", "group"])

@@ -19,6 +19,10 @@ class Platform(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_open_to_all(self) -> bool:
+        return self.open_until is not None and self.open_until > timezone.now()
+
 
 class Branding(models.Model):
     """How the institution appears to its students."""

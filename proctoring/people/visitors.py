@@ -58,6 +58,10 @@ class Visitor:
     def grants(self) -> list[Grant]:
         return list(self.person.grants.all()) if self.person and not self.acting else []
 
+    @property
+    def is_staff(self) -> bool:
+        return self.has(Right.ADMIT)
+
     def has(self, right: Right) -> bool:
         """In any course."""
         return bool(self.course_ids(right))

@@ -179,6 +179,7 @@ class Dossier:
         cautions = {
             _("The student never submitted. The LMS ended the attempt."): attempt.abandoned,
             _("An instructor had opened this quiz to everyone."): attempt.opened_to_all,
+            _("The outage switch had opened every quiz in the LMS."): attempt.site_opened,
             _("The LMS saved answers from a login other than the one being watched."): attempt.saved_elsewhere,
             str(Cause.OTHER_BROWSER.label): attempt.other_browser,
             str(Cause.PROCTORING_OFF.label): attempt.proctoring_off,

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.accommodations.models import WaitingAccommodation
@@ -11,7 +13,7 @@ from proctoring.attempts.accommodations.scopes import Need, Scope
 from proctoring.attempts.models import Accommodation, Allowance
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.people.models import Person
+from proctoring.people.models import Course, Person
 from proctoring.workflows.exam_settings import allow_while_running
 
 
@@ -45,6 +47,14 @@ def claim_waiting(person: Person, course_id: int | None) -> None:
         with transaction.atomic():
             accommodate(None, [Need(person, Scope(row.platform, row.course, row.exam), frozenset([row.allowance]))])
             row.delete()
+
+
+def claim_waiting_in(course: Course, persons: QuerySet[Person]) -> None:
+    """For a class list, so that a student who has yet to open Sameface is known to be exempt."""
+    waiting = WaitingAccommodation.objects.filter(Q(course=course) | Q(course=None), platform=course.platform_id)
+    for person in persons.alias(number=Lower("student_number")).filter(number__in=waiting.values("student_number")):
+        claim_waiting(person, None)
+        claim_waiting(person, course.pk)
 
 
 def _give(staff: Person | None, scope: Scope, students: dict[Person, set[str]]) -> None:

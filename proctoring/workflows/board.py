@@ -47,6 +47,7 @@ WENT_ON: dict[str, Any] = {
     Cause.BLOCKED: Basis.BLOCKED.label,
     Cause.STAFF: _("Went in on an earlier admission"),
     Cause.OPENED_TO_ALL: _("Went in while the quiz was open to everyone"),
+    Cause.SITE_OPENED: _("Went in while the outage switch was on"),
     Cause.PROCTORING_OFF: _("Sat while proctoring was off"),
 }
 """A student who went round the check, or whose enrolment was rejected, is an officer's business instead."""

@@ -1,10 +1,11 @@
 """What an LMS tells us. Any of it may arrive twice, late or out of order."""
 
-from datetime import datetime
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.formats import date_format
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
@@ -30,6 +31,21 @@ def note_exam(course: Course, lms_id: str, title: str = "") -> Exam:
     return Exam.objects.update_or_create(course=course, lms_id=lms_id, defaults=stated, create_defaults=new)[0]
 
 
+@dataclass(frozen=True)
+class Times:
+    """A quiz's own, without any student's or group's overrides."""
+
+    opens_at: datetime | None
+    closes_at: datetime | None
+    time_limit: timedelta | None
+
+
+def note_times(exam: Exam, times: Times) -> None:
+    if any(getattr(exam, name) != value for name, value in asdict(times).items()):
+        Exam.objects.filter(pk=exam.pk).update(**asdict(times))
+        vars(exam).update(asdict(times))
+
+
 @transaction.atomic
 def switch_exam(
     course: Course, lms_id: str, title: str, enabled: bool, copied_from: str = "", by: Person | None = None
@@ -53,12 +69,22 @@ def open_to_all(exam: Exam, at: datetime, until: datetime | None, by: Person | N
     Exam.objects.filter(pk=exam.pk).update(open_until=until)
     record(by, Action.CHANGED_SETTINGS, exam, platform=exam.course.platform, changes=[change])
     if until:
-        excuse_running(exam, at, opened_to_all=True)
+        excuse_running(exam.attempts.all(), at, opened_to_all=True)
 
 
-def excuse_running(exam: Exam, at: datetime, **facts: bool) -> None:
+def open_site(platform: Platform, at: datetime, until: datetime | None, by: Person | None) -> None:
+    """Notes that the outage switch opens every proctored quiz. With no `until`, it was ended early."""
+    if until:
+        excuse_running(Attempt.objects.filter(exam__course__platform=platform, exam__enabled=True), at, site_opened=True)
+    was = Platform.objects.get(pk=platform.pk).open_until
+    change = Change(_("Outage switch on until"), was if was and was > at else None, until)
+    Platform.objects.filter(pk=platform.pk).update(open_until=until)
+    record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=[change])
+
+
+def excuse_running(attempts: QuerySet[Attempt], at: datetime, **facts: bool) -> None:
     """Students who were sitting when the gate was taken away may turn the camera off."""
-    for attempt in exam.attempts.filter(Q(ended_at=None) | Q(ended_at__gt=at), started_at__lte=at).order_by("pk"):
+    for attempt in attempts.filter(Q(ended_at=None) | Q(ended_at__gt=at), started_at__lte=at).order_by("pk"):
         confirm(attempt, started_at=None, ended_at=None, **facts)
 
 
@@ -80,7 +106,7 @@ def reset_exam(exam: Exam, at: datetime, by: Person | None) -> None:
     if exam.removed_at or not exam.attempts.exclude(pk__in=later).exists():
         return
     same = Exam.objects.filter(pk=exam.pk)
-    kept = same.values("course_id", "lms_id", "title", "enabled", *Exam.SETTINGS).get()
+    kept = same.values("course_id", "lms_id", "title", "enabled", *Times.__annotations__, *Exam.SETTINGS).get()
     title = _("%(title)s (until %(day)s)") % {"title": exam.title[:220], "day": date_format(localdate(at), "j M Y")}
     same.update(lms_id=f"{exam.lms_id[:220]}{BEFORE_RESET}{exam.pk}", title=title)
     later.update(exam=Exam.objects.create(**kept))
@@ -116,7 +142,7 @@ def reported_attempt(exam: Exam, person: Person, number: int, lms_id: str) -> At
 def confirm(
     attempt: Attempt, *, started_at: datetime | None = None, ended_at: datetime | None = None, **facts: bool
 ) -> Attempt:
-    """`facts` are any of `opened_to_all`, `proctoring_off`, `saved_elsewhere`, `other_browser` and `abandoned`."""
+    """`facts` are any of the attempt's flags that an LMS confirms, such as `opened_to_all` or `abandoned`."""
     attempt = lock(attempt.pk)
     times = {name: at for name, at in {"started_at": started_at, "ended_at": ended_at}.items() if at}
     Attempt.objects.filter(pk=attempt.pk).update(**times, **facts)

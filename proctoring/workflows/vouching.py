@@ -27,7 +27,7 @@ def admit(browser: Browser, staff: Person, how: str) -> None:
 def confirm_sittings(attempt: Attempt, staff: Person, how: str) -> Attempt:
     """Covers the sittings so far that lack a check. The caller holds the attempt's lock."""
     covered = attempt.sittings.filter(confirmation=None)
-    if attempt.cause not in {Cause.OPENED_TO_ALL, Cause.PROCTORING_OFF}:
+    if attempt.cause not in {Cause.OPENED_TO_ALL, Cause.PROCTORING_OFF, Cause.SITE_OPENED}:
         covered = covered.exclude(Q(basis=Basis.CHECKED, excused_at=None))
     unlike = Watch.objects.filter(sitting__in=covered, passed_check=None).exclude(enrolment=None)
     unlike.update(enrolment=None, wants_own_face=True)

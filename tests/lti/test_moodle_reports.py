@@ -6,10 +6,13 @@ from importlib import import_module
 
 import pytest
 from django.apps import apps
+from django.urls import reverse
 from django.utils import timezone
 
 from lti import claims as names
 from lti.group_claims import GROUPS
+from lti.reports import act_on_waiting_reports
+from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.models import Attempt, Cause, Exam, Result
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.models import Action, Entry
@@ -18,6 +21,7 @@ from tests.kit.platform import INSTRUCTOR, SigningPlatform
 from tests.kit.rows import a_person, signed_in
 
 pytestmark = pytest.mark.django_db
+DAY = 86400
 
 
 @pytest.fixture
@@ -65,7 +69,7 @@ def test_a_roster_moves_students_between_groups_and_ends_a_role(lms, client):
         assert sum(lms.report("counts", {GROUPS: {"sees": ["a"]}}).json()["counts"].values()) == seen
     lms.report("roster", staff={"tutor": {"role": None}}, groups={})
     assert client.get(url).status_code == 404
-    assert lms.report("poll").json()["courses"] == []
+    assert [course["staff"] for course in lms.report("poll").json()["courses"]] == [[]]
 
 
 @pytest.mark.parametrize("groups", [["a"], {"a": "student-1"}, {"a": [1]}, None])
@@ -82,6 +86,7 @@ def test_a_role_lasts_only_as_long_as_its_course_is_polled(lms, client):
     (after,) = lms.report("poll").json()["courses"]
     assert (after["id"], after["staff"], after["version"] != before["version"]) == ("course-1", ["tutor"], True)
     StaffAccess.objects.update(launched_at=timezone.now() - timedelta(days=1))
+    Attempt.objects.update(created_at=timezone.now() - timedelta(days=2))
     assert (lms.report("poll").json()["courses"], client.get(url).status_code) == ([], 404)
 
 
@@ -121,3 +126,70 @@ def test_deleting_a_quiz_ends_its_attempts_and_keeps_them(lms):
     lms.report("deleted", at=(deleted := ago(5)))
     assert Exam.objects.values_list("enabled", "removal").get() == (False, Exam.Removal.DELETED)
     assert abs(Attempt.objects.get().ended_at - moment_of(deleted)) < timedelta(seconds=10)
+
+
+def times(opens_in, lasts=3600, limit=1800):
+    return {"opens_at": ago(-opens_in), "closes_at": ago(-opens_in - lasts), "time_limit": limit}
+
+
+def test_a_quizs_times_are_kept_as_stated_and_repeated_in_the_poll(lms):
+    for event, said in [("switched", times(DAY)), ("scheduled", {"opens_at": 0, "closes_at": 5, "time_limit": 0})]:
+        lms.report(event, enabled=True, times=said)
+        assert lms.report("poll").json()["times"] == {"quiz-1": list(said.values())}
+    lms.report("switched", enabled=True)  # as an older plugin does
+    assert Exam.objects.values_list("opens_at", "closes_at", "time_limit").get() == (None, moment_of(5), None)
+    assert lms.report("scheduled", times={"opens_at": "soon"}).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("opens_in", "lasts", "asked"),
+    [(DAY, 3600, True), (-9 * DAY, 10 * DAY, True), (90 * DAY, 3600, False), (-3 * DAY, 3600, False)],
+)
+def test_a_class_list_is_asked_for_only_round_an_exam(lms, opens_in, lasts, asked):
+    lms.report("switched", enabled=True, times=times(opens_in, lasts))
+    assert [course["exams"] for course in lms.report("poll").json()["courses"]] == [["quiz-1"]] * asked
+
+
+def test_a_class_list_fills_the_course_though_nobody_has_opened_sameface(lms):
+    sat(lms)
+    WaitingAccommodation.objects.create(platform=lms.platform, student_number="b2", allowance="no_biometrics")
+    students = {
+        "student-1": {"name": "One", "email": "one@example.org"},
+        "student-2": {"name": "Two", "email": "two@example.org", "lis_person_sourcedid": "B2"},
+        "student-3": {"name": "Three"},
+    }
+    lms.report("students", students=students)
+    for name in ("Old name", "Room 1"):
+        roster = {"groups": {"a": ["student-2", "9"]}, "group_names": {"a": name}, "staff": {}}
+        lms.report("roster", enrolled=["student-1", "student-2", "9"], **roster)
+    course = Exam.objects.get().course
+    assert sorted(course.memberships.values_list("person__email", flat=True)) == ["one@example.org", "two@example.org"]
+    assert list(course.group_names.values_list("group", "name")) == [("a", "Room 1")]
+    assert course.group_members.get().person.accommodations.get().allowance == "no_biometrics"
+    for bad in (["a"], {"a": "b"}, {"": {}}, {str(number): {} for number in range(1001)}):
+        assert lms.report("students", students=bad).status_code == 400
+
+
+def test_the_outage_switch_is_logged_shown_to_staff_and_blames_no_instructor(lms, client):
+    lms.report("started", at=ago(600))
+    lms.report("site_opened", at=ago(590), open_until=ago(-600), by={"sub": "office", "name": "Exam Office"})
+    act_on_waiting_reports()
+    lms.report("ended", started_at=ago(600))
+    sat(lms, "student-2", site_opened=True)
+    assert set(Attempt.objects.values_list("result", "cause")) == {(Result.INCOMPLETE, Cause.SITE_OPENED)}
+    assert Entry.objects.get(action=Action.CHANGED_SETTINGS).actor.name == "Exam Office"
+    url = open_results(lms, client, manage="true")
+    assert ("The outage switch is on until" in client.get(url).text, "instructor had" in client.get(url).text) == (1, 0)
+    lms.report("site_opened")
+    act_on_waiting_reports()
+    assert "The outage switch is on until" not in client.get(url).text
+
+
+def test_an_officer_comes_in_from_outside_any_course(lms, client):
+    launch = {names.CONTEXT: None, names.ROLES: [], names.CUSTOM: {"sameface_page": "home", "sameface_acting": "false"}}
+    lms.launch(client, launch)
+    assert lms.report("poll").json()["granted"] == []
+    lms.platform.persons.get().grants.create(kind="officer")
+    assert lms.report("poll").json()["granted"] == ["student-1"]
+    assert client.get(lms.launch(client, launch).url).url == reverse("review:queue")
+    assert not lms.platform.courses.exists()

@@ -48,6 +48,7 @@ class Cause(models.TextChoices):
     STAFF = "staff", _("A browser went in on an admission that staff had given before it arrived.")
     NO_CHECK = "no_check", _("The student never reached Sameface's check.")
     OPENED_TO_ALL = "opened_to_all", _("Unmonitored, because an instructor had opened the quiz to everyone.")
+    SITE_OPENED = "site_opened", _("Unmonitored, because the outage switch had opened every quiz in the LMS.")
     SAVED_ELSEWHERE = "saved_elsewhere", _("The LMS saved answers from a login other than the one being watched.")
     OTHER_BROWSER = "other_browser", _("The quiz was opened or answered in a second browser, under the same login.")
     PROCTORING_OFF = "proctoring_off", _("Sat with proctoring off, for all or part of the attempt.")
@@ -86,6 +87,10 @@ WENT_IN_UNCHECKED = (
 UNLIKE_PREDECESSOR = _("The student enrolled again, and the face did not match their confirmed enrolment.")
 
 
+UNGATED = (Cause.PROCTORING_OFF, Cause.OPENED_TO_ALL, Cause.SITE_OPENED)
+"""The ways in which an LMS lets a student sit without Sameface. Each is also a field of the attempt."""
+
+
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def begun(self) -> Self:
         """Without launches that led to nothing, not even a try at the check."""
@@ -119,6 +124,7 @@ class Attempt(models.Model):
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
     opened_to_all = models.BooleanField(default=False)
+    site_opened = models.BooleanField(default=False, help_text="The outage switch was on for some of it.")
     saved_elsewhere = models.BooleanField(default=False)
     other_browser = models.BooleanField(default=False)
     proctoring_off = models.BooleanField(default=False)
@@ -163,7 +169,7 @@ class Attempt(models.Model):
     @property
     def why_ungated(self) -> str:
         """The cause, if the LMS let the student sit without Sameface."""
-        return Cause.PROCTORING_OFF if self.proctoring_off else Cause.OPENED_TO_ALL if self.opened_to_all else ""
+        return next((cause for cause in UNGATED if getattr(self, cause)), "")
 
     @property
     def qualification(self) -> str:

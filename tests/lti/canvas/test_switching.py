@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.db import connection
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -214,3 +217,21 @@ def test_adding_and_removing_the_link_leaves_any_instructions_as_they_were(instr
 def test_the_link_is_found_after_canvas_s_editor_has_rewritten_it():
     link = "<a class='inline_disabled' rel='noopener' href='/r?url=x%3fsameface_quiz%3dclassic-3'><span>Go</span></a>"
     assert links.without_link(f'<p style="color: red">\n{link}</p><p>Mine {link}</p>') == "<p>Mine </p>"
+
+
+def test_a_coming_quiz_brings_its_times_its_class_and_the_sections_names(teacher, kind):
+    opens = timezone.now().replace(microsecond=0) + timedelta(days=90)
+    student = teacher.canvas.enrol(teacher.course)
+    teacher.course.sections[student] = [2, 3]
+    quiz = teacher.proctor(kind, unlock_at=opens, lock_at=opens + timedelta(hours=2), time_limit=timedelta(minutes=45))
+    course = row_of(quiz).exam.course
+    listed = course.memberships.filter(role="student").values_list("person__email", flat=True)
+    compared(quiz)
+    assert not listed.all()
+
+    quiz.unlock_at -= timedelta(days=80)
+    compared(quiz)
+    exam = row_of(quiz).exam
+    assert (exam.opens_at, exam.closes_at, exam.time_limit) == (quiz.unlock_at, quiz.lock_at, quiz.time_limit)
+    assert list(listed.all()) == [f"{student.id}@example.org"]
+    assert dict(course.group_names.values_list("group", "name")) == {"2": "Lab 2, Monday", "3": "Lab 3, Monday"}

@@ -1,6 +1,7 @@
 """Launches, dynamic registration and the class list."""
 
 import html
+import json
 import secrets
 
 from lti import claims as names
@@ -54,6 +55,8 @@ def _custom(canvas, course, user, masquerader=None):
         "$Canvas.user.id": str(user.id),
         "$Canvas.membership.roles": ",".join(_enrolments(course, user)),
         "$Canvas.course.sectionIds": ",".join(map(str, course.sections.get(user, [1]))),
+        # doc/api/tools_variable_substitutions.md: JSON, in the order of the ids.
+        "$com.instructure.User.sectionNames": json.dumps([f"Lab {n}, Monday" for n in course.sections.get(user, [1])]),
         "$Canvas.course.sectionRestricted": user in course.limited_to_section,
     }
     if masquerader:
@@ -105,6 +108,7 @@ def members(canvas, request, course_id):
     page, headers = paged(canvas, request, list(course.enrolments.items()), "limit", 50)
     for user, enrolment in page:
         listed.append({"status": "Active", "name": user.name, "user_id": user.subject, "roles": ROLES[enrolment]})
+        listed[-1]["email"] = f"{user.id}@example.org"
         if request.query.get("rlid") == course.context_id:
             listed[-1]["message"] = [{names.CUSTOM: _custom(canvas, course, user)}]
     return Reply({"context": {"id": course.context_id}, "members": listed}, headers=headers)

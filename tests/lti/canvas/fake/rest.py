@@ -116,8 +116,10 @@ def enrolments(canvas, request, course_id):
 
 
 def _quiz_json(quiz):
-    said = {"title": quiz.title, "published": quiz.published, "lock_at": None}
+    said = {"title": quiz.title, "published": quiz.published, "lock_at": iso(quiz.lock_at)}
+    said["unlock_at"] = iso(quiz.unlock_at)
     if quiz.kind == "classic":
+        said["time_limit"] = quiz.time_limit and quiz.time_limit // timedelta(minutes=1)
         said |= {"quiz_type": "assignment" if quiz.graded else "practice_quiz", "assignment_id": quiz.assignment_id}
         return said | {"id": quiz.id, "description": quiz.instructions, "access_code": quiz.code}
     settings = {

@@ -62,6 +62,8 @@ class Quiz:
     instructions: str | None = "<p>Answer every question.</p>"
     published: bool = True
     time_limit: timedelta | None = None
+    unlock_at: datetime | None = None
+    lock_at: datetime | None = None
     id: int = _id()
     attempts: dict = field(default_factory=dict)
     """Lists, by user."""
