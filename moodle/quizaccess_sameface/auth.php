@@ -52,7 +52,7 @@ if ((!isloggedin() || ($inshell && !gate::is_browser_named())) && !optional_para
     ) {
         throw new moodle_exception('invalidrequest');
     }
-    [$course, $cm] = $hint[1] === 'attempts' ? [null, null] : get_course_and_cm_from_cmid($hint[2]);
+    [$course, $cm] = in_array($hint[1], ['attempts', 'home']) ? [null, null] : get_course_and_cm_from_cmid($hint[2]);
     require_login($course, false, $cm, false, true);
     if ($request['login_hint'] !== (string) $USER->id) {
         throw new moodle_exception('invalidrequest');

@@ -63,3 +63,16 @@ function quizaccess_sameface_myprofile_navigation(\core_user\output\myprofile\tr
         $tree->add_node(new \core_user\output\myprofile\node('miscellaneous', 'sameface', $title, null, $url));
     }
 }
+
+/**
+ * Puts the page that switches many quizzes in a category's menu.
+ *
+ * @param navigation_node $menu The category's menu.
+ * @param context_coursecat $context The category.
+ */
+function quizaccess_sameface_extend_navigation_category_settings(navigation_node $menu, context_coursecat $context): void {
+    if (has_capability('quizaccess/sameface:manage', $context)) {
+        $url = new \core\url('/mod/quiz/accessrule/sameface/quizzes.php', ['categoryid' => $context->instanceid]);
+        $menu->add(get_string('bulktitle', 'quizaccess_sameface'), $url, navigation_node::TYPE_SETTING, null, 'sameface');
+    }
+}

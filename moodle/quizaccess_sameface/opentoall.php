@@ -38,7 +38,7 @@ if (data_submitted()) {
     redirect($cm->url);
 }
 
-$open = proctored_quiz::is_gated($cm->instance);
+$open = (proctored_quiz::row($cm->instance)->openuntil ?? 0) <= time();
 $action = $open ? 'opentoall' : 'requireagain';
 $label = get_string($action, 'quizaccess_sameface');
 $PAGE->set_title($label);

@@ -35,5 +35,6 @@ require_login($course, false, $cm);
 require_capability('quizaccess/sameface:viewresults', context_course::instance($course->id));
 
 // The results should not lag behind what Moodle knows.
+outbox::send(['quizid' => outbox::SITE]);
 outbox::send(['quizid' => $cm->instance]);
 redirect((new launch(tool::get(), $cm, 'results', optional_param('attempt', 0, PARAM_INT)))->login_url());

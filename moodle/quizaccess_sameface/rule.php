@@ -20,6 +20,7 @@ use mod_quiz\quiz_attempt;
 use mod_quiz\quiz_settings;
 use quizaccess_sameface\attempts;
 use quizaccess_sameface\gate;
+use quizaccess_sameface\outage_switch;
 use quizaccess_sameface\outbox;
 use quizaccess_sameface\proctored_quiz;
 use quizaccess_sameface\roster;
@@ -109,8 +110,15 @@ class quizaccess_sameface extends access_rule_base {
         global $PAGE, $SCRIPT, $USER;
         $gated = proctored_quiz::is_gated($this->quiz->id);
         $row = proctored_quiz::row($this->quiz->id);
-        $description = $gated ? ($row->startonly ? 'descriptionstart' : 'description') : 'descriptionopen';
-        $lines = [get_string($description, 'quizaccess_sameface', userdate($row->openuntil))];
+        $description = match (true) {
+            $gated => $row->startonly ? 'descriptionstart' : 'description',
+            $row->openuntil < outage_switch::until() => 'descriptionoutage',
+            default => 'descriptionopen',
+        };
+        $lines = [get_string($description, 'quizaccess_sameface', userdate(max($row->openuntil, outage_switch::until())))];
+        if ($gated && $row->waitsforstaff) {
+            $lines[] = get_string('descriptionwait', 'quizaccess_sameface');
+        }
         if ($SCRIPT !== '/mod/quiz/view.php') {
             return $lines;
         }
@@ -118,7 +126,7 @@ class quizaccess_sameface extends access_rule_base {
             $lines[] = get_string('notconnected', 'quizaccess_sameface');
         }
         $lines[] = $this->may_view_results() ? $this->counts() : '';
-        $lines[] = $this->buttons($gated);
+        $lines[] = $this->buttons($row->openuntil > time());
 
         $unfinished = quiz_get_user_attempt_unfinished($this->quiz->id, $USER->id);
         if ($this->is_gated() && !($unfinished && $unfinished->state === quiz_attempt::OVERDUE)) {
@@ -165,6 +173,9 @@ class quizaccess_sameface extends access_rule_base {
 
     #[\Override]
     public static function save_settings($quiz) {
+        if (proctored_quiz::is_on($quiz->id)) {
+            outbox::add($quiz->id, 'scheduled', []);
+        }
         // Code that updates a quiz without the form leaves the setting alone.
         $context = context_module::instance($quiz->coursemodule);
         if (isset($quiz->samefaceenabled) && has_capability('quizaccess/sameface:manage', $context)) {
@@ -241,10 +252,10 @@ class quizaccess_sameface extends access_rule_base {
     /**
      * What the current user can do from the quiz's page.
      *
-     * @param bool $gated Whether the gate is in place.
+     * @param bool $opened Whether a teacher has opened the quiz to everyone.
      * @return string HTML.
      */
-    private function buttons(bool $gated): string {
+    private function buttons(bool $opened): string {
         $context = $this->quizobj->get_context();
         $buttons = [];
         if ($this->may_view_results()) {
@@ -253,8 +264,8 @@ class quizaccess_sameface extends access_rule_base {
             $buttons[] = $this->button('mine', 'practise');
             $buttons[] = $this->button('mine', 'myattempts', params: ['cmid' => 0]);
         }
-        if (has_capability('quizaccess/sameface:opentoall', $context)) {
-            $buttons[] = $this->button('opentoall', $gated ? 'opentoall' : 'requireagain');
+        if (has_capability('quizaccess/sameface:opentoall', $context) && ($opened || !outage_switch::is_on())) {
+            $buttons[] = $this->button('opentoall', $opened ? 'requireagain' : 'opentoall');
         }
         return implode(' ', $buttons);
     }

@@ -38,6 +38,7 @@ if ($tool?->type->clientid !== required_param('client_id', PARAM_RAW)) {
 echo json_encode([
     'active' => true,
     'groups' => true,
+    'times' => true,
     'time' => time(),
     'cron' => get_config('tool_task', 'lastcronstart') > time() - 10 * MINSECS,
     'reachable' => (bool) $tool->fetch_keys(),

@@ -25,8 +25,8 @@
 defined('MOODLE_INTERNAL') || die();
 
 $plugin->component = 'quizaccess_sameface';
-$plugin->version = 2027010400;
-$plugin->release = '0.3.0';
+$plugin->version = 2027010401;
+$plugin->release = '0.4.0';
 $plugin->requires = 2024100700;
 $plugin->maturity = MATURITY_BETA;
 $plugin->dependencies = ['mod_lti' => 2024100700];

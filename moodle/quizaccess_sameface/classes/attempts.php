@@ -90,6 +90,22 @@ final class attempts {
     }
 
     /**
+     * When the attempt that is under way began or, if a teacher has reopened it, began again.
+     *
+     * @return int|null Null if there is none.
+     */
+    public function under_way_since(): ?int {
+        if (!$attempt = $this->in_progress()) {
+            return null;
+        }
+        $row = $this->latest();
+        if ($row && $row->attemptid == $attempt->id && !$row->timeended) {
+            return (int) $row->timestarted;
+        }
+        return $this->knows($attempt->id) ? time() : (int) $attempt->timestart;
+    }
+
+    /**
      * The current row, made if need be. If it is new to Moodle's attempt, Sameface is told of the start.
      *
      * @param \stdClass|null $attempt Moodle's attempt, if it has started.
@@ -109,10 +125,12 @@ final class attempts {
             $row->attemptid = $attempt->id;
             $DB->update_record(self::TABLE, ['id' => $row->id, 'attemptid' => $attempt->id, 'timestarted' => $row->timestarted]);
             $off = $wasoff || !proctored_quiz::is_on($row->quizid);
+            $lifted = fn($until) => !$off && proctored_quiz::lifts($until, $row->quizid, $row->userid) && !gate::holds_lease($row);
             outbox::add($row->quizid, 'started', [
                 'at' => $row->timestarted,
                 'attempt_id' => $this->reported_id($row),
-                'opened_to_all' => !$off && !proctored_quiz::is_gated($row->quizid, $row->userid) && !gate::holds_lease($row),
+                'opened_to_all' => $lifted(proctored_quiz::row($row->quizid)->openuntil ?? 0),
+                'site_opened' => $lifted(outage_switch::until()),
                 'proctoring_off' => $off,
             ], $row);
         }
@@ -146,6 +164,8 @@ final class attempts {
             'attempt_id' => $this->reported_id($row),
             'started_at' => (int) $row->timestarted,
             'abandoned' => $abandoned,
+            // Sameface may have heard of the switch before it heard of the start.
+            'site_opened' => !$abandoned && outage_switch::until() > $row->timestarted,
         ], $row);
     }
 

@@ -28,7 +28,7 @@ enum gate_state: string {
     case WATCHED = 'watched';
     // It was sitting the quiz when Sameface went down.
     case EXCUSED = 'excused';
-    // A teacher has lifted the gate.
+    // A teacher, or the outage switch, has lifted the gate.
     case LIFTED = 'lifted';
 
     // A teacher has switched proctoring off.

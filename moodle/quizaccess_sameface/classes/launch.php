@@ -27,13 +27,13 @@ use core\url;
  */
 final class launch {
     /** @var string The form of lti_message_hint: what to launch, the course module, and for a record Moodle's attempt. */
-    public const HINT = '/^sameface:(start|end|results|link|practise|attempts):(\d+)(?::(\d+))?$/';
+    public const HINT = '/^sameface:(start|end|results|link|practise|attempts|home):(\d+)(?::(\d+))?$/';
 
     /**
      * Constructor.
      *
      * @param tool $tool Sameface.
-     * @param \cm_info|null $cm A quiz; for "link" an external tool activity; for "attempts" none.
+     * @param \cm_info|null $cm A quiz; for "link" an external tool activity; for "attempts" and "home" none.
      * @param string $kind One of the kinds in HINT.
      * @param int $attemptid For "results", Moodle's attempt whose record is wanted.
      */
@@ -115,7 +115,7 @@ final class launch {
             'sameface_acting' => json_encode(\core\session\manager::is_loggedinas()),
         ];
         $link = match ($this->kind) {
-            'attempts' => 'attempts',
+            'attempts', 'home' => $this->kind,
             'link' => (string) $this->cm->instance,
             default => tool::resource_link($this->cm->instance),
         };
@@ -123,14 +123,14 @@ final class launch {
         if ($this->kind === 'results') {
             $custom += ['sameface_exam' => $link, 'sameface_exam_title' => $claims[token_checker::LTI . 'resource_link']['title']];
             $custom += array_filter(['sameface_attempt' => (string) $this->attemptid]);
-        } else if (in_array($this->kind, ['practise', 'attempts'])) {
+        } else if (in_array($this->kind, ['practise', 'attempts', 'home'])) {
             $custom += ['sameface_page' => $this->kind];
         }
         [$messagetype, $particular] = match ($this->kind) {
             'start' => ['LtiStartProctoring', $this->start_claims()],
             'end' => ['LtiEndAssessment', $this->end_claims()],
             'results', 'link' => ['LtiResourceLinkRequest', $this->link_claims()],
-            'practise', 'attempts' => ['LtiResourceLinkRequest', isguestuser() ? throw new \moodle_exception('noguest') : []],
+            default => ['LtiResourceLinkRequest', isguestuser() ? throw new \moodle_exception('noguest') : []],
         };
         $role = 'http://purl.imsglobal.org/vocab/lis/v2/membership#' . ($staff ? 'Instructor' : 'Learner');
         return $this->tool->sign($messagetype, $claims + $particular + [
@@ -139,7 +139,7 @@ final class launch {
             'name' => fullname($USER, true),
             'given_name' => $USER->firstname,
             'family_name' => $USER->lastname,
-            'email' => $this->tool->config['sendemailaddr'] == LTI_SETTING_ALWAYS ? $USER->email : '',
+            'email' => $this->tool->email_of($USER),
             token_checker::LTI . 'lis' => ['person_sourcedid' => $USER->idnumber],
             token_checker::LTI . 'roles' => $this->cm ? [$role] : [],
             token_checker::LTI . 'custom' => $custom,

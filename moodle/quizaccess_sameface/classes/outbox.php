@@ -27,6 +27,9 @@ final class outbox {
     /** @var string The table. */
     public const TABLE = 'quizaccess_sameface_report';
 
+    /** @var int In place of a quiz, for a report about the whole site. */
+    public const SITE = 0;
+
     /** @var int Seconds for which one failed call vouches for an outage. A sitting student's page asks again sooner. */
     private const OUTAGE_STEP = 30;
 
@@ -60,6 +63,16 @@ final class outbox {
         if ($event !== 'outage' && self::$added++ < self::AT_ONCE) {
             \core_shutdown_manager::register_function(fn() => $DB->is_transaction_started() || self::send($about));
         }
+    }
+
+    /**
+     * The claim that says who made a change. Under "Log in as", it is the real user. Cron is nobody.
+     *
+     * @return array
+     */
+    public static function actor(): array {
+        $user = \core\session\manager::get_realuser();
+        return CLI_SCRIPT || empty($user->id) ? [] : ['by' => ['sub' => (string) $user->id, 'name' => fullname($user, true)]];
     }
 
     /**
@@ -136,7 +149,7 @@ final class outbox {
      */
     private static function claims(\stdClass $report): array {
         $claims = ['event' => $report->event] + json_decode($report->claims, true);
-        if (!isset($claims[token_checker::LTI . 'context'])) {
+        if ($report->quizid != self::SITE && !isset($claims[token_checker::LTI . 'context'])) {
             $claims += tool::quiz_claims($report->quizid);
         }
         if (isset($claims['until'])) {

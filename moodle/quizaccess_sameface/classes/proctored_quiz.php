@@ -66,7 +66,7 @@ final class proctored_quiz {
     }
 
     /**
-     * Whether a quiz is proctored, and its gate has not been lifted.
+     * Whether a quiz is proctored, and neither a teacher nor the outage switch has lifted its gate.
      *
      * An attempt that was under way while it was lifted stays so, since Sameface may still be down.
      *
@@ -76,11 +76,19 @@ final class proctored_quiz {
      */
     public static function is_gated(int $quizid, int $userid = 0): bool {
         $row = self::row($quizid);
-        if (!$row || $row->timeoff || $row->openuntil > time()) {
-            return false;
-        }
-        $attempt = $row->openuntil ? (new attempts($quizid, $userid))->in_progress() : null;
-        return !$attempt || $attempt->timestart >= $row->openuntil;
+        return $row && !$row->timeoff && !self::lifts(max($row->openuntil, outage_switch::until()), $quizid, $userid);
+    }
+
+    /**
+     * Whether an opening holds for a student: it has yet to end, or their attempt was under way before it did.
+     *
+     * @param int $until When it ends or ended, or 0 if there was none.
+     * @param int $quizid The quiz.
+     * @param int $userid The student, or 0 for one who has yet to start.
+     * @return bool
+     */
+    public static function lifts(int $until, int $quizid, int $userid): bool {
+        return $until > time() || ($until && $userid && ((new attempts($quizid, $userid))->under_way_since() ?? $until) < $until);
     }
 
     /**
@@ -101,7 +109,7 @@ final class proctored_quiz {
             $DB->insert_record(self::TABLE, ['quizid' => $quizid]);
         }
         $origin = $copiedfrom ? ['copied_from' => tool::resource_link($copiedfrom)] : [];
-        outbox::add($quizid, 'switched', ['enabled' => $on] + $origin + self::actor());
+        outbox::add($quizid, 'switched', ['enabled' => $on] + $origin + outbox::actor());
         if ($on) {
             self::report_missed_attempts($quizid, $row->timeoff ?? time());
         }
@@ -120,7 +128,7 @@ final class proctored_quiz {
         }
         $until = $open ? time() + self::OPEN_FOR : 0;
         $DB->set_field(self::TABLE, 'openuntil', $until, ['quizid' => $cm->instance]);
-        outbox::add($cm->instance, 'opened', array_filter(['open_until' => $until]) + self::actor());
+        outbox::add($cm->instance, 'opened', array_filter(['open_until' => $until]) + outbox::actor());
         event\gate_updated::create(['context' => $cm->context, 'other' => ['opentoall' => $open]])->trigger();
     }
 
@@ -140,7 +148,7 @@ final class proctored_quiz {
         }
         if ($emptied) {
             $DB->delete_records(attempts::TABLE, ['quizid' => $cm->instance]);
-            outbox::add($cm->instance, 'reset', self::actor());
+            outbox::add($cm->instance, 'reset', outbox::actor());
         }
     }
 
@@ -152,7 +160,7 @@ final class proctored_quiz {
     public static function delete(int $quizid): void {
         global $DB;
         if (self::row($quizid)) {
-            outbox::add($quizid, 'deleted', self::actor());
+            outbox::add($quizid, 'deleted', outbox::actor());
         }
         outbox::outlive_quiz($quizid);
         $DB->delete_records(self::TABLE, ['quizid' => $quizid]);
@@ -178,15 +186,5 @@ final class proctored_quiz {
                 $attempts->end($row, $attempt->timefinish ?: $attempt->timemodified, !$attempt->timefinish);
             }
         }
-    }
-
-    /**
-     * The claim that says who made a change. Under "Log in as", it is the real user. Cron is nobody.
-     *
-     * @return array
-     */
-    private static function actor(): array {
-        $user = \core\session\manager::get_realuser();
-        return CLI_SCRIPT || empty($user->id) ? [] : ['by' => ['sub' => (string) $user->id, 'name' => fullname($user, true)]];
     }
 }

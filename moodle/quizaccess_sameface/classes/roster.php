@@ -70,11 +70,22 @@ final class roster {
                 $limiting = array_merge($limiting, $limit['sees'] ?? [], ...array_values(array_filter((array) $limit['sees_in'])));
             }
         }
+        return ['staff' => (object) ($staff + self::nobody($userids)), 'groups' => self::members(array_unique($limiting))];
+    }
+
+    /**
+     * Who is in these groups.
+     *
+     * @param array $groupids The groups.
+     * @return \stdClass Users' ids by group.
+     */
+    public static function members(array $groupids): \stdClass {
+        global $DB;
         $groups = [];
-        foreach ($DB->get_records_list('groups_members', 'groupid', array_unique($limiting), 'id') as $member) {
+        foreach ($DB->get_records_list('groups_members', 'groupid', $groupids, 'id') as $member) {
             $groups[$member->groupid][] = (string) $member->userid;
         }
-        return ['staff' => (object) ($staff + self::nobody($userids)), 'groups' => (object) $groups];
+        return (object) $groups;
     }
 
     /**

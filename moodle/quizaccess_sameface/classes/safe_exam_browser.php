@@ -29,9 +29,9 @@ use quizaccess_seb\template;
  */
 final class safe_exam_browser {
     /**
-     * Looks through a submitted quiz form.
+     * Looks through a submitted quiz form, or a quiz's stored settings.
      *
-     * @param array $data The form's values.
+     * @param array $data The form's values, or the stored ones with "cmid".
      * @param string $address Sameface's address.
      * @return string[] Warnings.
      */
@@ -76,8 +76,9 @@ final class safe_exam_browser {
         $xml = match ($mode) {
             settings_provider::USE_SEB_TEMPLATE =>
                 (template::get_record(['id' => $data['seb_templateid'] ?? 0]) ?: null)?->get('content'),
-            settings_provider::USE_SEB_UPLOAD_CONFIG =>
-                settings_provider::get_current_user_draft_file($data['filemanager_sebconfigfile'] ?? '0')?->get_content(),
+            settings_provider::USE_SEB_UPLOAD_CONFIG => (isset($data['cmid'])
+                ? settings_provider::get_module_context_sebconfig_file($data['cmid'])
+                : settings_provider::get_current_user_draft_file($data['filemanager_sebconfigfile'] ?? '0'))?->get_content(),
             default => null,
         };
         if (!$xml || !\quizaccess_seb\helper::is_valid_seb_config($xml)) {

@@ -102,6 +102,26 @@ final class tool {
     }
 
     /**
+     * A name as plain text.
+     *
+     * @param string $name As Moodle stores it.
+     * @return string
+     */
+    public static function plain(string $name): string {
+        return format_string($name, true, ['context' => \core\context\system::instance(), 'escape' => false]);
+    }
+
+    /**
+     * A user's email address, unless the tool is set not to share it.
+     *
+     * @param \stdClass $user The user.
+     * @return string
+     */
+    public function email_of(\stdClass $user): string {
+        return $this->config['sendemailaddr'] == LTI_SETTING_ALWAYS ? $user->email : '';
+    }
+
+    /**
      * The claims that name a course and one of its activities.
      *
      * @param \stdClass $course The course.
@@ -110,23 +130,34 @@ final class tool {
      * @return array
      */
     public static function place_claims(\stdClass $course, string $id, string $name): array {
-        $plain = fn($text) => format_string($text, true, ['context' => \core\context\system::instance(), 'escape' => false]);
         return [
-            token_checker::LTI . 'context' => ['id' => (string) $course->id, 'title' => $plain($course->fullname)],
-            token_checker::LTI . 'resource_link' => ['id' => $id, 'title' => $plain($name)],
+            token_checker::LTI . 'context' => ['id' => (string) $course->id, 'title' => self::plain($course->fullname)],
+            token_checker::LTI . 'resource_link' => ['id' => $id, 'title' => self::plain($name)],
         ];
     }
 
     /**
-     * The claims that name a quiz and its course.
+     * The claims that name a quiz and its course, and give its times.
      *
      * @param int $quizid The quiz.
      * @return array
      */
     public static function quiz_claims(int $quizid): array {
         global $DB;
-        $quiz = $DB->get_record('quiz', ['id' => $quizid], 'course, name', MUST_EXIST);
-        return self::place_claims(get_course($quiz->course), self::resource_link($quizid), $quiz->name);
+        $quiz = $DB->get_record('quiz', ['id' => $quizid], 'course, name, timeopen, timeclose, timelimit', MUST_EXIST);
+        $place = self::place_claims(get_course($quiz->course), self::resource_link($quizid), $quiz->name);
+        return $place + ['times' => self::times($quiz)];
+    }
+
+    /**
+     * A quiz's own times, with 0 for each that it does not have.
+     *
+     * @param \stdClass $quiz Its row.
+     * @return int[]
+     */
+    public static function times(\stdClass $quiz): array {
+        $times = ['opens_at' => $quiz->timeopen, 'closes_at' => $quiz->timeclose, 'time_limit' => $quiz->timelimit];
+        return array_map(fn($seconds) => max(0, (int) $seconds), $times);
     }
 
     /**

@@ -35,6 +35,12 @@ $capabilities = [
         'contextlevel' => CONTEXT_MODULE,
         'archetypes' => ['editingteacher' => CAP_ALLOW, 'manager' => CAP_ALLOW],
     ],
+    'quizaccess/sameface:outage' => [
+        'riskbitmask' => RISK_CONFIG,
+        'captype' => 'write',
+        'contextlevel' => CONTEXT_SYSTEM,
+        'archetypes' => ['manager' => CAP_ALLOW],
+    ],
     // Sameface shows an instructor their students throughout the course, so a role in one quiz is not enough.
     'quizaccess/sameface:viewresults' => [
         'riskbitmask' => RISK_PERSONAL,

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8" ?>
-<XMLDB PATH="mod/quiz/accessrule/sameface/db" VERSION="20270103" COMMENT="XMLDB file for quizaccess_sameface"
+<XMLDB PATH="mod/quiz/accessrule/sameface/db" VERSION="20270104" COMMENT="XMLDB file for quizaccess_sameface"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
     xsi:noNamespaceSchemaLocation="../../../../../lib/xmldb/xmldb.xsd"
 >
@@ -11,6 +11,7 @@
         <FIELD NAME="timeoff" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="When proctoring was switched off, or 0 while it is on"/>
         <FIELD NAME="openuntil" TYPE="int" LENGTH="10" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="A teacher has lifted the gate until this time"/>
         <FIELD NAME="startonly" TYPE="int" LENGTH="1" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="Sameface last said that it checks only the start"/>
+        <FIELD NAME="waitsforstaff" TYPE="int" LENGTH="1" NOTNULL="true" DEFAULT="0" SEQUENCE="false" COMMENT="Sameface last said that a student with no check waits for staff"/>
       </FIELDS>
       <KEYS>
         <KEY NAME="primary" TYPE="primary" FIELDS="id"/>

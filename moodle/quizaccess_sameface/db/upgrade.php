@@ -52,5 +52,11 @@ function xmldb_quizaccess_sameface_upgrade($oldversion) {
 
         upgrade_plugin_savepoint(true, 2027010300, 'quizaccess', 'sameface');
     }
+    if ($oldversion < 2027010401) {
+        $field = new xmldb_field('waitsforstaff', XMLDB_TYPE_INTEGER, '1', null, XMLDB_NOTNULL, null, '0');
+        $dbman->add_field(new xmldb_table('quizaccess_sameface'), $field);
+
+        upgrade_plugin_savepoint(true, 2027010401, 'quizaccess', 'sameface');
+    }
     return true;
 }

@@ -16,14 +16,17 @@
 
 namespace quizaccess_sameface\task;
 
+use quizaccess_sameface\class_list;
+use quizaccess_sameface\outbox;
 use quizaccess_sameface\proctored_quiz;
 use quizaccess_sameface\profile_picture;
 use quizaccess_sameface\roster;
+use quizaccess_sameface\site_pages;
 use quizaccess_sameface\token_checker;
 use quizaccess_sameface\tool;
 
 /**
- * Asks Sameface which rosters and pictures it needs, which students have a question, and which quizzes check only the start.
+ * Sends Sameface the times, rosters and pictures that it lacks, and hears of its questions, grants and quizzes' settings.
  *
  * @package   quizaccess_sameface
  * @copyright 2027 The Sameface contributors
@@ -44,10 +47,15 @@ class poll extends \core\task\scheduled_task {
             mtrace('Sameface did not answer. ' . ($answer['error'] ?? ''));
             return;
         }
+        $this->note_setting('startonly', $answer['start_only']);
+        $this->note_setting('waitsforstaff', $answer['waits_for_staff'] ?? []);
+        site_pages::note_granted($answer['granted'] ?? []);
         foreach ($answer['courses'] as $course) {
             $this->send_roster($tool, $course);
         }
-        $this->note_start_only($answer['start_only']);
+        if (isset($answer['times'])) {
+            $this->send_times($tool, $answer['times']);
+        }
         $this->notify(array_column($answer['questions'], null, 'id'));
         foreach ($answer['pictures'] ?? [] as $subject) {
             $about = ['event' => 'picture', 'at' => time(), 'sub' => $subject];
@@ -58,10 +66,10 @@ class poll extends \core\task\scheduled_task {
     }
 
     /**
-     * Sends a course's roster, unless Sameface has just this one.
+     * Sends a course's roster and, if it has a coming or running exam, its class list.
      *
      * @param tool $tool Sameface.
-     * @param array $wanted The course's id, its staff in Sameface, and the version of what Sameface knows.
+     * @param array $wanted The course's id, its staff in Sameface, its coming exams, and the version of what Sameface knows.
      */
     private function send_roster(tool $tool, array $wanted): void {
         global $DB;
@@ -69,31 +77,80 @@ class poll extends \core\task\scheduled_task {
         $claims = $course
             ? (new roster($course))->report($wanted['staff'])
             : ['staff' => (object) roster::nobody($wanted['staff']), 'groups' => (object) []];
+        if ($course && !empty($wanted['exams'])) {
+            $class = new class_list($tool, $course);
+            foreach ($class->students($wanted['exams']) as $part => $students) {
+                // Once a day in any case, for a Sameface that was restored from a backup.
+                $this->send_if_new($tool, $wanted['id'], $students + ['event' => 'students'], "students$part", date('Ymd'));
+            }
+            $claims = $class->groups() + $claims;
+        }
+        $this->send_if_new($tool, $wanted['id'], $claims + ['event' => 'roster'], 'roster', $wanted['version']);
+    }
+
+    /**
+     * Sends a report about a course, unless Sameface has just this one.
+     *
+     * @param tool $tool Sameface.
+     * @param string $courseid The course.
+     * @param array $claims The event and its claims.
+     * @param string $name Which of the course's reports it is.
+     * @param string $version It is sent again when this changes.
+     */
+    private function send_if_new(tool $tool, string $courseid, array $claims, string $name, string $version): void {
         $cache = \cache::make('quizaccess_sameface', 'tool');
-        $key = 'roster' . (int) $wanted['id'];
-        $digest = sha1(json_encode([$wanted, $claims]));
+        $key = $name . '_' . (int) $courseid;
+        $digest = sha1(json_encode([$tool->type->id, $version, $claims]));
         if ($cache->get($key) !== $digest) {
-            $about = ['event' => 'roster', 'at' => time(), token_checker::LTI . 'context' => ['id' => $wanted['id']]];
-            $answer = $tool->report($about + $claims);
+            $answer = $tool->report($claims + ['at' => time(), token_checker::LTI . 'context' => ['id' => $courseid]]);
             if ($answer === []) {
                 $cache->set($key, $digest);
             } else {
-                mtrace("Roster of course {$wanted['id']}: " . ($answer['error'] ?? 'no answer'));
+                mtrace("Roster of course $courseid: " . ($answer['error'] ?? 'no answer'));
             }
         }
     }
 
     /**
-     * Notes which quizzes check only the start, so that their pages can say so.
+     * Sends the times that differ from Sameface's, whatever changed them. A quiz whose own reports still wait is left to them.
      *
+     * @param tool $tool Sameface.
+     * @param array $known Sameface's, by resource link id.
+     */
+    private function send_times(tool $tool, array $known): void {
+        global $DB;
+        $quizzes = $DB->get_records_sql(
+            'SELECT q.id, q.timeopen, q.timeclose, q.timelimit
+               FROM {quiz} q
+               JOIN {' . proctored_quiz::TABLE . '} s ON s.quizid = q.id AND s.timeoff = 0
+              WHERE NOT EXISTS (SELECT 1 FROM {' . outbox::TABLE . '} r WHERE r.quizid = q.id AND r.userid = 0)
+           ORDER BY q.timeopen DESC',
+        );
+        foreach ($quizzes as $quiz) {
+            if (($known[tool::resource_link($quiz->id)] ?? null) !== array_values(tool::times($quiz))) {
+                $answer = $tool->report(['event' => 'scheduled', 'at' => time()] + tool::quiz_claims($quiz->id));
+                if ($answer !== []) {
+                    mtrace("Times of quiz $quiz->id: " . ($answer['error'] ?? 'no answer'));
+                }
+                if ($answer === null) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /**
+     * Notes which quizzes have one of Sameface's settings, so that their pages can say so.
+     *
+     * @param string $column Where it is kept.
      * @param string[] $links Their resource link ids.
      */
-    private function note_start_only(array $links): void {
+    private function note_setting(string $column, array $links): void {
         global $DB;
         $links = array_flip($links);
-        foreach ($DB->get_records_menu(proctored_quiz::TABLE, [], '', 'quizid, startonly') as $quizid => $was) {
+        foreach ($DB->get_records_menu(proctored_quiz::TABLE, [], '', "quizid, $column") as $quizid => $was) {
             if (isset($links[tool::resource_link($quizid)]) !== (bool) $was) {
-                $DB->set_field(proctored_quiz::TABLE, 'startonly', (int) !$was, ['quizid' => $quizid]);
+                $DB->set_field(proctored_quiz::TABLE, $column, (int) !$was, ['quizid' => $quizid]);
             }
         }
     }
