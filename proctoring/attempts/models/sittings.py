@@ -80,6 +80,7 @@ WENT_IN_UNCHECKED = (
     Cause.BLOCKED,
     Cause.STAFF,
     Cause.OPENED_TO_ALL,
+    Cause.SITE_OPENED,
     Cause.PROCTORING_OFF,
 )
 """Nobody has said who sat, and staff's word would settle it."""

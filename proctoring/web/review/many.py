@@ -38,6 +38,7 @@ OF_AN_OUTAGE = {
     Cause.UNJUDGED,
     Cause.SERVICE_FAILED,
     Cause.OPENED_TO_ALL,
+    Cause.SITE_OPENED,
     Cause.START_UNKNOWN,
     Cause.END_UNKNOWN,
 }
