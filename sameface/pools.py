@@ -17,7 +17,7 @@ ROUTES = {
     "reports": "lti:reports",  # a rush of them then delays no launch, and few threads get through it sooner
     "lms": """
         course_link:students teaching:meetings teaching:register registration:status registration:register
-        canvas:quizzes canvas:quiz canvas:switch canvas:compare canvas:authorised
+        canvas:quizzes canvas:quiz canvas:switch canvas:switch-many canvas:compare canvas:authorised
     """,
     "store": """
         student:enrolment-picture student:picture teaching:upload-photo teaching:photo-image review:picture

@@ -20,6 +20,7 @@ class CodedQuiz(models.Model):
     off_since = models.DateTimeField(null=True)
     lifted_from = models.DateTimeField(null=True, help_text="When a code that was then removed was last seen.")
     lifted_until = models.DateTimeField(null=True)
+    restore_at = models.DateTimeField(null=True, help_text="The end of the outage switch that last removed the code.")
 
     due_at = models.DateTimeField(null=True, db_index=True, help_text="Of the next reconciliation, if there is one.")
     reconciled_at = models.DateTimeField(null=True, help_text="The LMS's attempts are known up to this time.")
@@ -31,6 +32,15 @@ class CodedQuiz(models.Model):
     @property
     def current_code(self) -> str:
         return bytes(self.code_in_lms).decode()
+
+    @property
+    def lifted_by_switch(self) -> bool:
+        """Whether the outage switch, and not a teacher, made the latest removal of the code."""
+        return bool(self.lifted_from and self.restore_at and self.lifted_from <= self.restore_at)
+
+    @property
+    def awaits_its_code(self) -> bool:
+        return self.lifted_by_switch and self.lifted_until is None and self.exam.enabled
 
     @classmethod
     def rows(cls, **conditions: object) -> "models.QuerySet[CodedQuiz]":

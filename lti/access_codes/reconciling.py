@@ -82,7 +82,7 @@ def _report_student(quiz: CodedQuiz, person_id: int, unreported: Sequence[Listed
             started_at=listed.started_at,
             ended_at=listed.ended_at,
             abandoned=_was_abandoned(attempt, listed),
-            opened_to_all=attempt.opened_to_all or _was_lifted(quiz, listed),
+            **{"site_opened" if quiz.lifted_by_switch else "opened_to_all": True} if _was_lifted(quiz, listed) else {},
         )
 
 

@@ -69,6 +69,21 @@ def switch_off(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz | None) ->
         return switch_exam(quiz.exam.course, quiz.exam.lms_id, quiz.exam.title, False)
 
 
+def lift_code(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz, until: datetime) -> None:
+    """For the outage switch. A code that a teacher has removed is left to them."""
+    if follows_blueprint(quiz, found):
+        raise BlueprintLacksCode
+    if found.code or quiz.awaits_its_code:
+        # Saved first, so that the code comes back after a change whose answer is lost.
+        quiz.rows(pk=quiz.pk).update(restore_at=until, due_at=timezone.now())
+        _change(source, quiz, found, "", found.instructions)
+
+
+def restore_code_if_due(source: QuizSource, quiz: CodedQuiz, found: ListedQuiz) -> None:
+    if quiz.awaits_its_code and quiz.restore_at and quiz.restore_at <= timezone.now():
+        _change(source, quiz, found, bytes(quiz.code).decode(), found.instructions)
+
+
 def note_code(quiz: CodedQuiz, found: ListedQuiz, asked_at: datetime) -> None:
     """Students get whatever code the LMS has, so that a change by hand locks nobody out."""
     seen: dict[str, object] = {"code_in_lms": found.code.encode(), "code_read_at": asked_at}

@@ -7,7 +7,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from lti.access_codes.reconciling import LATE_NEWS, report_listing
-from lti.access_codes.switching import note_code
+from lti.access_codes.switching import ChangeIgnored, note_code, restore_code_if_due
 from lti.canvas.class_list import update_members
 from lti.canvas.client import Client
 from lti.canvas.failures import CanvasError, Failure
@@ -61,6 +61,10 @@ def _read_canvas(quiz: Quiz) -> None:
         api = APIS[quiz.kind](client)
         found = api.quiz(quiz.canvas_id)
         note_code(quiz, found, asked_at)
+        try:
+            restore_code_if_due(api, quiz, found)
+        except ChangeIgnored as error:
+            raise CanvasError(Failure.NOT_KEPT) from error
         client.require_whole_course()
         if listing := api.attempts(quiz, found):
             report_listing(api, quiz, found.id, listing)
@@ -83,4 +87,7 @@ def _next_run(quiz: Quiz, worked: timedelta) -> datetime | None:
     else:
         last_news = max(filter(None, [attempts.aggregate(at=Max("created_at"))["at"], quiz.on_since]), default=now)
         pause = IDLE if now < last_news + DORMANT_AFTER else DORMANT
-    return now + max(pause, worked * REST_PER_SECOND_WORKED)
+    due = now + max(pause, worked * REST_PER_SECOND_WORKED)
+    if quiz.awaits_its_code and quiz.restore_at:
+        return min(due, quiz.restore_at if quiz.restore_at > now else now + AFTER_FAILURE)
+    return due

@@ -10,6 +10,7 @@ urlpatterns = [
     path("manage/canvas/<int:platform_id>/", setup.api_key, name="api-key"),
     path("courses/<int:course_id>/canvas/", teaching.quizzes, name="quizzes"),
     path("courses/<int:course_id>/canvas/authorise/", teaching.authorise, name="authorise"),
+    path("courses/<int:course_id>/canvas/many/", teaching.switch_many, name="switch-many"),
     path("courses/<int:course_id>/canvas/<slug:kind>/<int:canvas_id>/", teaching.switch, name="switch"),
     path("exams/<int:exam_id>/canvas/", teaching.quiz, name="quiz"),
     path("exams/<int:exam_id>/canvas/compare/", teaching.compare, name="compare"),

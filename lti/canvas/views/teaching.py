@@ -1,6 +1,7 @@
 """The instructor's pages: authorising Sameface, and one switch for each quiz."""
 
 import secrets
+import time
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -10,7 +11,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_GET, require_POST
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from lti.addresses import our_url
 from lti.canvas import quizzes as canvas_quizzes
@@ -27,6 +29,8 @@ from proctoring.people.visitors import Right, visitor_of
 from proctoring.web.pages import course_for, exam_for, person_of, with_policy
 
 PENDING = "canvas_authorising"
+PATIENCE_SECONDS = 25
+"""For switching many quizzes, each of which takes several requests. A proxy often gives up at 60."""
 
 
 @require_GET
@@ -53,15 +57,50 @@ def switch(request: HttpRequest, course_id: int, kind: str, canvas_id: int) -> H
     if kind not in Kind.values or request.POST.get("to") not in {"on", "off"} or canvas_id >= 2**63:
         raise Http404
     try:
-        exam = canvas_quizzes.switch(connection, Kind(kind), canvas_id, on)
+        exam = _switch(request, connection, Kind(kind), canvas_id, on)
     except CanvasError as error:
         messages.error(request, error.failure.label)
     else:
-        detail = _("Switched proctoring on in Canvas") if on else _("Switched proctoring off in Canvas")
-        record(person_of(request), Action.CHANGED_SETTINGS, exam, detail=detail)
         done = _("%(quiz)s is proctored.") if on else _("%(quiz)s is not proctored, and is as it was before Sameface.")
         messages.success(request, done % {"quiz": exam})
     return redirect("canvas:quizzes", course_id)
+
+
+@require_http_methods(["GET", "POST"])
+def switch_many(request: HttpRequest, course_id: int) -> HttpResponse:
+    """Lists the course's quizzes that would change, and switches those that are ticked."""
+    connection, on = _connection(request, Right.CHANGE_SETTINGS, course_id), request.GET.get("to") != "off"
+    rows, failure = canvas_quizzes.survey(connection)
+    rows = [row for row in rows if row.is_on != on or (on and row.trouble)]
+    if request.method == "GET" or failure:
+        context = {"course": connection.course, "rows": rows, "failure": failure, "on": on}
+        return render(request, "lti/canvas/many.html", context)
+    ticked, done = [row for row in rows if row.key in request.POST.getlist("quiz")], 0
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while ticked and time.monotonic() < deadline:
+        row = ticked.pop(0)
+        try:
+            _switch(request, connection, row.kind, row.canvas_id, on)
+            done += 1
+        except CanvasError as error:
+            said = _("%(quiz)s was not changed. %(why)s")
+            messages.error(request, said % {"quiz": row.title, "why": error.failure.label})
+    if on:
+        said = ngettext("%(count)d quiz was switched on.", "%(count)d quizzes were switched on.", done)
+    else:
+        said = ngettext("%(count)d quiz was switched off.", "%(count)d quizzes were switched off.", done)
+    messages.success(request, said % {"count": done})
+    if ticked:
+        messages.warning(request, _("Canvas took too long for all of them. Check the list, and switch the rest."))
+        return redirect(request.get_full_path())
+    return redirect("canvas:quizzes", course_id)
+
+
+def _switch(request: HttpRequest, connection: Connection, kind: Kind, canvas_id: int, on: bool) -> Exam:
+    exam = canvas_quizzes.switch(connection, kind, canvas_id, on)
+    detail = _("Switched proctoring on in Canvas") if on else _("Switched proctoring off in Canvas")
+    record(person_of(request), Action.CHANGED_SETTINGS, exam, detail=detail)
+    return exam
 
 
 @require_POST

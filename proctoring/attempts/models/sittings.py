@@ -71,6 +71,8 @@ class Cause(models.TextChoices):
     SELDOM_SEEN = "seldom_seen", _("The face could not be seen well for enough of the time.")
 
 
+UNGATED = (Cause.PROCTORING_OFF, Cause.OPENED_TO_ALL, Cause.SITE_OPENED)
+"""The ways in which an LMS lets a student sit without Sameface. Each is also a field of the attempt."""
 WENT_IN_UNCHECKED = (
     Cause.CHECKS_FAILED,
     Cause.DECLINED,
@@ -79,17 +81,11 @@ WENT_IN_UNCHECKED = (
     Cause.ARRANGED,
     Cause.BLOCKED,
     Cause.STAFF,
-    Cause.OPENED_TO_ALL,
-    Cause.SITE_OPENED,
-    Cause.PROCTORING_OFF,
+    *UNGATED,
 )
 """Nobody has said who sat, and staff's word would settle it."""
 
 UNLIKE_PREDECESSOR = _("The student enrolled again, and the face did not match their confirmed enrolment.")
-
-
-UNGATED = (Cause.PROCTORING_OFF, Cause.OPENED_TO_ALL, Cause.SITE_OPENED)
-"""The ways in which an LMS lets a student sit without Sameface. Each is also a field of the attempt."""
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):

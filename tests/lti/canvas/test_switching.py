@@ -1,6 +1,9 @@
+import io
+import re
 from datetime import timedelta
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 from hypothesis import given
@@ -9,8 +12,9 @@ from hypothesis import strategies as st
 from lti.access_codes import links
 from lti.access_codes.switching import Trouble
 from lti.canvas.failures import Failure
+from lti.canvas.models import Connection, Quiz
 from lti.canvas.quiz_apis import UNGRADED_SCOPE
-from proctoring.attempts.models import Attempt, Basis
+from proctoring.attempts.models import Attempt, Basis, Cause
 from tests.lti.canvas.fake.http import Reply
 from tests.lti.canvas.school import Teacher, compared, row_of
 
@@ -235,3 +239,55 @@ def test_a_coming_quiz_brings_its_times_its_class_and_the_sections_names(teacher
     assert (exam.opens_at, exam.closes_at, exam.time_limit) == (quiz.unlock_at, quiz.lock_at, quiz.time_limit)
     assert list(listed.all()) == [f"{student.id}@example.org"]
     assert dict(course.group_names.values_list("group", "name")) == {"2": "Lab 2, Monday", "3": "Lab 3, Monday"}
+
+
+def test_a_whole_course_is_switched_on_and_off_and_one_refusal_stops_no_other(teacher):
+    teacher.school.platform.exam_defaults = {"start_only": True}
+    teacher.school.platform.save()
+    add = teacher.course.add_quiz
+    quizzes = [add("classic", "A", ignores_changes=True), add("classic", "B", code="mine"), add("new", "C")]
+    practice = add("classic", "Practice", graded=False)
+    for to, codes in [("on", [None, "SF", "SF"]), ("off", [None, "mi", None])]:
+        url = f"{teacher.url}many/?to={to}"
+        ticked = re.findall(r'name="quiz" value="([^"]+)" checked', teacher.client.get(url).text)
+        page = teacher.client.post(url, {"quiz": [*ticked, "classic-1"]}, follow=True).text
+        assert (f"2 quizzes were switched {to}." in page, "A was not changed" in page) == (True, to == "on")
+        assert [quiz.code and quiz.code[:2] for quiz in quizzes] == codes
+    assert (practice.code, row_of(quizzes[1]).exam.start_only) == (None, True)
+
+
+def outage(minutes):
+    call_command("canvas_outage", minutes, stdout=io.StringIO())
+
+
+@pytest.mark.parametrize("early", [False, True])
+def test_the_outage_switch_removes_the_codes_and_they_come_back(teacher, kind, early):
+    quiz, by_hand = teacher.proctor(kind), teacher.proctor(kind)
+    closed = teacher.proctor(kind, lock_at=timezone.now() - timedelta(days=2))
+    code, by_hand.code = quiz.code, None
+    outage(30)
+    for each in (quiz, by_hand):
+        each.add_attempt(teacher.canvas.enrol(teacher.course), timezone.now(), timezone.now())
+    Connection.objects.update(listed_at=None)
+    assert [compared(each)[0].cause for each in (quiz, by_hand)] == [Cause.SITE_OPENED, Cause.OPENED_TO_ALL]
+    assert (quiz.code, bool(closed.code)) == (None, True)
+    assert row_of(quiz).due_at <= row_of(quiz).restore_at
+    assert "The outage switch has removed the access code" in teacher.page()
+
+    if early:
+        outage(0)
+    else:
+        Quiz.objects.exclude(restore_at=None).update(restore_at=timezone.now())
+        compared(quiz), compared(by_hand)
+    assert (quiz.code, by_hand.code) == (code, None)
+    quiz.code = None
+    compared(quiz)
+    assert (quiz.code, row_of(quiz).lifted_by_switch) == (None, False)
+
+
+def test_the_outage_switch_names_what_it_could_not_open(teacher):
+    teacher.proctor("classic", from_blueprint=True, code="blueprint's")
+    with pytest.raises(CommandError, match="not changed: 1"):
+        outage(30)
+    with pytest.raises(CommandError, match="from 0 to 1440"):
+        outage(5000)

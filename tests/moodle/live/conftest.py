@@ -166,3 +166,24 @@ def record(sameface):
             for attempt in Exam.objects.latest("pk").attempts.order_by("created_at")
         ]
     """)
+
+
+@pytest.fixture
+def mobile_app(admin, user, course):
+    with admin.configured("optionalsubsystems", s__enablemobilewebservice=lambda _: True):
+        request, student = admin.context.request, user("Student")
+        login = {"username": student.username, "password": student.password, "service": "moodle_mobile_app"}
+        token = request.post(f"{admin.url}/login/token.php", form=login).json()["token"]
+
+        def call(function, **arguments):
+            form = {"wstoken": token, "wsfunction": f"mod_quiz_{function}", "moodlewsrestformat": "json"}
+            return request.post(f"{admin.url}/webservice/rest/server.php", form=form | arguments).json()
+
+        yield call
+
+
+@pytest.fixture(scope="package")
+def office(admin, user):
+    """A manager of the whole site."""
+    admin.assign_manager(manager := user("Office"))
+    return manager

@@ -98,10 +98,16 @@ class Administrator(Login):
         finally:
             self.save(path, before, button)
 
-    def add_course(self, title):
-        self.save(
-            "/course/edit.php?category=1", {"fullname": title, "shortname": secrets.token_hex(6)}, "#id_saveanddisplay"
-        )
+    def add_category(self, name, parent=0):
+        self.save(f"/course/editcategory.php?parent={parent}", {"name": name})
+        return int(parameter(self.page.url, "categoryid"))
+
+    def assign_manager(self, user, context=1):
+        self.post("/admin/roles/assign.php", contextid=context, roleid=1, add=1, **{"addselect[]": user.id})
+
+    def add_course(self, title, category=1):
+        fields = {"fullname": title, "shortname": secrets.token_hex(6)}
+        self.save(f"/course/edit.php?category={category}", fields, "#id_saveanddisplay")
         return int(parameter(self.page.url, "id"))
 
     def delete_course(self, course):
@@ -164,7 +170,7 @@ class Administrator(Login):
         task = r"quizaccess_sameface\task\poll"
         log = self.get("/admin/tool/task/schedule_task.php", task=task, confirm=1).text()
         assert "Scheduled task complete" in log, log[-3000:]
-        assert not re.search("Sameface did not answer|Roster of course", log)
+        assert not re.search("Sameface did not answer|Roster of course|Times of quiz", log)
 
     def add_quiz(self, course, name, pages=3, **settings):
         """A quiz with one short-answer question on each page. Returns its course module id."""

@@ -3,7 +3,6 @@
 import time
 
 import jwt
-import pytest
 from playwright.sync_api import expect
 
 from tests.kit.browser import VISITOR, shot
@@ -20,20 +19,6 @@ def test_direct_calls_and_the_empty_preflight_form_start_nothing(new_quiz, stude
     assert student.offer(quiz, silent=1)["state"] == "shut"
     assert student.is_shut_out(quiz)
     assert admin.attempts(quiz) == []
-
-
-@pytest.fixture
-def mobile_app(admin, user, course):
-    with admin.configured("optionalsubsystems", s__enablemobilewebservice=lambda _: True):
-        request, student = admin.context.request, user("Student")
-        login = {"username": student.username, "password": student.password, "service": "moodle_mobile_app"}
-        token = request.post(f"{admin.url}/login/token.php", form=login).json()["token"]
-
-        def call(function, **arguments):
-            form = {"wstoken": token, "wsfunction": f"mod_quiz_{function}", "moodlewsrestformat": "json"}
-            return request.post(f"{admin.url}/webservice/rest/server.php", form=form | arguments).json()
-
-        yield call
 
 
 def test_the_mobile_app_gets_nothing_even_while_the_browser_holds_a_lease(new_quiz, student, admin, course, mobile_app):

@@ -1,11 +1,12 @@
 """Sameface's process is really stopped."""
 
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.kit.browser import VISITOR, press, shot
-from tests.moodle.live.people import ANSWERS, SECRET
+from tests.kit.browser import PHONE, VISITOR, press, shot
+from tests.moodle.live.people import ANSWERS, PLUGIN, SECRET, Teacher
 
 
 @contextmanager
@@ -70,3 +71,77 @@ def test_a_teacher_opens_the_quiz_to_everyone_and_the_reports_arrive_afterwards(
     teacher.set_gate(quiz, "Require Sameface again")
     assert late.is_shut_out(quiz, admin.attempts(quiz)[1])
     assert [admin.answers(attempt) for attempt in admin.attempts(quiz)] == [["first"], ["first"]]
+
+
+def switch_on(page, duration):
+    page.get_by_role("menuitem", name="Sameface", exact=True).click()
+    page.get_by_role("menuitem", name="Outage switch").click()
+    page.get_by_label("For how long").select_option(label=duration)
+    press(page, "Open every proctored quiz")
+    expect(page.get_by_text("outage switch is on until")).to_be_visible()
+
+
+def test_the_outage_switch_opens_every_quiz_while_sameface_is_down_and_expires_by_itself(
+    new_quiz, own_course, new_student, new_page, office, teacher, admin, sameface, record
+):
+    elsewhere, quiz = admin.add_quiz(own_course, "Elsewhere", pages=1), new_quiz(pages=1)
+    student, late = new_student(), new_student("Classmate", {"person": VISITOR})
+    admin.enrol(own_course, student.user, "student")
+    sameface.ask("Exam.objects.filter(pk=Exam.objects.latest('pk').pk).update(waits_for_staff=True)")
+    manager = Teacher(new_page(), admin.url, office)
+    with outage(sameface):
+        assert "nopermissions" in teacher.post(f"{PLUGIN}/outage.php", seconds=3600).text()
+        assert "invalidrequest" in manager.post(f"{PLUGIN}/outage.php", seconds=10**9).text()
+        student.press_start(quiz)
+        expect(student.page.get_by_text("tell your teacher, who can open the quiz")).to_be_visible()
+        assert student.is_shut_out(elsewhere)
+
+        switch_on(manager.visit("/my/"), "1 min")
+        over = time.time() + 61
+        student.sit_without_sameface(elsewhere)
+        student.type(1)
+        shot(manager.page, "moodle-outage-switch")
+        assert "outage switch is on until" in manager.get("/my/").text()
+        assert "outage switch has opened every" in teacher.get("/mod/quiz/view.php", id=quiz).text()
+
+        time.sleep(max(0, over - time.time()))
+        assert late.is_shut_out(quiz)
+        assert student.is_shut_out(elsewhere)
+        assert "The outage switch is off" in manager.get(f"{PLUGIN}/outage.php").text()
+        student.answer(1)
+        student.hand_in()
+        student.page.wait_for_url("**/review.php*")
+        assert student.is_shut_out(quiz)
+
+    expect(teacher.results_of(student.user, quiz)).to_contain_text("because the outage switch had opened every quiz")
+    assert [(seen["cause"], seen["ended"], seen["incidents"]) for seen in record()] == [("site_opened", True, [])]
+    assert admin.answers(*admin.attempts(quiz)) == ["first"]
+    log = admin.get("/report/log/index.php", chooselog=1, id=0, user=office.id).text()
+    assert "opened every proctored quiz until" in log
+
+
+def test_the_outage_switch_is_ended_early_and_sameface_shows_it_meanwhile(
+    new_quiz, student, new_page, office, teacher, admin, sameface
+):
+    quiz, manager = new_quiz(pages=1), Teacher(new_page(), admin.url, office)
+    switch_on(manager.visit("/my/"), "1 hour")
+    try:
+        teacher.open_results(quiz)
+        sameface.ask("from lti.reports import act_on_waiting_reports; act_on_waiting_reports()")
+        teacher.page.reload()
+        expect(teacher.page.get_by_text("The outage switch is on until")).to_be_visible()
+        shot(teacher.page, "moodle-outage-in-sameface")
+        shot(teacher.visit(f"/mod/quiz/view.php?id={quiz}"), "moodle-outage-quiz")
+        manager.page.set_viewport_size(PHONE)
+        shot(manager.page, "moodle-outage-switch")
+    finally:
+        press(manager.page, "End it now")
+    expect(manager.page.get_by_text("The outage switch is off")).to_be_visible()
+    assert student.is_shut_out(quiz)
+    logged = sameface.ask("""
+        from lti.reports import act_on_waiting_reports
+        act_on_waiting_reports()
+        entry = Entry.objects.filter(target__startswith="platform").latest("pk")
+        answer = [entry.actor.name, entry.changes[0]["new"], entry.platform.is_open_to_all]
+    """)
+    assert logged == [office.name, "none", False]

@@ -58,6 +58,7 @@ ROWS = [
     Row("canvas:quiz", SEE_RESULTS, exam),
     Row("canvas:compare", SEE_RESULTS, exam, post={}),
     Row("canvas:switch", CHANGE_SETTINGS, lambda world: [*course(world), "classic", 1], post={"to": "off"}),
+    Row("canvas:switch-many", CHANGE_SETTINGS, course),
     Row("canvas:authorise", CHANGE_SETTINGS, course, post={}),
     Row("canvas:authorised", CHANGE_SETTINGS, call=come_back_from_canvas),
     Row("canvas:choose", STUDENTS, course),
