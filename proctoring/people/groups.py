@@ -44,4 +44,6 @@ def name_groups(course: Course, names: Mapping[str, str]) -> None:
     stated = {group[:255]: name[:255] for group, name in names.items()}
     course.group_names.exclude(group__in=stated).delete()
     rows = [GroupName(course=course, group=group, name=name) for group, name in stated.items()]
-    GroupName.objects.bulk_create(rows, update_conflicts=True, update_fields=["name"], unique_fields=["course", "group"])
+    GroupName.objects.bulk_create(
+        rows, update_conflicts=True, update_fields=["name"], unique_fields=["course", "group"]
+    )

@@ -75,7 +75,9 @@ def open_to_all(exam: Exam, at: datetime, until: datetime | None, by: Person | N
 def open_site(platform: Platform, at: datetime, until: datetime | None, by: Person | None) -> None:
     """Notes that the outage switch opens every proctored quiz. With no `until`, it was ended early."""
     if until:
-        excuse_running(Attempt.objects.filter(exam__course__platform=platform, exam__enabled=True), at, site_opened=True)
+        excuse_running(
+            Attempt.objects.filter(exam__course__platform=platform, exam__enabled=True), at, site_opened=True
+        )
     was = Platform.objects.get(pk=platform.pk).open_until
     change = Change(_("Outage switch on until"), was if was and was > at else None, until)
     Platform.objects.filter(pk=platform.pk).update(open_until=until)

@@ -82,7 +82,9 @@ def many(request: HttpRequest) -> HttpResponse:
 
 
 def _moment(name: str, label: str, condition: Callable[[datetime], Q]) -> lists.Control:
-    field = forms.DateTimeField(label=f"{label} ({timezone.localtime().tzname()})", widget=forms.DateTimeInput({"type": "datetime-local"}))
+    field = forms.DateTimeField(
+        label=f"{label} ({timezone.localtime().tzname()})", widget=forms.DateTimeInput({"type": "datetime-local"})
+    )
     return lists.where(name, field, condition)
 
 
