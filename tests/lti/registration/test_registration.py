@@ -131,6 +131,7 @@ def test_the_status_page_stops_at_the_first_missing_step(client, admin_client, l
         ("can reach Sameface", lambda: plugin.update(reachable=True)),
         ("clocks agree", lambda: plugin.update(time=int(time.time()))),
         ("tells Sameface of groups", lambda: plugin.update(groups=True)),
+        ("tells Sameface of coming exams", lambda: plugin.update(times=True)),
         ("cron is running", lambda: plugin.update(cron=True)),
         ("quiz is proctored", lambda: an_exam(a_course(platform), enabled=True)),
         ("launch has arrived", lambda: Registration.objects.update(last_launch_at=timezone.now())),
