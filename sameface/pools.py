@@ -22,7 +22,7 @@ ROUTES = {
     "store": """
         student:enrolment-picture student:picture teaching:upload-photo teaching:photo-image review:picture
         review:enrolment-picture review:official-photo review:former-photo review:pair-portrait
-        student:card student:enrolment-card review:card administration:photos health:status
+        teaching:look-picture student:card student:enrolment-card review:card administration:photos health:status
     """,
     "exports": "student:case-file review:case-file student:export administration:export-person",
 }

@@ -12,7 +12,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 
 from proctoring.live.envelopes import unpack
-from proctoring.workflows.notifications import WEB_PROCESSES
+from proctoring.workflows.notifications import BOARDS, WEB_PROCESSES
 
 
 class Inbox:
@@ -20,12 +20,18 @@ class Inbox:
         self.channel = channel
         self.listeners: defaultdict[str, set[Callable[[], None]]] = defaultdict(set)
         """By attempt id."""
+        self.boards: set[Callable[[int, bool], None]] = set()
+        """Each hears which exam has changed, and whether that is urgent."""
+        self.written = asyncio.Event()
+        """Set when there may be new messages for students."""
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._numbers = itertools.count()
 
     async def join(self) -> None:
         """Repeated, because membership expires, and goes when Redis restarts."""
-        await get_channel_layer().group_add(WEB_PROCESSES, self.channel)
+        layer = get_channel_layer()
+        await layer.group_add(WEB_PROCESSES, self.channel)
+        await (layer.group_add if self.boards else layer.group_discard)(BOARDS, self.channel)
 
     async def listen(self) -> None:
         while True:
@@ -33,6 +39,11 @@ class Inbox:
             if message["type"] == "changed":
                 for listener in list(self.listeners.get(message["attempt"], ())):
                     listener()
+            elif message["type"] == "board":
+                for board in self.boards:
+                    board(message["exam"], message["urgent"])
+            elif message["type"] == "written":
+                self.written.set()
             elif (waiting := self._answers.get(message["number"])) and not waiting.done():
                 waiting.set_result(unpack(message["body"]))
 

@@ -11,6 +11,7 @@ from channels.layers import get_channel_layer
 from proctoring.live import tasks
 from proctoring.live.batcher import BATCH_SECONDS, Batcher
 from proctoring.live.check_queue import CheckQueue
+from proctoring.live.courier import Courier
 from proctoring.live.inbox import Inbox
 from proctoring.live.recorder import Recorder
 from proctoring.live.task_client import TaskClient
@@ -25,6 +26,7 @@ HEARTBEAT_SECONDS = 5
 class Process:
     def __init__(self, channel: str) -> None:
         self.inbox = Inbox(channel)
+        self.courier = Courier(self.inbox.written)
         self.batcher = Batcher(TaskClient(self.inbox, tasks.judge_frames, timeout_seconds=10))
         self.checks = TaskClient(self.inbox, tasks.judge_capture, timeout_seconds=20)
         self.check_queue = CheckQueue(self.checks)
@@ -50,6 +52,7 @@ async def running() -> AsyncIterator[None]:
     jobs = {
         current.inbox.listen: 1.0,
         current.inbox.join: HEARTBEAT_SECONDS,
+        current.courier.tick: 0.1,
         current.recorder.save: HEARTBEAT_SECONDS,
         current.recorder.notice_stall: 1.0,
         current.batcher.tick: BATCH_SECONDS,

@@ -35,7 +35,14 @@ class SittingSocket(CheckSocket):
         self._attempt_id = str(self.scope["url_route"]["kwargs"]["attempt_id"])
         process.current.inbox.listeners[self._attempt_id].add(self._changed)
 
+    async def greet(self, token: str) -> bool:
+        greeted = await super().greet(token)
+        if greeted and self.place and self.place.attempt:
+            await process.current.courier.add(self, self.place.attempt)
+        return greeted
+
     async def disconnect(self, code: int) -> None:
+        process.current.courier.remove(self)
         process.current.inbox.stop_telling(self._attempt_id, self._changed)
         self._watch(None)
         await super().disconnect(code)

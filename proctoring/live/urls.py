@@ -10,5 +10,6 @@ socket_patterns: list[Any] = [
     path("sockets/practise/", CheckSocket.as_asgi()),
     path("sockets/meetings/<uuid:meeting_id>/<int:until>/", CheckSocket.as_asgi()),
     path("sockets/attempts/<uuid:attempt_id>/sit/", SittingSocket.as_asgi()),
+    path("sockets/boards/", BoardSocket.as_asgi()),
     path("sockets/exams/<int:exam_id>/board/", BoardSocket.as_asgi()),
 ]

@@ -21,7 +21,7 @@ from proctoring.people.models import Person
 from proctoring.recognition.pipeline.error_rates import error_rates
 from proctoring.review import chart, pictures
 from proctoring.review.cases import is_under_review
-from proctoring.review.dossier import Dossier, dossier_of
+from proctoring.review.dossier import Dossier, Event, dossier_of
 from proctoring.review.typesetting import HEADING, REGULAR, SMALL, STRONG, TITLE, legible, load_fonts, paragraph
 
 MARGIN = 48
@@ -76,7 +76,14 @@ def _history(dossier: Dossier) -> Iterator[Flowable]:
     yield paragraph(_("Decisions and replies"), HEADING)
     if not dossier.history:
         yield paragraph(_("There are none yet."))
-    for event in dossier.history:
+    yield from _events(dossier.history)
+    if dossier.messages:
+        yield paragraph(_("Messages during the attempt"), HEADING)
+        yield from _events(dossier.messages)
+
+
+def _events(events: Iterable[Event]) -> Iterator[Flowable]:
+    for event in events:
         yield paragraph(f"{event.title} · {event.by} · {moment(event.at)}", STRONG)
         yield paragraph(event.text)
 

@@ -19,6 +19,7 @@ from proctoring.attempts.models import (
     Confirmation,
     Evidence,
     Incident,
+    Message,
     SecondLook,
     Sitting,
 )
@@ -86,7 +87,7 @@ class Episode:
 
 @dataclass(frozen=True)
 class Event:
-    """One line of a case's history."""
+    """One line of a case's history, or one message."""
 
     at: datetime
     title: str
@@ -111,6 +112,7 @@ class Dossier:
     second_looks: list[SecondLook]
     routine: list[Picture]
     history: list[Event]
+    messages: list[Event]
 
     @property
     def start(self) -> datetime:
@@ -260,7 +262,14 @@ def dossier_of(attempt: Attempt, for_staff: bool = False, with_replies: bool = T
         second_looks=list(SecondLook.objects.filter(sitting__attempt=attempt)),
         routine=frames[None],
         history=_history(attempt, episodes, with_replies),
+        messages=[_said(attempt, message) for message in attempt.messages.select_related("by")],
     )
+
+
+def _said(attempt: Attempt, message: Message) -> Event:
+    asked = message.kind == Message.Kind.REQUEST
+    by = attempt.person if asked else message.by or _("A former member of staff")
+    return Event(message.at, message.get_kind_display(), str(by), message.text, asked)
 
 
 def _history(attempt: Attempt, episodes: list[Episode], with_replies: bool) -> list[Event]:

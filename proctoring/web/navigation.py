@@ -104,7 +104,7 @@ STAFF: Sections = [
         [
             MenuEntry(_("All courses"), "teaching:courses", _has(Right.SEE_RESULTS)),
             MenuEntry(_("Coming exams"), "teaching:coming", _has(Right.SEE_RESULTS)),
-            MenuEntry(_("Live boards"), "teaching:boards"),
+            MenuEntry(_("Running now"), "teaching:boards"),
             ATTENDANCE,
         ],
     ),

@@ -60,7 +60,7 @@ def note_browser(attempt: Attempt, arrival: Arrival, why: Basis | None = None) -
     newly_stuck = not inside and browser.stuck not in {was_stuck, "", Basis.ARRANGED}
     browser.stuck_at = now if newly_stuck else browser.stuck_at
     browser.save()
-    tell_boards(attempt.exam_id)
+    tell_boards(attempt.exam_id, urgent=newly_stuck)
     return browser
 
 

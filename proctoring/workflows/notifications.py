@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 WEB_PROCESSES = "web"
 """The group that every web process's inbox is in."""
+BOARDS = "boards"
+"""The group of those that have a board open."""
 
 _loop: asyncio.AbstractEventLoop | None = None
 _starting = threading.Lock()
@@ -36,12 +38,14 @@ def send_to_group(group: str, message: dict[str, Any]) -> None:
     transaction.on_commit(lambda: _dispatch(get_channel_layer().group_send(group, message)))
 
 
-def group_of(exam_id: int) -> str:
-    return f"board.{exam_id}"
+def tell_boards(exam_id: int, urgent: bool = False) -> None:
+    """It is `urgent` if somebody has just come to need staff."""
+    send_to_group(BOARDS, {"type": "board", "exam": exam_id, "urgent": urgent})
 
 
-def tell_boards(exam_id: int) -> None:
-    send_to_group(group_of(exam_id), {"type": "board.changed"})
+def tell_couriers() -> None:
+    """Has every web process look for new messages to its students."""
+    send_to_group(WEB_PROCESSES, {"type": "written"})
 
 
 def tell_sockets(attempt_id: UUID) -> None:

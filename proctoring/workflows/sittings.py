@@ -11,7 +11,18 @@ from django.utils import timezone
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.findings import absorb_late_incidents, save_findings
-from proctoring.attempts.models import Attempt, Basis, Check, Chunk, Confirmation, Result, Sitting, Watch
+from proctoring.attempts.models import (
+    Attempt,
+    Basis,
+    Check,
+    Chunk,
+    Confirmation,
+    Message,
+    Result,
+    Sitting,
+    Snapshot,
+    Watch,
+)
 from proctoring.attempts.outages import outages_between
 from proctoring.attempts.results import lock
 from proctoring.attempts.rules import RULES
@@ -60,6 +71,7 @@ def open_sitting(
         **own,
     )
     attempt.browsers.filter(**own).update(waiting_since=None, stuck="")
+    Snapshot.objects.filter(browser__in=attempt.browsers.filter(**own)).delete()
     # The student may have moved to this browser from one where they waited, which does not wait on behind them.
     attempt.browsers.exclude(pk__in=present()).delete()
     if sitting.watched:
@@ -163,6 +175,7 @@ def sweep_attempts() -> None:
         refresh_result(pk)
     long_ago = timezone.now() - timedelta(seconds=RULES.unstarted_seconds)
     unused = Attempt.objects.filter(result=Result.NOT_STARTED, created_at__lt=long_ago, lms_id="", staged=False)
+    unused = unused.exclude(messages__kind=Message.Kind.REQUEST)
     unused.filter(checks=None, case=None).exclude(browsers__seen_at__gt=long_ago).delete()
 
 

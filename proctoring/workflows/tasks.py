@@ -5,6 +5,7 @@ from proctoring.privacy import announcing
 from proctoring.vault.strays import sweep_strays
 from proctoring.workflows import alerts, retention
 from proctoring.workflows.sittings import sweep_attempts, sweep_sittings
+from proctoring.workflows.snapshots import sweep_snapshots
 
 
 @shared_task
@@ -32,5 +33,6 @@ def alert_staff() -> None:
 def sweep() -> None:
     if settings.SAMEFACE_SENDS_EMAIL and alerts.exams_to_alert().exists():
         alert_staff.delay()
+    sweep_snapshots()
     sweep_sittings()
     sweep_attempts()

@@ -69,7 +69,8 @@ def test_an_instructor_sets_up_accommodates_and_admits_from_the_live_board(new_p
     expect(instructor.row_of(student, quiz)).to_contain_text("Confirmed by staff")
 
     follow(tool, "Courses")
-    follow(tool, "Live boards")
+    follow(tool, "Running now")
+    follow(tool, "Every exam's board")
     follow(tool, "Staged exam in progress")
     expect(row(tool, "Stuck")).to_have_count(2)
     shot(instructor.page, "board")

@@ -1,13 +1,28 @@
 """A student's page with no browser: its token, and its socket in this process."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from unittest import mock
 
 from channels.testing import WebsocketCommunicator
 from django.urls import reverse
 
 from proctoring.attempts.arrivals import remember_arrival, socket_token
+from proctoring.live import process, threads
 from sameface.asgi import application
 from tests.kit.rows import signed_in
+
+
+def in_a_web_process(work):
+    """On one thread, since SQLite in memory refuses a second writer. `work` reaches it through `in_thread`."""
+
+    async def run():
+        async with process.running():
+            return await work()
+
+    with ThreadPoolExecutor(1) as one, mock.patch.object(threads, "_threads", one):
+        return asyncio.run(run())
 
 
 class Line(WebsocketCommunicator):
@@ -31,9 +46,19 @@ class Page:
     def url(self, name):
         return reverse(f"student:{name}", args=[self.attempt.pk])
 
+    def asks(self, text):
+        return self.client.post(self.url("help"), {"token": self.token, "text": text})
+
+    def polls(self, **fields):
+        """As where the socket is blocked."""
+        return self.client.post(self.url("without-socket"), {"token": self.token, **fields}).json()
+
+    def sends(self, jpeg):
+        return self.client.post(self.url("snapshot"), jpeg, "image/jpeg", headers={"Sameface-Token": self.token})
+
     @asynccontextmanager
     async def line(self):
-        """Inside `process.running()`. It has been told its stage."""
+        """Inside `in_a_web_process`. It has been told its stage."""
         line = Line(application, f"/sockets{self.url('sit')}")
         await line.connect(60)
         await line.say("hello", token=self.token)

@@ -105,8 +105,7 @@ class Sitter:
     @property
     def row(self):
         """On the live board."""
-        shown = board.in_order(board.with_states(Attempt.objects.filter(pk=self.id))).first()
-        return shown and board.describe(shown, timezone.now())
+        return board.row_of(self.id)
 
     def arrival(self, device):
         return Arrival(self.person.pk, device, self.id)
@@ -161,7 +160,7 @@ class Sitter:
         return self.moved()
 
     def vouch(self, offer=None, how="ID card"):
-        taken = board.vouch(self.exam, [offer or self.row.offer], self.instructor, how)
+        taken = board.vouch(self.exam.attempts.all(), [offer or self.row.offer], self.instructor, how)
         self.moved()
         return taken
 

@@ -90,11 +90,11 @@ UNLIKE_PREDECESSOR = _("The student enrolled again, and the face did not match t
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
     def begun(self) -> Self:
-        """Without launches that led to nothing, not even a try at the check."""
+        """Without launches that led to nothing, not even a try at the check or a request for help."""
         tried = Check.objects.filter(attempt=models.OuterRef("pk"))
         # As an anti-join. Under an OR, PostgreSQL plans the subquery for every row.
         idle = Attempt.objects.filter(~models.Exists(tried), result=Result.NOT_STARTED, pk=models.OuterRef("pk"))
-        return self.filter(~models.Exists(idle))
+        return self.filter(~models.Exists(idle.exclude(messages__kind="request")))
 
 
 def on_confirmed_identity() -> models.Q:

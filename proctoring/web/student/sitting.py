@@ -26,6 +26,7 @@ from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
 from proctoring.vault.rules import Strength
 from proctoring.web.home import signed_out
 from proctoring.web.pages import message_page, person_of, with_policy
+from proctoring.workflows import messaging
 from proctoring.workflows.browsers import note_browser
 from proctoring.workflows.consent import notice_in_force
 from proctoring.workflows.sittings import excuse_lost_camera
@@ -55,6 +56,7 @@ def sit(request: HttpRequest, attempt_id: UUID | None = None) -> HttpResponse:
     gate = gate_of(arrival).gate_page(arrival) if attempt else None
     if gate:
         page["withoutSocket"] = reverse("student:without-socket", args=[attempt_id])
+        page["snapshot"], page["longest"] = reverse("student:snapshot", args=[attempt_id]), messaging.LONGEST
         page["gate"] = {"script": static(gate.script), "settings": gate.settings}
     shown = camera_page(request, person, page, exam=attempt and attempt.exam, attempt=attempt, gate=gate)
     response: HttpResponse = with_policy(shown, form_action="*")
@@ -74,7 +76,8 @@ def without_socket(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     place = locate(arrival)
     if place.attempt:
         note_browser(place.attempt, arrival, Basis.BLOCKED)
-    return JsonResponse(stage_message(arrival, place))
+    messages = messaging.conversations([attempt_id]).get(attempt_id, [])
+    return JsonResponse(stage_message(arrival, place) | {"messages": messages})
 
 
 @csrf_exempt

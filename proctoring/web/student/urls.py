@@ -1,6 +1,6 @@
 from django.urls import path
 
-from proctoring.web.student import attempts, card, check_in, data, enrolment, sitting
+from proctoring.web.student import attempts, card, check_in, data, enrolment, help, sitting
 
 app_name = "student"
 
@@ -9,6 +9,8 @@ urlpatterns = [
     path("attempts/<uuid:attempt_id>/sit/", sitting.sit, name="sit"),
     path("attempts/<uuid:attempt_id>/without-socket/", sitting.without_socket, name="without-socket"),
     path("attempts/<uuid:attempt_id>/not-me/", sitting.not_me, name="not-me"),
+    path("attempts/<uuid:attempt_id>/help/", help.ask, name="help"),
+    path("attempts/<uuid:attempt_id>/snapshot/", help.snapshot, name="snapshot"),
     path("practise/card/", card.card, name="card"),
     path("attempts/<uuid:attempt_id>/card/", card.card, name="card"),
     path("my-enrolment/", enrolment.own, name="enrolment"),

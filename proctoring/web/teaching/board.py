@@ -1,9 +1,12 @@
+"""The live board: of everything that is running, or of one exam."""
+
+import re
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -12,69 +15,102 @@ from django.utils.translation import ngettext
 
 from proctoring import access
 from proctoring.attempts.arrivals import socket_token
-from proctoring.attempts.models import Attempt, Exam
-from proctoring.people.visitors import Right, visitor_of
+from proctoring.attempts.models import Announcement, Exam
+from proctoring.people.visitors import Right, Visitor, visitor_of
 from proctoring.web import lists
 from proctoring.web.pages import exam_for, person_of, visible
+from proctoring.web.teaching import board_filters
 from proctoring.web.teaching.forms import AdmitForm
 from proctoring.workflows import board as live
-from proctoring.workflows.notifications import group_of
+from proctoring.workflows import messaging
+from proctoring.workflows.notifications import BOARDS
 
-SHOWN = {state.name.lower(): Q(state=state) for state in live.BoardState} | {"unconfirmed": live.TO_CONFIRM}
 
-
-def boards(request: HttpRequest) -> HttpResponse:
-    """Exams with somebody in them come first."""
-    exams = visible(request, access.exams, Right.ADMIT).filter(enabled=True).select_related("course")
+def exams(request: HttpRequest) -> HttpResponse:
+    """The way to the board of an exam that is not running."""
+    found = visible(request, access.exams, Right.ADMIT).filter(enabled=True).select_related("course")
     listing = lists.Listing(request, lists.search(_("Exam or course"), "title", "course__title"))
-    now = live.with_states(visible(request, access.attempts, Right.ADMIT).filter(ended_at=None))
-    counts = {(exam, state): count for exam, state, count in now.values_list("exam", "state").annotate(Count("pk"))}
-    listed = [
-        (exam, counts.get((exam.pk, live.BoardState.STUCK), 0), counts.get((exam.pk, live.BoardState.SITTING), 0))
-        for exam in listing.narrow(exams).order_by("course__title", "title", "pk")
-    ]
-    listed.sort(key=lambda row: row[1:], reverse=True)
-    return render(request, "teaching/boards.html", {"page": listing.paginate(listed)})
+    page = listing.page(found.order_by("course__title", "title", "pk"))
+    return render(request, "teaching/boards.html", {"page": page})
 
 
-def board(request: HttpRequest, exam_id: int) -> HttpResponse:
-    exam = exam_for(request, Right.ADMIT, exam_id)
+def board(request: HttpRequest, exam_id: int | None = None) -> HttpResponse:
+    exam = _chosen_exam(request, exam_id)
     if request.method == "POST" and _admit(request, exam):
         return redirect(request.get_full_path())
-    context = _context(request, exam) | {
+    context = _context(request, exam, offers_exams=exam_id is None) | {
         "how": request.POST.get("how", ""),
-        "token": socket_token(request.session, group_of(exam.pk)),
-        "may_see_results": visitor_of(request).may(Right.SEE_RESULTS, exam.course),
+        "token": socket_token(request.session, BOARDS),
+        "longest": messaging.LONGEST,
+        "frame": "teaching/exam_base.html" if exam_id else "teaching/running_base.html",
+        "may_see_results": exam and visitor_of(request).may(Right.SEE_RESULTS, exam.course),
     }
     return render(request, "teaching/board.html", context)
 
 
-def rows(request: HttpRequest, exam_id: int) -> HttpResponse:
-    return render(request, "teaching/board_rows.html", _context(request, exam_for(request, Right.ADMIT, exam_id)))
+def rows(request: HttpRequest, exam_id: int | None = None) -> HttpResponse:
+    context = _context(request, _chosen_exam(request, exam_id), offers_exams=False)
+    return render(request, "teaching/board_rows.html", context)
 
 
-def _attempts(request: HttpRequest, exam: Exam) -> QuerySet[Attempt]:
-    return visible(request, access.attempts, Right.ADMIT).filter(exam=exam)
+def _chosen_exam(request: HttpRequest, exam_id: int | None) -> Exam | None:
+    person_of(request)
+    if exam_id is None and re.fullmatch("[0-9]{1,18}", chosen := request.GET.get("exam", "")):
+        exam_id = int(chosen)
+    return None if exam_id is None else exam_for(request, Right.ADMIT, exam_id)
 
 
-def _context(request: HttpRequest, exam: Exam) -> dict[str, Any]:
-    attempts = live.with_states(_attempts(request, exam))
-    state = forms.ChoiceField(choices={name: name for name in SHOWN}, widget=forms.HiddenInput)
-    listing = lists.Listing(request, lists.where("show", state, SHOWN.__getitem__), lists.person_search("person__"))
-    page = listing.paginate(live.in_order(listing.narrow(attempts)), live.PAGE_ROWS)
-    labels = {state.name.lower(): state.label for state in live.BoardState} | {"unconfirmed": _("To confirm")}
-    counts = live.count(attempts)
+def _context(request: HttpRequest, exam: Exam | None, offers_exams: bool) -> dict[str, Any]:
+    visitor = visitor_of(request)
+    current = list(board_filters.current_exams(visitor)) if offers_exams or not exam else []
+    shown_exams, theirs = [exam] if exam else current, access.attempts(visitor, Right.ADMIT)
+    incidents = live.incidents_of(access.attempts_to_review(visitor, Right.SEE_RESULTS).filter(exam__in=shown_exams))
+    needs = live.needs(incidents)
+    views = {
+        "help": (_("Asked for help"), needs["help"]),
+        **{state.name.lower(): (state.label, Q(state=state)) for state in live.BoardState},
+        "unconfirmed": (_("To confirm"), needs["unconfirmed"]),
+    } | ({"incident": (_("Incidents"), needs["incident"])} if visitor.has(Right.SEE_RESULTS) else {})
+    show = forms.ChoiceField(choices={name: name for name in views}, widget=forms.HiddenInput)
+    scope = board_filters.by_group(visitor, shown_exams, request.GET.get("group", "")[:255])
+    if offers_exams:
+        scope.insert(0, board_filters.by_exam(current if exam in [*current, None] else [*shown_exams, *current]))
+    listing = lists.Listing(
+        request, *scope, lists.where("show", show, lambda name: views[name][1]), lists.person_search("person__")
+    )
+    attempts = live.with_states((theirs if exam else live.running(theirs)).filter(exam__in=shown_exams))
+    counts = live.count(lists.Listing(request, *scope).narrow(attempts), incidents)
+    found = None if "q" in listing.chosen else counts[listing.chosen.get("show", "all")]
+    ordered = live.in_order(listing.narrow(attempts), incidents).values_list("pk", flat=True)
+    page, now = listing.paginate(ordered, live.PAGE_ROWS, found), timezone.now()
+    in_full = live.in_full(live.with_states(theirs), incidents).in_bulk(list(page))
+    with_faces = access.attempts_to_review(visitor, Right.SEE_FACES)
     return {
         "exam": exam,
+        "exams": shown_exams,
         "shown": listing.chosen.get("show"),
-        "stuck": counts["stuck"],
-        "counts": [(name, label, counts[name]) for name, label in labels.items()],
+        "tally": counts,
+        "wanted": counts["help"] + counts["stuck"] + counts["ongoing"],
+        "counts": [(name, label, counts[name]) for name, (label, _condition) in views.items()],
         "page": page,
-        "rows": [live.describe(attempt, timezone.now()) for attempt in page],
+        "rows": [live.describe(in_full[pk], now) for pk in page if pk in in_full],
+        "with_faces": set(with_faces.filter(pk__in=in_full).values_list("pk", flat=True)),
+        "announcements": _announced(visitor, shown_exams),
     }
 
 
-def _admit(request: HttpRequest, exam: Exam) -> bool:
+def _announced(visitor: Visitor, exams: list[Exam]) -> list[Announcement]:
+    """The latest that reach the visitor's students."""
+
+    def reaches_theirs(it: Announcement) -> bool:
+        own = access.groups(visitor, Right.ADMIT, it.exam.course, it.exam)
+        return own is None or it.groups is None or bool({*own} & {*it.groups})
+
+    latest = messaging.current_announcements().filter(exam__in=exams).select_related("by", "exam__course")
+    return list(filter(reaches_theirs, latest.order_by("-pk")[:20]))[:3]
+
+
+def _admit(request: HttpRequest, exam: Exam | None) -> bool:
     """False if nobody was chosen, as after Enter in the text field, whose words must then be shown again."""
     form = AdmitForm(request.POST)
     try:
@@ -83,9 +119,9 @@ def _admit(request: HttpRequest, exam: Exam) -> bool:
         raise BadRequest from error
     if not form.is_valid():
         raise BadRequest
-    open_to_them = set(_attempts(request, exam).values_list("pk", flat=True))
-    offers = [offer for offer in chosen if offer.attempt_id in open_to_them]
-    admitted = live.vouch(exam, offers, person_of(request), form.cleaned_data["how"])
+    theirs = visible(request, access.attempts, Right.ADMIT)
+    theirs = theirs.filter(exam=exam) if exam else theirs
+    admitted = live.vouch(theirs, chosen, person_of(request), form.cleaned_data["how"])
     if admitted:
         text = ngettext("You have vouched for %d student.", "You have vouched for %d students.", admitted)
         messages.success(request, text % admitted)

@@ -1,6 +1,17 @@
 from django.urls import path
 
-from proctoring.web.teaching import accommodations, board, codes, coming, courses, meetings, room_photos, settings
+from proctoring.web.teaching import (
+    accommodations,
+    admitting,
+    board,
+    codes,
+    coming,
+    courses,
+    meetings,
+    messaging,
+    room_photos,
+    settings,
+)
 
 app_name = "teaching"
 
@@ -16,7 +27,13 @@ urlpatterns = [
     path("accommodations/", accommodations.for_platform, name="accommodations"),
     path("courses/<int:course_id>/accommodations/", accommodations.for_course, name="course-accommodations"),
     path("exams/<int:exam_id>/accommodations/", accommodations.for_exam, name="exam-accommodations"),
-    path("boards/", board.boards, name="boards"),
+    path("boards/", board.board, name="boards"),
+    path("boards/rows/", board.rows, name="boards-rows"),
+    path("boards/exams/", board.exams, name="board-exams"),
+    path("boards/announce/", messaging.announce, name="announce"),
+    path("boards/<uuid:attempt_id>/answer/", messaging.answer, name="answer"),
+    path("boards/<uuid:attempt_id>/<int:browser_id>/", admitting.look, name="look"),
+    path("boards/<uuid:attempt_id>/<int:browser_id>/<slug:key>/", admitting.picture, name="look-picture"),
     path("exams/<int:exam_id>/board/", board.board, name="board"),
     path("exams/<int:exam_id>/board/rows/", board.rows, name="board-rows"),
     path("attendance/", meetings.attendance, name="attendance"),

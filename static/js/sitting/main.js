@@ -5,6 +5,7 @@ import { Camera } from "./camera.js";
 import { Capture } from "./capture.js";
 import { Card } from "./card.js";
 import { Chooser } from "./chooser.js";
+import { Help } from "./help.js";
 import { bindActions, byId, explainCamera, show, write } from "./panels.js";
 import { reportOn } from "./report.js";
 import { SecondLook } from "./second-look.js";
@@ -22,6 +23,7 @@ let retry = null;
 const socket = new Socket(page.socket, page.token, {
   stage: enter,
   rule: (message) => waiting.follow(Object.assign(place, message)),
+  messages: ({ messages }) => help.take(messages),
   queue: (message) => capture.queued(message),
   kept_waiting: () => document.body.dataset.step === "capture" && display("capture", { "way-on": true }),
   prompt: (message) => capture.prompt(message),
@@ -43,12 +45,13 @@ const withoutSocket = new WithoutSocket(socket, page.withoutSocket, enterWithout
 const capture = new Capture(camera, socket, (problem) => (watch.running ? socket.say("no_camera") : cameraFailed(problem, begin)));
 const chooser = new Chooser(camera, cameraChosen);
 const watch = new Watch({ camera, chooser, socket, withoutSocket, capture }, page.cameraLostSeconds);
-const waiting = new Waiting(socket);
+const waiting = new Waiting(socket, camera, page.snapshot);
+const help = gate && new Help();
 const secondLook = new SecondLook(capture, socket);
 const card = page.card && new Card(page, (message) => enter(message ?? place));
 
 function display(panel, conditions = {}) {
-  byId("viewer").hidden = !(camera.on && ["ready", "capture", "camera", "sitting"].includes(panel));
+  byId("viewer").hidden = !(camera.on && (waiting.posing || ["ready", "capture", "camera", "sitting"].includes(panel)));
   byId("camera-trouble").hidden = panel !== "camera";
   chooser.show(["ready", "capture", "camera"].includes(panel));
   show(panel, conditions);
@@ -93,9 +96,10 @@ function enter(message) {
 }
 
 function enterWithoutSocket(message) {
+  help?.take(message?.messages);
   if (!["sitting", "ended", "expired"].includes(message?.stage)) {
     watch.stop();
-    camera.stop();
+    if (!waiting.posing) camera.stop();
     gate?.layout(false);
     if (message) waiting.follow(message);
     display("blocked");
@@ -154,6 +158,9 @@ bindActions({
   reconsider: () => display("consent"),
   begin,
   goOn,
+  openHelp: () => help.open(),
+  closeHelp: () => help.close(),
+  sendPicture: () => waiting.sendOnePicture(),
   beginSecondLook: () => secondLook.begin(),
   retryCamera: () => (watch.running ? watch.retryCamera() : retry({ afresh: true })),
   goOnWithoutCamera: () => (socket.connected ? socket.say("go_on", { without_camera: true }) : withoutSocket.goOn()),

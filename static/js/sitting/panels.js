@@ -14,7 +14,8 @@ export function show(name, conditions = {}) {
   for (const panel of document.querySelectorAll("[data-panel]")) panel.hidden = panel.dataset.panel !== name;
   const panel = document.querySelector(`[data-panel="${name}"]`);
   for (const part of panel.querySelectorAll("[data-when]")) part.hidden = !conditions[part.dataset.when];
-  if (moved) [...panel.querySelectorAll("h1")].find((heading) => heading.offsetParent)?.focus({ preventScroll: true });
+  // A student who is writing to staff keeps their place.
+  if (moved && !(document.hasFocus() && document.activeElement.id === "help-text")) [...panel.querySelectorAll("h1")].find((heading) => heading.offsetParent)?.focus({ preventScroll: true });
 }
 
 export function explainCamera(problem) {
@@ -24,4 +25,13 @@ export function explainCamera(problem) {
 /** A click on a `data-action` button calls the function of that name. */
 export function bindActions(actions) {
   document.addEventListener("click", ({ target }) => actions[target.closest("[data-action]")?.dataset.action]?.());
+}
+
+const title = document.title;
+const calls = { secondLook: "", message: "" };
+
+/** In the tab's title, for a student whose quiz is in another tab. */
+export function callAttention(reason, text) {
+  calls[reason] = text;
+  document.title = Object.values(calls).find(Boolean) ?? title;
 }

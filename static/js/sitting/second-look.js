@@ -1,12 +1,11 @@
 // A short check in mid-quiz, at a moment of the student's choosing. The quiz stays open, and keeps the focus.
 
-import { byId, write } from "./panels.js";
+import { byId, callAttention, write } from "./panels.js";
 
 const THANKS_MS = 8000;
 
 export class SecondLook {
   #timer = null;
-  #title = document.title;
   #inView = false;
   #reported = false;
   #state = "";
@@ -53,7 +52,7 @@ export class SecondLook {
     byId("second-look-start").hidden = state !== "asked";
     byId("second-look-steps").hidden = state !== "looking";
     // All that can be seen of a tab behind the quiz's.
-    document.title = state === "asked" ? words.title : this.#title;
+    callAttention("secondLook", state === "asked" && words.title);
     if (state && forMs) this.#timer = setTimeout(() => this.stop(), forMs);
   }
 

@@ -1,15 +1,21 @@
 import { Socket } from "../sitting/socket.js";
+import { followBoard } from "./writing.js";
 
 const TICK_MS = 250;
 /** Minutes lost go on growing, and a message may be lost. */
 const REDRAW_MS = 30_000;
+/** Nothing says that an incident is over. */
+const INCIDENT_MS = 10_000;
 /** Rows hold still under a moving pointer, or a click could admit the wrong student. */
 const STILL_MS = 1500;
 
 const board = document.querySelector("#board");
 const pause = document.querySelector("#pause");
 const announcement = document.querySelector("#announcement");
-let [stale, drawnAt, pointedAt, expired] = [false, Date.now(), 0, false];
+const title = document.title;
+let [stale, urgent, fetching, fetchedAt, pointedAt, expired] = [false, false, false, Date.now(), 0, false];
+/** The latest rows, while they may not be drawn. */
+let undrawn = null;
 
 function showLink(state) {
   for (const badge of document.querySelectorAll("[data-link]")) badge.hidden = badge.dataset.link !== state;
@@ -45,26 +51,45 @@ function draw(page) {
     const isSame = (control) => ["name", "value", "href"].every((key) => control[key] === focused[key]);
     [...board.querySelectorAll(focused.localName)].find(isSame)?.focus({ preventScroll: true });
   }
-  const text = board.querySelector("[data-announcement]").dataset.announcement;
+  followBoard();
+}
+
+/** Also while the rows hold still, and in a tab that is out of sight. */
+function alertTo(page) {
+  const { announcement: text, wanted } = page.querySelector("[data-announcement]").dataset;
   if (announcement.textContent !== text) announcement.textContent = text;
+  document.title = wanted === "0" ? title : `(${wanted}) ${title}`;
 }
 
 const isHeld = () => pause.checked || document.hidden || Date.now() - pointedAt < STILL_MS;
 
-async function redraw() {
-  [stale, drawnAt] = [false, Date.now()];
+async function fetchRows() {
+  [stale, urgent, fetchedAt] = [false, false, Date.now()];
   const response = await fetch(board.dataset.rows + location.search);
   if ([403, 404].includes(response.status)) return expire();
-  if (!response.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (isHeld()) stale = true;
-  else draw(page);
+  if (response.ok) alertTo((undrawn = new DOMParser().parseFromString(await response.text(), "text/html")));
+}
+
+async function keepUp() {
+  if (fetching || expired) return;
+  const old = Date.now() - fetchedAt > (board.querySelector("[data-ongoing]") ? INCIDENT_MS : REDRAW_MS);
+  if (urgent || old || (stale && !isHeld())) {
+    fetching = true;
+    await fetchRows().catch(() => showLink("offline"));
+    fetching = false;
+  }
+  if (undrawn && !isHeld()) {
+    draw(undrawn);
+    undrawn = null;
+  }
+  if (urgent) keepUp();
 }
 
 const socket = new Socket(board.dataset.socket, board.dataset.token, {
-  changed() {
-    stale = true;
+  changed(message) {
+    [stale, urgent] = [true, urgent || message.urgent];
     showLink("live");
+    keepUp(); // a hidden tab's timers may run only once a minute
   },
   offline: () => showLink("offline"),
   final: expire,
@@ -76,7 +101,10 @@ board.addEventListener("click", ({ target }) => {
   for (const box of board.querySelectorAll("[data-kind]")) box.checked = box.dataset.kind === target.dataset.tick;
 });
 
-while (!expired) {
-  await new Promise((resolve) => setTimeout(resolve, TICK_MS));
-  if (!isHeld() && (stale || Date.now() - drawnAt > REDRAW_MS)) await redraw().catch(() => showLink("offline"));
-}
+document.addEventListener("written", () => {
+  [urgent, pointedAt] = [true, 0];
+  keepUp();
+});
+
+alertTo(board);
+setInterval(keepUp, TICK_MS);

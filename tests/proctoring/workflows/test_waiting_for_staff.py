@@ -1,14 +1,12 @@
 """An exam in which a student with no check waits for staff."""
 
-import asyncio
 from dataclasses import replace
 
 import pytest
-from django.urls import reverse
 
 from proctoring.attempts.models import Basis, Exam
 from proctoring.attempts.rules import RULES
-from proctoring.live import check_queue, check_socket, process
+from proctoring.live import check_queue, check_socket
 from proctoring.live.threads import in_thread
 from proctoring.people.groups import GroupLimit, set_groups
 from proctoring.people.models import Grant, Platform, Role
@@ -18,7 +16,7 @@ from proctoring.workflows.exam_settings import change_settings
 from proctoring.workflows.roster import note_staff
 from proctoring.workflows.sittings import excuse_lost_camera, is_leasable
 from proctoring.workflows.stages import begin_try, go_on, note_kept_waiting
-from tests.kit.pages import Page
+from tests.kit.pages import Page, in_a_web_process
 from tests.kit.rows import a_person, an_exam
 from tests.kit.sitter import STAND_IN, Sitter
 
@@ -65,17 +63,18 @@ def test_an_arrangement_goes_on_but_presence_alone_needs_its_camera(sitter):
     assert (sitter.sitting.basis, sitter.sitting.device) == (Basis.ARRANGED, "phone")
 
 
-def test_a_camera_lost_in_mid_quiz_keeps_the_lease(sitter):
-    sitter.gets_in().sits(2).waits(RULES.camera_lost_seconds)
+def test_a_camera_lost_in_mid_quiz_shows_on_the_board_and_keeps_the_lease(sitter):
+    assert sitter.gets_in().sits(2).row.remark == ""
+    sitter.waits(RULES.camera_lost_seconds)
+    assert sitter.row.remark == "No pictures are arriving from the camera"
     assert excuse_lost_camera(sitter.sitting)
     assert is_leasable(sitter.attempt, "")
     assert sitter.row.remark == Basis.NO_CAMERA.label
 
 
 def test_a_browser_without_a_socket_waits_too(sitter):
-    page = Page(sitter.attempt)
-    told = page.client.post(reverse("student:without-socket", args=[sitter.id]), {"token": page.token, "go_on": ""})
-    assert (told.json()["waits"], told.json()["started"], "admission" in told.json()) == (True, False, False)
+    told = Page(sitter.attempt).polls(go_on="")
+    assert (told["waits"], told["started"], "admission" in told) == (True, False, False)
     assert (sitter.sitting, sitter.row.state) == (None, BoardState.STUCK)
 
 
@@ -85,7 +84,7 @@ def test_the_socket_holds_a_student_whom_we_keep_waiting_and_follows_the_setting
     monkeypatch.setattr(check_socket, "RULES", replace(RULES, kept_waiting_seconds=1))
 
     async def wait():
-        async with process.running(), page.line() as line:
+        async with page.line() as line:
             await line.say("begin", flash=False)
             await line.hear("kept_waiting")
             assert (await in_thread(lambda: sitter.row)).state is BoardState.STUCK
@@ -94,7 +93,7 @@ def test_the_socket_holds_a_student_whom_we_keep_waiting_and_follows_the_setting
             await in_thread(change_settings, sitter.exam, sitter.instructor, waits_for_staff=False)
             assert (await line.hear("rule"))["waits"] is False
 
-    asyncio.run(wait())
+    in_a_web_process(wait)
     assert sitter.goes_on(page.device).sitting.basis == Basis.SERVICE_FAILED
 
 

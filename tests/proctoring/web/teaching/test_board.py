@@ -1,4 +1,4 @@
-import asyncio
+import json
 from datetime import timedelta
 
 import pytest
@@ -13,14 +13,19 @@ from proctoring.attempts.arrivals import Arrival, socket_token
 from proctoring.attempts.models import Attempt, Basis, Browser, Confirmation, Result
 from proctoring.audit.models import Action, Entry
 from proctoring.live import board_socket
-from proctoring.people.models import Grant, Person
-from proctoring.workflows.board import Offer
+from proctoring.live.threads import in_thread
+from proctoring.people.groups import GroupLimit, set_groups
+from proctoring.people.models import Grant, Person, Role
+from proctoring.workflows.board import SILENT_SECONDS, Offer
 from proctoring.workflows.lms_events import attempt_to_sit
-from proctoring.workflows.notifications import group_of
+from proctoring.workflows.notifications import BOARDS, tell_boards
+from proctoring.workflows.roster import note_staff
 from proctoring.workflows.sittings import open_sitting
 from proctoring.workflows.stages import Stage, locate
 from sameface.asgi import application
-from tests.kit.rows import a_person, an_attempt, an_exam, signed_in
+from tests.kit.pages import in_a_web_process
+from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
+from tests.kit.sitter import STAND_IN
 
 pytestmark = pytest.mark.django_db
 
@@ -119,20 +124,75 @@ def test_two_thousand_students_take_as_many_queries_as_one(hall):
 @pytest.mark.django_db(transaction=True)
 def test_the_socket_refuses_another_origin_and_tells_of_a_rush_once(hall, settings, monkeypatch):
     monkeypatch.setattr(board_socket, "QUIET_SECONDS", 1)
-    hello = {"type": "hello", "token": socket_token(hall.client.session, group_of(hall.exam.pk))}
+    hello, elsewhere = {"type": "hello", "token": socket_token(hall.client.session, BOARDS)}, an_exam().pk
 
     async def heard_from(origin):
-        socket = WebsocketCommunicator(application, f"/sockets{hall.url}", [(b"origin", origin.encode())])
+        socket = WebsocketCommunicator(application, "/sockets/boards/", [(b"origin", origin.encode())])
         await socket.connect(60)
         await socket.send_json_to(hello)
         heard = [await socket.receive_output(60)]
         if "text" in heard[0]:
-            for _ in range(20):
-                await get_channel_layer().group_send(group_of(hall.exam.pk), {"type": "board.changed"})
+            for exam, urgent in [(elsewhere, True), *[(hall.exam.pk, False)] * 20]:
+                await get_channel_layer().group_send(BOARDS, {"type": "board", "exam": exam, "urgent": urgent})
+            heard.append(await socket.receive_output(60))
+            await in_thread(tell_boards, hall.exam.pk, urgent=True)
             heard.append(await socket.receive_output(60))
             assert await socket.receive_nothing(1.2)
         await socket.disconnect(timeout=60)
-        return [message.get("text") or message["code"] for message in heard]
+        return [json.loads(message["text"])["urgent"] if "text" in message else message["code"] for message in heard]
 
-    assert asyncio.run(heard_from("https://elsewhere.example.org")) == [4401]
-    assert asyncio.run(heard_from(settings.SAMEFACE_URL)) == ['{"type": "changed"}'] * 2
+    assert in_a_web_process(lambda: heard_from("https://elsewhere.example.org")) == [4401]
+    assert in_a_web_process(lambda: heard_from(settings.SAMEFACE_URL)) == [False, False, True]
+
+
+def names_on(client, **query):
+    return [row.attempt.person.name for row in client.get(reverse("teaching:boards"), query).context["rows"]]
+
+
+def test_one_board_holds_what_is_running_in_every_course_and_narrows_by_exam_or_group(hall):
+    first, second = hall.exam, an_exam(a_course(hall.exam.course.platform))
+    an_attempt(first)  # hours ago
+    for exam, name, group in [(first, "Ann", "1"), (first, "Ben", "2"), (second, "Cy", "7"), (an_exam(), "Di", "1")]:
+        hall.exam = exam
+        set_groups(exam.course, {hall.arrive(person=a_person(exam.course, name=name)).person_id: [group]})
+    for course, group in [(first.course, "1"), (second.course, "7")]:
+        course.group_names.create(group=group, name="Hall A")
+    assert sorted(names_on(hall.client)) == ["Ann", "Ben", "Cy"]
+    assert names_on(hall.client, exam=second.pk) == ["Cy"]
+    assert sorted(names_on(hall.client, group="Hall A")) == ["Ann", "Cy"]
+    assert names_on(hall.client, group="2", show="waiting") == ["Ben"]
+    assert names_on(hall.client, group="Hall Z") == []
+    assert hall.client.get(reverse("teaching:boards-rows"), {"group": "Hall A"}).context["tally"]["waiting"] == 2
+    assert hall.client.get(reverse("teaching:boards"), {"exam": hall.exam.pk}).status_code == 404
+
+    tutor = a_person(first.course, Role.ASSISTANT)
+    note_staff(first.course, tutor, Role.ASSISTANT, GroupLimit(["2"]))
+    client = signed_in(tutor, first.course, Role.ASSISTANT)
+    assert (names_on(client), "Hall A" in client.get(reverse("teaching:boards")).text) == (["Ben"], False)
+
+
+def test_a_swap_shows_as_it_happens_and_only_to_those_who_may_see_that_result(sitter):
+    course = sitter.exam.course
+    teaching_elsewhere = a_person(other := a_course(course.platform), Role.INSTRUCTOR, Grant.Kind.INVIGILATOR)
+    limited = a_person(course, Role.ASSISTANT, Grant.Kind.INVIGILATOR)
+    note_staff(course, limited, Role.ASSISTANT, GroupLimit(["another"]))
+    sitter.person.grants.create(kind=Grant.Kind.OFFICER)
+    instructor = signed_in(sitter.instructor, course, Role.INSTRUCTOR)
+    others = [
+        signed_in(a_person(course, None, Grant.Kind.INVIGILATOR)),
+        signed_in(teaching_elsewhere, other, Role.INSTRUCTOR),
+        signed_in(limited, course, Role.ASSISTANT),
+        signed_in(sitter.person),
+    ]
+
+    def seen_by(client):
+        page = client.get(reverse("teaching:boards"))
+        assert len(page.context["rows"]) == 1
+        words = [it for it in ("Different person", "Happening now", "Over since") if it in page.text]
+        return words, page.context["wanted"], page.context["tally"]["incident"]
+
+    sitter.gets_in().sits(3).sits(15, STAND_IN)
+    assert seen_by(instructor) == (["Different person", "Happening now"], 1, 1)
+    assert [seen_by(client) for client in others] == [([], 0, 0)] * 4
+    sitter.sits(SILENT_SECONDS + 3)
+    assert seen_by(instructor) == (["Different person", "Over since"], 0, 1)

@@ -5,19 +5,22 @@ from django.utils import timezone
 
 from proctoring.attempts.accommodations.scopes import Need, Scope
 from proctoring.attempts.arrivals import socket_token
-from proctoring.attempts.models import Basis
+from proctoring.attempts.models import Basis, Browser, Snapshot
 from proctoring.enrolment.models import Enrolment
 from proctoring.vault import files
 from proctoring.workflows.accommodations import accommodate
-from proctoring.workflows.notifications import group_of
+from proctoring.workflows.notifications import BOARDS
 from proctoring.workflows.rulings import state_of
 from tests.kit.rows import a_person
+from tests.proctoring.web.access.rows.core import arrive, by_token
 from tests.proctoring.web.access.table import (
     ACTING,
     ADMINISTRATOR,
     ADMIT,
     CHANGE_SETTINGS,
     LAUNCHED,
+    OTHER_INSTRUCTORS,
+    OTHER_INVIGILATORS,
     OTHER_OFFICERS,
     OTHER_PLATFORM_OFFICER,
     PLATFORM_OFFICER,
@@ -39,7 +42,28 @@ def exam(world):
 def busy_exam(world):
     waiting = world.exam.attempts.create(person=world.student, number=2)
     waiting.browsers.create(waiting_since=timezone.now(), stuck=Basis.NO_CAMERA)
+    waiting.messages.create(kind="request", text=STUDENT_NAME, open=True)
+    world.exam.announcements.create(text=STUDENT_NAME)
     return [world.exam.pk]
+
+
+def running(world):
+    return busy_exam(world)[:0]
+
+
+def waiting(*more):
+    def args(world):
+        busy_exam(world)
+        browser = Browser.objects.get(attempt__number=2)
+        Snapshot.objects.create(browser=browser, image=files.save(JPEG))
+        return [browser.attempt_id, browser.pk, *more]
+
+    return args
+
+
+def sending_a_picture(world, client, url):
+    token = socket_token(arrive(world, client).session, world.attempt.pk)
+    return client.post(url, b"", "image/jpeg", headers={"Sameface-Token": token})
 
 
 def accommodated(*names):
@@ -94,7 +118,22 @@ ROWS = [
     Row("teaching:course-accommodations", CHANGE_SETTINGS, accommodated("course")),
     Row("teaching:exam-accommodations", CHANGE_SETTINGS, accommodated("exam")),
     Row("teaching:exam-accommodations", CHANGE_SETTINGS, exam, post=BY_HAND, status=302),
-    Row("teaching:boards", LAUNCHED),
+    Row("teaching:boards", LAUNCHED, running),
+    Row("teaching:boards", LAUNCHED, post=lambda world: {"one": f"{world.attempt.pk}:0:0"}),
+    Row("teaching:boards-rows", LAUNCHED, running),
+    Row("teaching:board-exams", LAUNCHED),
+    Row("teaching:answer", ADMIT, lambda world: waiting()(world)[:1], post={"text": "Yes", "read_to": 0}),
+    Row("teaching:announce", ADMIT, post=lambda world: {"text": "Yes", "exam": world.exam.pk}),
+    Row("teaching:look", SEE_FACES, waiting()),
+    Row("teaching:look-picture", SEE_FACES, waiting("now")),
+    Row("student:help", STUDENT, lambda world: [world.attempt.pk], call=by_token, status=400),
+    Row("student:snapshot", STUDENT, lambda world: [world.attempt.pk], call=sending_a_picture, status=400),
+    Socket(
+        "sockets/boards/",
+        ADMIT | OTHER_INSTRUCTORS | OTHER_INVIGILATORS | OTHER_OFFICERS,
+        lambda world: "/sockets/boards/",
+        lambda world, client: {"type": "hello", "token": socket_token(client.session, BOARDS)},
+    ),
     Row("teaching:board", ADMIT, busy_exam),
     Row("teaching:board", ADMIT, exam, post=lambda world: {"one": f"{world.attempt.pk}:0:0"}),
     Row("teaching:board-rows", ADMIT, exam),
@@ -102,7 +141,7 @@ ROWS = [
         "sockets/exams/<int:exam_id>/board/",
         ADMIT,
         lambda world: f"/sockets/exams/{world.exam.pk}/board/",
-        lambda world, client: {"type": "hello", "token": socket_token(client.session, group_of(world.exam.pk))},
+        lambda world, client: {"type": "hello", "token": socket_token(client.session, BOARDS)},
     ),
     Row("student:enrolment", LAUNCHED - ACTING),
     Row("student:enrolment", LAUNCHED - ACTING, post={}),
