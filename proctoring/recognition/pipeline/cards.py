@@ -25,6 +25,7 @@ class CardRules:
     least_confidence: float = 0.8
     clear_confidence: float = 0.86
     least_size: float = 48  # the face's, in the camera's pixels
+    least_fill: float = 0.1  # of the frame's shorter side, since more pixels behind the same lens add little detail
     least_light: int = 50
     most_glare: float = 0.08
     least_sharpness: float = 0.35
@@ -114,7 +115,7 @@ def _border(image: np.ndarray, face: Face) -> np.ndarray | None:
 def _fault(rules: CardRules, image: np.ndarray, face: Face) -> CardAdvice | None:
     quality = measure(image, face)
     for advice, applies in (
-        (CardAdvice.TOO_FAR, face.box.size < rules.least_size),
+        (CardAdvice.TOO_FAR, face.box.size < rules.least_size or quality.fill < rules.least_fill),
         (CardAdvice.TOO_DARK, quality.light < rules.least_light),
         (CardAdvice.GLARE, quality.glare > rules.most_glare),
         (CardAdvice.BLURRED, quality.sharpness < rules.least_sharpness or face.confidence < rules.clear_confidence),

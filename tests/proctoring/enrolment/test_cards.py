@@ -107,16 +107,19 @@ def test_a_face_that_is_half_hidden_behind_the_card_is_not_its_portrait():
     assert [is_printed_on(corners, SimpleNamespace(box=box)) for box in boxes] == [True, False, False]
 
 
-def test_a_poor_frame_gets_advice_and_is_not_kept(send):
+def test_a_poor_frame_gets_advice_and_is_not_kept(send, engine):
     card = card_of(STUDENT)
+    near = shown(card, fill=1.05)
+    portrait = min(engine.detect(near), key=lambda face: face.box.size).box
     frames = {
         "no_card": cv2.imread(str(still(folder_of(STUDENT), 1, "centre"))),
         "too_far": shown(card, size=(640, 480), fill=0.6),
-        "too_dark": shown(card) // 5,
-        "glare": cv2.circle(shown(card), (1104, 445), 12, (255, 255, 255), -1),
-        "blurred": shown(card, blur=2.5),
+        "too_dark": near // 5,
+        "glare": cv2.circle(near.copy(), (round(portrait.x) + 8, round(portrait.y) + 8), 14, (255, 255, 255), -1),
+        "blurred": shown(card, fill=1.05, blur=2.5),
     }
     assert [send(jpeg(frame)) for frame in frames.values()] == list(frames)
+    assert send(jpeg(shown(card, size=(1280, 720), fill=0.7))) == "too_far"
     assert (send(b"%PDF-1.7", "?chosen"), send(bytes(31 << 20), "?chosen")) == ("unreadable", 413)
     assert not Card.objects.exists()
 
