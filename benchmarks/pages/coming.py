@@ -11,17 +11,17 @@ from django.urls import reverse
 from django.utils import timezone
 
 from benchmarks.pages.seeding import Rows, _copy, _course
-from proctoring.attempts.models import Accommodation, Allowance, Attempt, Check, Exam, Sitting
+from proctoring.attempts.models import Accommodation, Allowance, Exam, Sitting
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.models import Person, Platform
-from proctoring.planning.models import PracticeRun, Reminder, WorkerCount
+from proctoring.planning.models import ListArrival, PracticeRun, Reminder, WorkerCount
 from proctoring.workflows.consent import notice_in_force
 
 STUDENTS, EXAMS, EXAMS_A_STUDENT = 5000, 50, 5
 
 
 def seed_coming(platform: Platform) -> None:
-    """Also gives the past attempts what only these pages read: dates, checks, and waits."""
+    """Also gives the past attempts what only these pages read: dates and waits."""
     chance, now, notice = random.Random(1), timezone.now(), notice_in_force(platform)
     rows: Rows = defaultdict(list)
     students = [*platform.persons.filter(grants=None).order_by("-pk").values_list("pk", flat=True)[:STUDENTS]]
@@ -29,14 +29,13 @@ def seed_coming(platform: Platform) -> None:
     with transaction.atomic():
         Exam.objects.filter(course__title__startswith="Course ").update(closes_at=now - timedelta(days=5))
         Sitting.objects.exclude(closed_at=None).update(waited_seconds=20 + F("pk") * 7919 % 200)
-        checked = Attempt.objects.filter(checks=None).exclude(ended_at=None).values_list("pk", "started_at")
-        rows[Check] = [{"attempt_id": key, "at": at, "passed": True, "refusal": ""} for key, at in checked]
         exams = []
         for number in range(EXAMS):
             enrolled = [{"person_id": student} for student in students if number in taken[student]]
             opens = now + timedelta(days=1 + number // 5, hours=4 * (number % 2))
             times = {"opens_at": opens, "closes_at": opens + timedelta(hours=3), "time_limit": timedelta(hours=2)}
             course = _course(rows, platform, f"Examined course {number}", enrolled)
+            ListArrival.objects.create(course=course, at=now)
             exams.append(course.exams.create(lms_id="final", title=f"Final {number}", **times))
         for student in students:
             draw, who = chance.random(), {"person_id": student}

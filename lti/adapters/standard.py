@@ -21,7 +21,7 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
 from proctoring.attempts.models import Attempt
 from proctoring.people.adapters import adapter_named
-from proctoring.people.class_lists import ClassList, KnownList
+from proctoring.people.class_lists import ClassList
 from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Platform, Role
 from proctoring.people.visitors import Right, visitor_of
@@ -120,9 +120,6 @@ class StandardAdapter:
 
     def update_class_list(self, course: Course) -> ClassList:
         return memberships.update_class_list(course)
-
-    def class_lists(self, course_ids: Collection[int]) -> dict[int, KnownList]:
-        return memberships.class_lists(course_ids)
 
     def attempt_url(self, attempt: Attempt) -> str:
         """Where staff read the attempt's answers in its LMS, whichever that is. Empty if there is no such page."""

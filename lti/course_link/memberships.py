@@ -1,7 +1,7 @@
 """Names and Role Provisioning Services 2.0: who is in a course, including those who never opened Sameface."""
 
 import logging
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
@@ -18,8 +18,9 @@ from lti.claims import Claims, course_role
 from lti.fetching import fetch_briefly
 from lti.handshake import library_registration
 from lti.models import CourseServices, origin_of
-from proctoring.people.class_lists import ClassList, KnownList
+from proctoring.people.class_lists import ClassList
 from proctoring.people.models import Course, Membership, Person, Platform, Role
+from proctoring.planning.models import ListArrival
 from proctoring.workflows.accommodations import claim_waiting_in
 
 log = logging.getLogger(__name__)
@@ -60,15 +61,8 @@ def update_class_list(course: Course, life: timedelta = LIST_LIFE) -> ClassList:
     if CourseServices.objects.filter(due, pk=services.pk).update(asked_at=now, answered=None):
         described = library_registration(services.registration)
         fetch_briefly(WAIT_SECONDS, fetch, keep)
-    return class_lists([course.pk])[course.pk].state
-
-
-def class_lists(course_ids: Collection[int]) -> dict[int, KnownList]:
-    """As they stand, without asking the platform."""
     states = {True: ClassList.WHOLE, False: ClassList.STALE, None: ClassList.AWAITED}
-    shared = CourseServices.objects.filter(course__in=course_ids).exclude(registration__token_url="")
-    known = {it.course_id: KnownList(states[it.answered], it.asked_at) for it in shared}
-    return dict.fromkeys(course_ids, KnownList(ClassList.NOT_SHARED, None)) | known
+    return states[row.values_list("answered", flat=True).first()]
 
 
 def members(services: CourseServices) -> list[Claims]:
@@ -137,6 +131,7 @@ def add_students(course: Course, students: Iterable[Claims]) -> QuerySet[Person]
         ignore_conflicts=True,
     )
     claim_waiting_in(course, listed)
+    ListArrival.objects.update_or_create(course=course, defaults={"at": timezone.now()})
     return listed
 
 

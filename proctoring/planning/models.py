@@ -4,14 +4,29 @@ from django.db import models
 from django.utils import timezone
 
 from proctoring.attempts.models import Exam
-from proctoring.people.models import Person, Platform
+from proctoring.people.models import Course, Person, Platform
 
 LATELY = timedelta(days=30)
 """For how long a passed check counts as practice. A student's laptop and room change from term to term."""
 
 
+class ListArrival(models.Model):
+    """When the LMS last sent a course's class list, asked or not."""
+
+    course = models.OneToOneField(Course, models.CASCADE, primary_key=True, related_name="+")
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"class list of course {self.pk}"
+
+    @property
+    def is_fresh(self) -> bool:
+        """For a coming exam, one arrives at least daily."""
+        return timezone.now() - self.at < timedelta(days=2)
+
+
 class PracticeRun(models.Model):
-    """When a person last passed one. Nothing else of a practice run is kept."""
+    """When a person last passed the check, in practice or in a quiz. Nothing else of a practice run is kept."""
 
     person = models.OneToOneField(Person, models.CASCADE, primary_key=True, related_name="+")
     passed_at = models.DateTimeField(default=timezone.now)

@@ -1,14 +1,14 @@
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from proctoring.planning.models import LATELY, PracticeRun, Reminder, ReminderSettings, WorkerCount
+from proctoring.planning.models import LATELY, ListArrival, PracticeRun, Reminder, ReminderSettings, WorkerCount
 from proctoring.vault.rules import Impersonal, Personal
 
 RULES = [
-    Impersonal((ReminderSettings, WorkerCount)),
+    Impersonal((ListArrival, ReminderSettings, WorkerCount)),
     Personal(
         PracticeRun,
-        _("Last practice run"),
+        _("Last check passed, in practice or in a quiz"),
         never_held=True,
         expires=lambda cutoffs: Q(passed_at__lt=cutoffs.now - LATELY),
     ),

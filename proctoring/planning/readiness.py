@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Case, IntegerChoices, QuerySet, TextChoices, When
 from django.db.models.functions import Lower
@@ -14,7 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.accommodations.models import WaitingAccommodation
-from proctoring.attempts.models import Accommodation, Allowance, Check, Exam
+from proctoring.attempts.models import Accommodation, Allowance, Exam
 from proctoring.enrolment.consent import newest_notice
 from proctoring.enrolment.galleries import usable_enrolments
 from proctoring.enrolment.models import Consent, Enrolment
@@ -71,13 +72,14 @@ class Students:
         for course, person in seats.values_list("course", "person"):
             self.in_course[course].add(person)
         self._twins: dict[int, set[int]] = {}
-        for person, main in platform.persons.exclude(same_as=None).values_list("pk", "same_as"):
+        self._mains = dict(platform.persons.exclude(same_as=None).values_list("pk", "same_as"))
+        for person, main in self._mains.items():
             self._twins[person] = self._twins.setdefault(main, {main})
             self._twins[person].add(person)
-        # With every linked account, since what one of them did counts for the others.
-        self.accounts = Person.objects.filter(pk__in=seats.values("person"))
+        self.accounts: QuerySet[Any, Any] = seats.values("person")
+        """Their ids and those of linked accounts, as a subquery. What one account did counts for the others."""
         if linked := self.linked(self._twins.keys() & set().union(*self.in_course.values())):
-            self.accounts |= Person.objects.filter(pk__in=linked)
+            self.accounts = self.accounts.union(Person.objects.filter(pk__in=linked).values("pk"))
 
     def linked(self, ids: Iterable[int]) -> set[int]:
         """These accounts, and those of the same humans."""
@@ -86,7 +88,7 @@ class Students:
 
     def humans(self, ids: Iterable[int]) -> int:
         """How many different people have these accounts."""
-        return len({min(self._twins[person]) if person in self._twins else person for person in ids})
+        return len({self._mains.get(person, person) for person in ids})
 
     def cohort(self, exam: Exam, among: set[int] | None = None) -> Cohort:
         students = self.in_course[exam.course_id] if among is None else self.in_course[exam.course_id] & among
@@ -112,15 +114,14 @@ class Students:
     def done(self) -> dict[Preparation, set[int]]:
         notice, since = newest_notice(self.platform), timezone.now() - LATELY
         agreed = Consent.Answer.GIVEN.value, notice and notice.pk
-        usable = usable_enrolments().filter(person__in=self.accounts, person__same_as=None)
-        statuses = dict(usable.exclude(status=Enrolment.Status.REJECTED).values_list("person", "status"))
-        runs = PracticeRun.objects.filter(person__in=self.accounts, passed_at__gte=since).values_list("person")
-        checks = Check.objects.filter(attempt__person__in=self.accounts, passed=True, at__gte=since)
+        usable = usable_enrolments().filter(person__in=self.accounts).exclude(status=Enrolment.Status.REJECTED)
+        statuses = {it: status for it, status in usable.values_list("person", "status") if it not in self._mains}
+        runs = PracticeRun.objects.filter(person__in=self.accounts, passed_at__gte=since)
         return {
             Preparation.CONSENTED: {person for person, answer in self._answers.items() if answer == agreed},
             Preparation.ENROLLED: self.linked(statuses),
             Preparation.CONFIRMED: self.linked(it for it in statuses if statuses[it] == Enrolment.Status.CONFIRMED),
-            Preparation.PRACTISED: self.linked(it for (it,) in runs.union(checks.values_list("attempt__person"))),
+            Preparation.PRACTISED: self.linked(runs.values_list("person", flat=True)),
         }
 
     @cached_property
@@ -137,7 +138,7 @@ class Students:
         waiting = WaitingAccommodation.objects.filter(platform=self.platform, allowance__in=EXEMPTING)
         if awaited := list(waiting.values_list("student_number", "course", "exam")):
             numbered = defaultdict(list)
-            for person, number in self.accounts.values_list("pk", "student_number"):
+            for person, number in Person.objects.filter(pk__in=self.accounts).values_list("pk", "student_number"):
                 numbered[number.lower()].append(person)
             rows += [(person, course, exam) for number, course, exam in awaited for person in numbered[number]]
         found: defaultdict[tuple[int | None, int | None], set[int]] = defaultdict(set)
@@ -162,4 +163,6 @@ def students_of(course: Course) -> QuerySet[Person]:
 
 
 def note_practice(person_id: int) -> None:
-    PracticeRun.objects.update_or_create(person_id=person_id, defaults={"passed_at": timezone.now()})
+    """A check that is passed in a quiz is as good as one in practice."""
+    again: dict[str, Any] = {"update_conflicts": True, "unique_fields": ["person"], "update_fields": ["passed_at"]}
+    PracticeRun.objects.bulk_create([PracticeRun(person_id=person_id)], **again)

@@ -7,6 +7,8 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from functools import cache
+from itertools import filterfalse
 
 from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, TextChoices, Value, When
@@ -62,15 +64,19 @@ def standings_of(students: Students, cohorts: Sequence[Cohort]) -> list[Standing
     exams, quiet_since = [cohort.exam.pk for cohort in cohorts], timezone.now() - QUIET
     theirs = Reminder.objects.filter(person__in=students.accounts)
     held: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
-    for exam, person, state in theirs.filter(exam__in=exams).values_list("exam", "person", _STATE):
+    recent = Q(claimed_at__gt=quiet_since)
+    listed = theirs.filter(Q(exam__in=exams) | recent).values_list("exam", "person", _STATE, recent)
+    written_to = set()
+    for exam, person, state, is_recent in listed:
         held[exam, state].add(person)
+        if is_recent:
+            written_to.add(person)
     sat = Attempt.objects.filter(exam__in=exams, person__in=students.accounts).exclude(result=Result.NOT_STARTED)
     for exam, person in sat.values_list("exam", "person"):
         held[exam, "sat"].add(person)
-    lately = students.linked(theirs.filter(claimed_at__gt=quiet_since).values_list("person", flat=True).distinct())
-    unready = set().union(*(cohort.unready for cohort in cohorts))
-    addresses = students.accounts.values_list("pk", "email")
-    unreachable = {person for person, email in addresses if person in unready and not is_address(email)}
+    lately = students.linked(written_to)
+    addresses = dict(Person.objects.filter(pk__in=students.accounts).values_list("pk", "email"))
+    has_address = cache(lambda person: is_address(addresses.get(person, "")))
     found = []
     for cohort in cohorts:
         rows = {state: students.linked(held[cohort.exam.pk, state]) for state in [*Reminded.values, "sat"]}
@@ -78,7 +84,7 @@ def standings_of(students: Students, cohorts: Sequence[Cohort]) -> list[Standing
         standings[Reminded.UNSURE] = (rows[Reminded.UNSURE] & cohort.students) - rows[Reminded.SENT]
         left = cohort.unready - rows["sat"] - rows[Reminded.SENT] - rows[Reminded.UNSURE]
         for standing, ids in [
-            (Reminded.NO_ADDRESS, unreachable),
+            (Reminded.NO_ADDRESS, set(filterfalse(has_address, left))),
             (Reminded.LATELY, lately),
             (Reminded.FAILED, rows[Reminded.FAILED]),
             (Reminded.WAITING, rows[Reminded.WAITING]),

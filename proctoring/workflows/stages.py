@@ -156,7 +156,7 @@ class CheckFlow:
 
     def finish(self, check: Check, captured: Captured) -> None:
         finish_try(self.arrival, check, captured)
-        if self.is_practice and check.passed:
+        if check.passed and (self.is_practice or self.arrival.attempt_id):
             note_practice(self.arrival.person_id)
 
 

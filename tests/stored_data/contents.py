@@ -15,7 +15,7 @@ from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.people.groups import GroupLimit, set_groups
 from proctoring.people.models import Person, Role
-from proctoring.planning.models import WorkerCount
+from proctoring.planning.models import ListArrival, WorkerCount
 from proctoring.planning.reminders import set_days_ahead
 from proctoring.privacy import receipts
 from proctoring.privacy.export import export
@@ -46,6 +46,7 @@ def fill():
     erasure.ask(referred.person, Request.Kind.WITHDRAWAL, referred.person)
     erasure.ask(Life(exam, "C").person, Request.Kind.ERASURE, None)
     set_days_ahead(exam.course.platform, 7, officer)
+    ListArrival.objects.create(course=exam.course, at=attempt.created_at)
     WorkerCount.objects.create(frames=2, checks=2)
     tool_signer()
     registration = Registration.objects.create(platform=exam.course.platform, issuer="https://lms.example.org")

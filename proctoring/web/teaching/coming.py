@@ -20,12 +20,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from proctoring import access
 from proctoring.attempts.models import Exam
-from proctoring.people.class_lists import KnownList, class_lists
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.planning import load, reminders
 from proctoring.planning.coming import coming
-from proctoring.planning.models import LATELY, Reminder
+from proctoring.planning.models import LATELY, ListArrival, Reminder
 from proctoring.planning.readiness import Cohort, Preparation, Students
 from proctoring.planning.reminders import Reminded, Standings
 from proctoring.planning.tasks import send_reminders
@@ -57,7 +56,7 @@ class DaysAheadForm(VersionedForm, forms.Form):
 class ComingExam:
     cohort: Cohort
     standings: Standings
-    class_list: KnownList
+    class_list: ListArrival | None
     is_limited: bool
     may_remind: bool
     peak: load.Peak | None
@@ -163,6 +162,7 @@ def _overview(request: HttpRequest, form: DaysAheadForm | None) -> HttpResponse:
         "peak": worst,
         "peak_exam": worst and exams.filter(pk=worst.exam_id).first(),
         "untimed": len(ids) - len(peaks),
+        "unlisted": Exam.objects.filter(pk__in=peaks).exclude(course__in=ListArrival.objects.values("pk")).count(),
         "days": days,
         "form": form or DaysAheadForm(initial={"days": days}),
         "may_set_days": visitor.may_everywhere(Right.CHANGE_SETTINGS),
@@ -189,12 +189,12 @@ def _rows(
     request: HttpRequest, exams: Sequence[Exam], peaks: dict[int, load.Peak]
 ) -> tuple[Students, list[ComingExam]]:
     visitor, (students, cohorts) = visitor_of(request), _cohorts(request, exams, Right.SEE_RESULTS)
-    known = class_lists({exam.course_id for exam in exams})
+    known = ListArrival.objects.in_bulk({exam.course_id for exam in exams})
     return students, [
         ComingExam(
             cohort,
             standings,
-            known[exam.course_id],
+            known.get(exam.course_id),
             access.groups(visitor, Right.SEE_RESULTS, exam.course, exam) is not None,
             visitor.may(Right.CHANGE_SETTINGS, exam.course),
             peaks.get(exam.pk),

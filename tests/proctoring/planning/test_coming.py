@@ -1,19 +1,22 @@
-from datetime import timedelta
+import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
-from lti.models import CourseServices, Registration
+from lti.claims import Claims
+from lti.polls import take_students
 from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.arrivals import Arrival
+from proctoring.enrolment.models import Enrolment
 from proctoring.people.groups import GroupLimit, set_groups
 from proctoring.people.models import Role
-from proctoring.planning.models import PracticeRun
+from proctoring.planning.models import ListArrival, PracticeRun
 from proctoring.planning.readiness import Readiness, students_of
 from proctoring.workflows.retention import apply_retention
 from proctoring.workflows.roster import note_staff
 from proctoring.workflows.stages import Captured, CheckFlow
-from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
+from tests.kit.rows import a_course, a_person, an_exam, signed_in
 from tests.stored_data.lives import random_gallery
 
 
@@ -71,9 +74,11 @@ def test_a_passed_practice_run_counts_for_thirty_days_and_is_then_deleted(office
 
 
 def test_a_check_passed_in_another_quiz_is_as_good_as_practice(office):
-    for name, passed in [("passed", True), ("failed", False)]:
-        an_attempt(an_exam(office.course), person=office.student(name)).checks.create(passed=passed)
-    assert office.listed(show="practised") == ["failed"]
+    student = office.student("a", "consented", "enrolled")
+    flow = CheckFlow(Arrival(student.pk, "laptop", an_exam(office.course).attempts.create(person=student, number=1).pk))
+    Enrolment.objects.update(gallery=random_gallery("a").to_bytes())
+    flow.finish(flow.begin(flow.locate()), Captured(random_gallery("a"), "", b"jpeg"))
+    assert office.listed(show="practised") == []
 
 
 def test_exams_come_soonest_first_and_one_with_no_dates_stays(office):
@@ -104,16 +109,13 @@ def test_an_instructor_counts_sees_and_reminds_only_their_own_groups(office):
 
 
 def test_the_page_says_how_far_a_class_list_can_be_trusted(office):
-    assert "No class list" in office.page().text
-    registration = Registration.objects.create(platform=office.platform, token_url="https://lms.example.org/token")
-    CourseServices.objects.create(course=office.course, registration=registration)
-    assert "not fetched yet" in office.page().text
-    CourseServices.objects.update(asked_at=timezone.now())
-    assert "did not come" in office.page().text
-    CourseServices.objects.update(answered=True)
-    assert "class list of" not in office.page().text.lower()
-    CourseServices.objects.update(asked_at=timezone.now() - timedelta(days=2))
-    assert "Class list of" in office.page().text
+    assert "No class list has come" in office.page().text
+    assert "the peak may be higher" in office.page().text
+    take_students(office.course, Claims({"students": {"7": {"name": "Sent by Moodle"}}}))
+    assert office.listed() == ["Sent by Moodle"]
+    assert not re.search("No class list|The class list|may be higher", office.page().text)
+    ListArrival.objects.update(at=datetime(2024, 6, 3, 12, tzinfo=UTC))
+    assert "The class list is from 3 Jun 2024" in office.page().text
 
 
 def test_more_exams_take_no_more_queries(office, django_assert_max_num_queries):

@@ -80,7 +80,13 @@ def test_another_platforms_exam_adds_to_the_peak_and_is_not_named(office, settin
 
     theirs = office.exam_in(3, abroad, title="Secret")
     text = office.page().text
-    for words in ("more than the workers", "90 students may sit", "sized for 63", "run 2 workers", "1 of your exams"):
+    for words in (
+        "more than the workers",
+        "90 students may sit",
+        "sized for 63",
+        "run 2 workers",
+        "1 of your exams has no date",
+    ):
         assert words in text
     assert "Secret" not in text
     Exam.objects.filter(pk=theirs.pk).update(start_only=True)
