@@ -11,7 +11,7 @@ from functools import cache
 from itertools import filterfalse
 
 from django.db import transaction
-from django.db.models import Case, F, Q, QuerySet, TextChoices, Value, When
+from django.db.models import BooleanField, Case, ExpressionWrapper, F, Q, QuerySet, TextChoices, Value, When
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -65,7 +65,9 @@ def standings_of(students: Students, cohorts: Sequence[Cohort]) -> list[Standing
     theirs = Reminder.objects.filter(person__in=students.accounts)
     held: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
     recent = Q(claimed_at__gt=quiet_since)
-    listed = theirs.filter(Q(exam__in=exams) | recent).values_list("exam", "person", _STATE, recent)
+    listed = theirs.filter(Q(exam__in=exams) | recent).values_list(
+        "exam", "person", _STATE, ExpressionWrapper(recent, BooleanField())
+    )
     written_to = set()
     for exam, person, state, is_recent in listed:
         held[exam, state].add(person)

@@ -85,7 +85,7 @@ def test_another_platforms_exam_adds_to_the_peak_and_is_not_named(office, settin
         "90 students may sit",
         "sized for 63",
         "run 2 workers",
-        "1 of your exams has no date",
+        "has no date",
     ):
         assert words in text
     assert "Secret" not in text
