@@ -18,10 +18,11 @@ from proctoring.attempts.models import Exam
 from proctoring.attempts.timeline import moment_of, second_of
 from proctoring.people.groups import name_groups, set_groups
 from proctoring.people.models import Course, Platform, Role, StaffAccess
+from proctoring.planning.coming import exams_needing_lists
 from proctoring.review.models import CaseState, Decision
 from proctoring.review.tokens import tokens_with_roles
 from proctoring.workflows.lms_events import Times, note_times
-from proctoring.workflows.roster import exams_needing_lists, restate_staff
+from proctoring.workflows.roster import restate_staff
 
 TIMES = "times"
 MOST_STUDENTS = 1000

@@ -14,7 +14,7 @@ from lti.canvas.failures import CanvasError, Failure
 from lti.canvas.models import Quiz
 from lti.canvas.quiz_apis import APIS
 from proctoring.attempts.models import Sitting
-from proctoring.workflows.roster import exams_needing_lists
+from proctoring.planning.coming import exams_needing_lists
 
 log = logging.getLogger(__name__)
 

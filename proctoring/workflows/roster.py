@@ -1,27 +1,12 @@
 """Keeps courses, persons and memberships in step with what a platform says."""
 
-from datetime import timedelta
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from proctoring.attempts.models import Attempt, Exam
 from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Membership, Person, Platform, Role
 from proctoring.workflows.accommodations import claim_waiting
-
-AHEAD, BEHIND = timedelta(days=60), timedelta(days=1)
-
-
-def exams_needing_lists() -> QuerySet[Exam]:
-    """Those that are coming or running. For no other does Sameface ask who the students are."""
-    now = timezone.now()
-    soon, lately = now + AHEAD, now - BEHIND
-    opening = Q(opens_at__range=(lately, soon))
-    still_open = Q(closes_at__gt=now) & (Q(opens_at__lt=soon) | Q(opens_at=None, closes_at__lt=soon))
-    being_sat = Exists(Attempt.objects.filter(exam=OuterRef("pk"), created_at__gt=lately))
-    return Exam.objects.filter(opening | still_open | being_sat, enabled=True, removed_at=None)
 
 
 def note_course(platform: Platform, lms_id: str, title: str = "") -> Course:

@@ -86,7 +86,7 @@ def test_a_role_lasts_only_as_long_as_its_course_is_polled(lms, client):
     (after,) = lms.report("poll").json()["courses"]
     assert (after["id"], after["staff"], after["version"] != before["version"]) == ("course-1", ["tutor"], True)
     StaffAccess.objects.update(launched_at=timezone.now() - timedelta(days=1))
-    Attempt.objects.update(created_at=timezone.now() - timedelta(days=2))
+    Exam.objects.update(enabled=False)
     assert (lms.report("poll").json()["courses"], client.get(url).status_code) == ([], 404)
 
 
@@ -143,9 +143,9 @@ def test_a_quizs_times_are_kept_as_stated_and_repeated_in_the_poll(lms):
 
 @pytest.mark.parametrize(
     ("opens_in", "lasts", "asked"),
-    [(DAY, 3600, True), (-9 * DAY, 10 * DAY, True), (90 * DAY, 3600, False), (-3 * DAY, 3600, False)],
+    [(DAY, 3600, True), (-9 * DAY, 10 * DAY, True), (-3 * DAY, 3600, False)],
 )
-def test_a_class_list_is_asked_for_only_round_an_exam(lms, opens_in, lasts, asked):
+def test_a_class_list_is_asked_for_only_until_the_exam_closes(lms, opens_in, lasts, asked):
     lms.report("switched", enabled=True, times=times(opens_in, lasts))
     assert [course["exams"] for course in lms.report("poll").json()["courses"]] == [["quiz-1"]] * asked
 

@@ -50,7 +50,12 @@ final class class_list {
      * @return array[] The claims of each report.
      */
     public function students(array $links): array {
-        if (empty($this->tool->config['ltiservice_memberships'])) {
+        global $DB;
+        // A quiz with no dates never closes, so an old course's would be coming for ever.
+        $dated = 'course = ? AND (timeopen > ? OR timeclose > ?)';
+        $over = $this->course->enddate && $this->course->enddate < time()
+            && !$DB->record_exists_select('quiz', $dated, [$this->course->id, time(), time()]);
+        if ($over || empty($this->tool->config['ltiservice_memberships'])) {
             return [];
         }
         $fields = 'u.id, u.email, u.idnumber, u.suspended' . \core_user\fields::for_name()->get_sql('u')->selects;

@@ -224,7 +224,7 @@ def test_the_link_is_found_after_canvas_s_editor_has_rewritten_it():
 
 
 def test_a_coming_quiz_brings_its_times_its_class_and_the_sections_names(teacher, kind):
-    opens = timezone.now().replace(microsecond=0) + timedelta(days=90)
+    opens = timezone.now().replace(microsecond=0) - timedelta(days=9)
     student = teacher.canvas.enrol(teacher.course)
     teacher.course.sections[student] = [2, 3]
     quiz = teacher.proctor(kind, unlock_at=opens, lock_at=opens + timedelta(hours=2), time_limit=timedelta(minutes=45))
@@ -233,7 +233,7 @@ def test_a_coming_quiz_brings_its_times_its_class_and_the_sections_names(teacher
     compared(quiz)
     assert not listed.all()
 
-    quiz.unlock_at -= timedelta(days=80)
+    quiz.unlock_at, quiz.lock_at = quiz.unlock_at + timedelta(days=20), quiz.lock_at + timedelta(days=20)
     compared(quiz)
     exam = row_of(quiz).exam
     assert (exam.opens_at, exam.closes_at, exam.time_limit) == (quiz.unlock_at, quiz.lock_at, quiz.time_limit)

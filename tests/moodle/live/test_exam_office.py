@@ -19,11 +19,13 @@ def test_sameface_learns_a_coming_quizs_times_class_and_groups(admin, own_course
         admin.enrol(own_course, member, role)
     group = admin.add_group(own_course, "Hall A & B", sits, leaves)
     only_group = f'{{"op":"&","c":[{{"type":"group","id":{group}}}],"showc":[true]}}'
-    admin.save("/user/edit.php", {"timezone": "UTC"})
-    opens = datetime.now(UTC).replace(second=0, microsecond=0) + timedelta(days=90)
-    quiz = admin.add_quiz(
-        own_course, "Final", pages=0, availabilityconditionsjson=only_group, **date_fields("timeopen", opens), **LIMIT
-    )
+    admin.save("/user/editadvanced.php", {"timezone": "UTC"})
+    opens = datetime.now(UTC).replace(second=0, microsecond=0) - timedelta(days=9)
+
+    def dates():
+        return date_fields("timeopen", opens) | date_fields("timeclose", opens + timedelta(hours=2))
+
+    quiz = admin.add_quiz(own_course, "Final", pages=0, availabilityconditionsjson=only_group, **dates(), **LIMIT)
 
     def known():
         admin.poll()
@@ -38,15 +40,14 @@ def test_sameface_learns_a_coming_quizs_times_class_and_groups(admin, own_course
         """)
 
     assert known() == [opens.isoformat(), 2700, [], [], 0]
-    opens -= timedelta(days=80)
-    assert admin.change_quiz(quiz, **date_fields("timeopen", opens)) == []
+    opens += timedelta(days=20)
+    assert admin.change_quiz(quiz, **dates()) == []
     emails = [f"{member.username}@example.com" for member in (sits, leaves)]
     assert known() == [opens.isoformat(), 2700, sorted(emails), ["Hall A & B"], 2]
 
     # As for a quiz that was proctored before Sameface kept times.
     sameface.ask("Exam.objects.update(opens_at=None, time_limit=None)")
     admin.suspend(own_course, leaves)
-    admin.poll()
     assert known() == [opens.isoformat(), 2700, emails[:1], ["Hall A & B"], 1]
 
 
