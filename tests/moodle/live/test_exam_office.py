@@ -108,7 +108,7 @@ def test_an_officer_reaches_sameface_from_the_sites_navigation(admin, user, new_
     sameface.ask(f"Person.objects.get(subject='{user('Officer').id}').grants.create(kind='officer')")
     admin.poll()
 
-    shot(officer.visit("/my/"), "moodle-navigation")
+    shot(officer.visit("/user/preferences.php"), "moodle-navigation")
     link.click()
     expect(officer.page.get_by_role("link", name="Queue", exact=True)).to_have_attribute("aria-current", "page")
     assert sameface.ask("answer = Course.objects.filter(lms_id='1').exists()") is False

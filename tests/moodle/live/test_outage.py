@@ -96,7 +96,7 @@ def test_the_outage_switch_opens_every_quiz_while_sameface_is_down_and_expires_b
         expect(student.page.get_by_text("tell your teacher, who can open the quiz")).to_be_visible()
         assert student.is_shut_out(elsewhere)
 
-        switch_on(manager.visit("/my/"), "1 min")
+        switch_on(manager.visit("/user/preferences.php"), "1 min")
         over = time.time() + 61
         student.sit_without_sameface(elsewhere)
         student.type(1)
@@ -124,7 +124,7 @@ def test_the_outage_switch_is_ended_early_and_sameface_shows_it_meanwhile(
     new_quiz, student, new_page, office, teacher, admin, sameface
 ):
     quiz, manager = new_quiz(pages=1), Teacher(new_page(), admin.url, office)
-    switch_on(manager.visit("/my/"), "1 hour")
+    switch_on(manager.visit("/user/preferences.php"), "1 hour")
     try:
         teacher.open_results(quiz)
         sameface.ask("from lti.reports import act_on_waiting_reports; act_on_waiting_reports()")

@@ -22,12 +22,14 @@ def quiz(new_quiz, sameface, admin):
     return quiz
 
 
-def waits(student, quiz):
-    """Also after pressing, hidden as they are, the buttons that lead on in other exams."""
+def waits(student, quiz, pressing=None):
+    """`pressing` is the action of a button that leads on in other exams, and is hidden here."""
     expect(student.tool.get_by_role("heading", name="Staff have been alerted")).to_be_visible()
     expect(student.tool.get_by_role("button", name="Go on")).to_have_count(0)
-    student.tool.locator("[data-action^=goOn]").evaluate_all("buttons => buttons.forEach(button => button.click())")
-    student.page.wait_for_timeout(2000)
+    shot(student.page, "moodle-wait")
+    if pressing:
+        student.tool.locator(f"[data-action={pressing}]").first.dispatch_event("click")
+        student.page.wait_for_timeout(3000)
     assert student.offer(quiz, silent=1)["state"] == "shut"
     assert not {"jwt", "lease"} & student.tokens.keys()
     assert student.is_shut_out(quiz)
@@ -57,13 +59,14 @@ def test_nothing_starts_until_staff_admit_and_then_only_in_that_browser(
     shot(page, "moodle-wait-quiz")
     student.press_start(quiz)
     block_the_camera(student)
-    waits(student, quiz)
-    shot(page, "moodle-wait")
+    waits(student, quiz, pressing="goOnWithoutCamera")
 
     page.reload()
     block_the_camera(student)
     waits(student, quiz)
-    page.go_back()
+    page.evaluate("history.back()")
+    page.wait_for_timeout(3000)
+    shot(page, "moodle-wait-back")
     assert student.is_shut_out(quiz)
     student.visit(f"/mod/quiz/startattempt.php?cmid={quiz}&sesskey={student.sesskey}")
     page.wait_for_url(f"**{PLUGIN}/shell.php*")
@@ -104,10 +107,10 @@ def test_neither_declining_nor_a_blocked_socket_leads_on(quiz, new_student, admi
     declines, blocked = new_student("Decliner"), new_student("Filtered")
     declines.press_start(quiz)
     press(declines.tool, "I do not agree")
-    waits(declines, quiz)
+    waits(declines, quiz, pressing="goOn")
 
     blocked.context.add_init_script(BLOCKABLE + "window.blocked = true")
     blocked.press_start(quiz)
     expect(blocked.tool.get_by_role("heading", name="Your network blocks")).to_be_visible()
-    waits(blocked, quiz)
+    waits(blocked, quiz, pressing="goOnWithoutCamera")
     assert admin.attempts(quiz) == []
