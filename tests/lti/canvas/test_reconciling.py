@@ -163,6 +163,7 @@ def test_a_report_is_asked_for_only_after_a_submission_and_not_soon_after_the_la
     monkeypatch.setattr(quiz_apis, "LONGEST_REPORT_GAP", timedelta(minutes=15))
     Quiz.objects.update(on_since=at(0), report_asked_at=at(0))
     assert (compared(quiz), reports) == ([], {})
+    Connection.objects.update(listed_at=at(0))
     for _ in range(5):
         quiz.add_attempt(school.canvas.enrol(quiz.course), at(10), at(30))
     assert len(compared(quiz)) == 5

@@ -74,7 +74,7 @@ def test_a_teacher_opens_the_quiz_to_everyone_and_the_reports_arrive_afterwards(
 
 
 def switch_on(page, duration):
-    page.get_by_role("menuitem", name="Sameface", exact=True).click()
+    page.get_by_role("menuitem", name="Sameface").click()
     page.get_by_role("menuitem", name="Outage switch").click()
     page.get_by_label("For how long").select_option(label=duration)
     press(page, "Open every proctored quiz")
