@@ -99,8 +99,7 @@ def standings_of(students: Students, cohorts: Sequence[Cohort]) -> list[Standing
 @transaction.atomic
 def ask_to_remind(students: Students, cohorts: Sequence[Cohort], by: Person | None) -> int:
     """Returns how many students are now to get an email. `by` is None for the periodic job."""
-    # One at a time on a platform, so that each sees the other's rows.
-    ReminderSettings.objects.select_for_update().get_or_create(platform=students.platform)
+    _take_turn(students.platform)
     everybody: set[int] = set()
     for cohort, standings in zip(cohorts, standings_of(students, cohorts), strict=True):
         if due := standings[Reminded.DUE]:
@@ -148,10 +147,14 @@ def send_waiting() -> None:
             record(None, Action.REMINDED, platform=platform, detail=detail)
 
 
+def _take_turn(platform: Platform) -> None:
+    """Whoever asks or claims holds this lock, and so sees the others' rows, on whichever linked account."""
+    ReminderSettings.objects.select_for_update().get_or_create(platform=platform)
+
+
 def _remind(person: Person, due: QuerySet[Reminder]) -> bool:
     with transaction.atomic():
-        # Every worker takes this lock for the same human, whichever account it began with.
-        list(accounts_of(person).order_by("pk").select_for_update(no_key=True))
+        _take_turn(person.platform)
         theirs = Reminder.objects.filter(person__in=accounts_of(person))
         if not due.filter(person=person).exists():
             return False

@@ -7,10 +7,13 @@ from django.utils import timezone
 
 from proctoring.attempts.models import Attempt, Exam
 from proctoring.people.models import Course
+from proctoring.planning.readiness import note_practice
 from proctoring.workflows import lms_events
 
 
 def add_samples(course: Course, attempts: Mapping[str, Attempt]) -> None:
+    for attempt in attempts.values():  # each began with a passed check
+        note_practice(attempt.person_id)
     now, hour = timezone.now().replace(minute=0, second=0, microsecond=0), timedelta(hours=1)
     final = lms_events.note_exam(course, "staged-final", "Staged final exam")
     times = {
