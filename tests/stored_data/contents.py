@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from lti.keys import tool_signer
 from lti.models import Registration, WaitingReport
 from proctoring.attempts.arrivals import Arrival
-from proctoring.attempts.models import Attempt, Basis, Check, Watch
+from proctoring.attempts.models import Attempt, Basis, Check, Snapshot, Watch
 from proctoring.attempts.record import timeline_of
 from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.galleries import usable_enrolment
@@ -22,10 +22,11 @@ from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
 from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.state import State
+from proctoring.vault import files
 from proctoring.vault.inspection import open_everything
 from proctoring.vault.models import Authenticator
 from proctoring.vault.proofs import verify_keys
-from proctoring.workflows import erasure
+from proctoring.workflows import erasure, messaging
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.roster import note_staff
 from proctoring.workflows.second_looks import note_camera
@@ -56,6 +57,12 @@ def fill():
         note_camera(sitting, camera)
     note_staff(exam.course, officer, Role.ASSISTANT, GroupLimit(["1"], {exam.lms_id: None}))
     set_groups(exam.course, {sitter.person.pk: ["1"]})
+    messaging.ask_for_help(attempt.pk, "A question")
+    messaging.answer(attempt, officer, "An answer", read_to=0)
+    messaging.announce(exam, officer, ["1"], "An announcement")
+    messaging.conversations([attempt.pk])
+    waiting = attempt.browsers.create(device="another", waiting_since=attempt.created_at, stuck=Basis.DECLINED)
+    Snapshot.objects.create(browser=waiting, image=files.save(b"A picture to admit by"))
     Authenticator.objects.create(user=User.objects.create_user("administrator", is_staff=True))
 
 
