@@ -44,7 +44,7 @@ def pages(seeded: Seeded) -> dict[str, tuple[str, bool]]:
     }
 
 
-def report(seeded: Seeded, origin: str, pids: Sequence[int], repeats: int) -> bool:
+def report(seeded: Seeded, timed: dict[str, tuple[str, bool]], origin: str, pids: Sequence[int], repeats: int) -> bool:
     """Prints a table. True if every page that has the target met it."""
     session = SessionStore()
     sign_in(session, seeded.officer, None, None, False)
@@ -56,7 +56,7 @@ def report(seeded: Seeded, origin: str, pids: Sequence[int], repeats: int) -> bo
     http, inside, met = requests.Session(), Client(headers={"Host": "localhost", **headers}), True
     http.trust_env = False
     print("| Page | Median ms | Slowest ms | CPU ms | Queries | KB |\n|---|---|---|---|---|---|")
-    for name, (path, has_target) in pages(seeded).items():
+    for name, (path, has_target) in timed.items():
         with CaptureQueriesContext(connection) as queries:
             inside.get(path, headers=headers)
         counted, times = len(queries), []

@@ -1,30 +1,29 @@
 """The board's socket says only that something has changed. The page then asks what, under the visitor's rights."""
 
 import asyncio
+import time
 
 from django.conf import settings
 
 from proctoring import access
 from proctoring.attempts.arrivals import session_for
 from proctoring.live import process
-from proctoring.live.messages import Close
+from proctoring.live.messages import Close, Rate
 from proctoring.live.socket import CameraSocket
 from proctoring.live.threads import in_thread
 from proctoring.people.visitors import Right, visitor_in
-from proctoring.workflows.notifications import BOARDS
+from proctoring.workflows.notifications import BOARDS, Urgency
 
-QUIET_SECONDS = 2
-"""However many students arrive at once, a board is drawn no more often than this."""
-DRAWS_A_SECOND = 1
-"""For all of a process's boards together, whose pages share its time with the students' frames."""
-URGENT_SHARE = 0.25
-"""News of somebody who needs staff is held back for only this share of the time."""
+QUIET_SECONDS = 2.0
+"""Between routine redraws, for each board that the process has: their pages share its time with students' frames."""
+PACES = {Urgency.ROUTINE: (1, 1), Urgency.NEED: (4, 1), Urgency.MESSAGE: (4, 5)}
+"""How many times as often a board hears such news, and how many in a row are never held back."""
 
 
 class BoardSocket(CameraSocket):
     async def connect(self) -> None:
         await super().connect()
-        self._changed = {False: asyncio.Event(), True: asyncio.Event()}
+        self._changed = {urgency: asyncio.Event() for urgency in Urgency}
         if dict(self.scope["headers"]).get(b"origin") != settings.SAMEFACE_URL.encode():
             await self.shut(Close.BAD_TOKEN)
 
@@ -35,9 +34,9 @@ class BoardSocket(CameraSocket):
         self._exams = exams
         process.current.inbox.boards.add(self._hear)
         await process.current.inbox.join()
-        self._changed[False].set()
-        for urgent in self._changed:
-            self.spawn(self._tell(urgent))
+        self._changed[Urgency.ROUTINE].set()
+        for urgency in self._changed:
+            self.spawn(self._tell(urgency))
         return True
 
     async def disconnect(self, code: int) -> None:
@@ -48,16 +47,20 @@ class BoardSocket(CameraSocket):
     async def receive_bytes(self, data: bytes) -> None:
         await self.shut(Close.BAD_MESSAGE)
 
-    def _hear(self, exam_id: int, urgent: bool) -> None:
+    def _hear(self, exam_id: int, urgency: Urgency) -> None:
         if exam_id in self._exams:
-            self._changed[urgent].set()
+            self._changed[urgency].set()
 
-    async def _tell(self, urgent: bool) -> None:
-        while await self._changed[urgent].wait():
-            self._changed[urgent].clear()
-            await self.say("changed", urgent=urgent)
-            quiet = max(QUIET_SECONDS, len(process.current.inbox.boards) / DRAWS_A_SECOND)
-            await asyncio.sleep(quiet * URGENT_SHARE if urgent else quiet)
+    async def _tell(self, urgency: Urgency) -> None:
+        oftener, burst = PACES[urgency]
+        rate = Rate(0, burst)
+        while await self._changed[urgency].wait():
+            quiet = QUIET_SECONDS * len(process.current.inbox.boards)
+            rate.per_second = oftener / quiet
+            if rate.allows(time.monotonic()):
+                self._changed[urgency].clear()
+                await self.say("changed", urgent=urgency is not Urgency.ROUTINE, quiet=quiet)
+            await asyncio.sleep(0.2)
 
 
 def _exams_to_watch(token: str, exam_id: int | None = None) -> set[int] | None:

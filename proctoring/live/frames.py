@@ -24,7 +24,7 @@ from proctoring.recognition.judging.verdicts import Doubt, Finding
 from proctoring.recognition.pipeline.watch import References, judge_frame
 from proctoring.recognition.vision.images import BadImage
 from proctoring.recognition.vision.orientation import Orientation, upright_frame
-from proctoring.workflows.notifications import tell_boards
+from proctoring.workflows.notifications import Urgency, tell_boards
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.second_looks import note_doubt
 
@@ -200,7 +200,7 @@ def _follow_up(item: _Judged) -> FrameVerdict:
     for incident in showing.exclude(evidence__moment=Evidence.Moment.AT):
         item.frame.keep(Evidence.Moment.AT, orientation, incident.pk)
     if new := [incident for incident in item.new if incident.kind in kinds]:
-        tell_boards(attempt.exam_id, urgent=True)
+        tell_boards(attempt.exam_id, Urgency.NEED)
     return item.verdict._replace(raised=[Raised(i.pk, i.kind, _last_good_second(item.watch, i)) for i in new])
 
 

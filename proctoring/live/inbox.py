@@ -12,7 +12,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 
 from proctoring.live.envelopes import unpack
-from proctoring.workflows.notifications import BOARDS, WEB_PROCESSES
+from proctoring.workflows.notifications import BOARDS, WEB_PROCESSES, Urgency
 
 
 class Inbox:
@@ -20,8 +20,8 @@ class Inbox:
         self.channel = channel
         self.listeners: defaultdict[str, set[Callable[[], None]]] = defaultdict(set)
         """By attempt id."""
-        self.boards: set[Callable[[int, bool], None]] = set()
-        """Each hears which exam has changed, and whether that is urgent."""
+        self.boards: set[Callable[[int, Urgency], None]] = set()
+        """Each hears which exam has changed, and how urgent that is."""
         self.written = asyncio.Event()
         """Set when there may be new messages for students."""
         self._answers: dict[int, asyncio.Future[Any]] = {}
@@ -41,7 +41,7 @@ class Inbox:
                     listener()
             elif message["type"] == "board":
                 for board in self.boards:
-                    board(message["exam"], message["urgent"])
+                    board(message["exam"], Urgency(message["urgency"]))
             elif message["type"] == "written":
                 self.written.set()
             elif (waiting := self._answers.get(message["number"])) and not waiting.done():

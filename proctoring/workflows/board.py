@@ -1,14 +1,15 @@
 """Where each student stands. Invigilators read it, so it holds no result, and only the incidents that it is given."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import IntEnum
 from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from django.db import models, transaction
-from django.db.models import Case, Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, Subquery, When
+from django.db.models import Case, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -80,6 +81,27 @@ class Offer(NamedTuple):
         return cls(UUID(attempt), int(browser), int(sitting))
 
 
+class Need(IntEnum):
+    """What puts a row near the top, in that order."""
+
+    HELP = 0
+    STUCK = 1
+    ONGOING = 2
+    """An incident is happening now."""
+    NO_PICTURES = 3
+    WAITING = 4
+    UNCONFIRMED = 5
+    INCIDENT = 6
+
+
+class Place(NamedTuple):
+    """The little that is read of each of thousands of attempts, to count and order them."""
+
+    pk: UUID
+    state: int
+    needs: set[Need]
+
+
 class BoardIncident(NamedTuple):
     """An attempt's latest incident of one kind."""
 
@@ -97,10 +119,7 @@ class BoardRow:
     offer: Offer | None
     incidents: list[BoardIncident]
     has_picture: bool
-
-    @property
-    def asks(self) -> bool:
-        return any(message.open for message in self.attempt.messages.all())
+    asks: bool
 
 
 def running(attempts: QuerySet[Attempt]) -> QuerySet[Attempt]:
@@ -122,102 +141,75 @@ def incidents_of(attempts: QuerySet[Attempt]) -> QuerySet[Any]:
     return Incident.objects.filter(attempt__in=attempts, standing=Incident.Standing.COUNTS).annotate(ongoing=ongoing)
 
 
-def needs(incidents: QuerySet[Any]) -> dict[str, Q]:
-    """What puts a row near the top, in that order.
+def survey(attempts: QuerySet[Attempt], incidents: QuerySet[Any], **within: Any) -> list[Place]:
+    """Those whose student has arrived. Whoever needs staff comes first, and of those whoever has waited longest.
 
-    No subquery here names the row, so the database runs each once, and not for each of thousands of students.
+    `within` are lookups on a row with an attempt, which hold for all of these and spare reading other exams' rows.
     """
-    unended = Q(ended_at=None)
-    incidents = incidents.filter(attempt__ended_at=None)
-    return {
-        "help": unended & _among(Message.objects.filter(open=True)),
-        "stuck": unended & _among(browsers.stuck()),
-        "ongoing": _among(incidents.filter(ongoing=True)),
-        "silent": _among(_silent_sittings()),
-        "waiting": unended & _among(browsers.waiting()),
-        "unconfirmed": TO_CONFIRM,
-        "incident": _among(incidents),
-    }
+    waiting, asking = browsers.waiting().filter(**within), Message.objects.filter(open=True, **within)
+    present = browsers.present().filter(attempt=OuterRef("attempt"), device=OuterRef("device"))
+    attended, sittings = Sitting.objects.filter(Exists(present), closed_at=None, **within), Sitting.objects.all()
+    state = Case(
+        When(ended_at__isnull=False, then=BoardState.FINISHED),
+        When(_among(browsers.stuck().filter(**within)), then=BoardState.STUCK),
+        When(_among(waiting), then=BoardState.WAITING),
+        When(_among(attended), then=BoardState.SITTING),
+        When(~Exists(sittings.filter(attempt=OuterRef("pk"))), started_at__isnull=False, then=BoardState.SITTING),
+        default=BoardState.AWAY,
+    )
+    arrived = ~Q(result=Result.NOT_STARTED) | _among(Browser.objects.filter(**within)) | _among(asking)
+    rows = attempts.filter(arrived).order_by("person__name", "pk")
+
+    since = dict(waiting.order_by("-waiting_since").values_list("attempt", "waiting_since"))
+    asked = dict(asking.reverse().values_list("attempt", "at"))
+    seen = incidents.filter(attempt__ended_at=None).order_by().values_list("attempt", "ongoing")
+    needs = defaultdict(set, {pk: {Need.HELP} for pk in asked})
+    for pk in _silent(attended).values_list("attempt", flat=True):
+        needs[pk].add(Need.NO_PICTURES)
+    for pk, ongoing in seen:
+        needs[pk] |= {Need.INCIDENT, Need.ONGOING} if ongoing else {Need.INCIDENT}
+
+    by_state: dict[int, set[Need]] = {BoardState.STUCK: {Need.STUCK}, BoardState.WAITING: {Need.WAITING}}
+    places = []
+    for pk, number, to_confirm in rows.values_list("pk", state, Case(When(TO_CONFIRM, then=True), default=False)):
+        own = set() if number == BoardState.FINISHED else needs.get(pk, set()) | by_state.get(number, set())
+        places.append(Place(pk, number, own | {Need.UNCONFIRMED} if to_confirm else own))
+    since, now = since | asked, timezone.now()
+    wanted = sorted((it for it in places if it.needs), key=lambda it: (min(it.needs), since.get(it.pk) or now))
+    return wanted + sorted((it for it in places if not it.needs), key=lambda it: it.state)
 
 
 def _among(rows: QuerySet[Any]) -> Q:
+    """The subquery does not name the row, so the database runs it once."""
     return Q(pk__in=rows.order_by().values("attempt"))
 
 
-def _attended_sittings() -> QuerySet[Sitting]:
-    its_browser = browsers.present().filter(attempt=OuterRef("attempt"), device=OuterRef("device"))
-    return Sitting.objects.filter(Exists(its_browser), closed_at=None)
-
-
-def _silent_sittings() -> QuerySet[Sitting]:
-    """The page is open, and its camera sends nothing."""
+def _silent(sittings: QuerySet[Sitting]) -> QuerySet[Sitting]:
     lately = timezone.now() - timedelta(seconds=SILENT_SECONDS)
     heard = Heard.objects.filter(sitting=OuterRef("pk"), end__gt=second_of(lately))
-    return _attended_sittings().filter(~Exists(heard), watched=True, excused_at=None, opened_at__lt=lately)
+    return sittings.filter(~Exists(heard), watched=True, excused_at=None, opened_at__lt=lately)
 
 
-def with_states(attempts: QuerySet[Attempt]) -> QuerySet[Any]:
-    """Those whose student has arrived, each with its `state`."""
-    sittings = Sitting.objects.filter(attempt=OuterRef("pk"))
-    state = Case(
-        When(ended_at__isnull=False, then=BoardState.FINISHED),
-        When(_among(browsers.stuck()), then=BoardState.STUCK),
-        When(_among(browsers.waiting()), then=BoardState.WAITING),
-        When(_among(_attended_sittings()), then=BoardState.SITTING),
-        When(~Exists(sittings), started_at__isnull=False, then=BoardState.SITTING),
-        default=BoardState.AWAY,
+def describe(places: Sequence[Place], incidents: QuerySet[Any]) -> list[BoardRow]:
+    """For one page of them."""
+    in_full = Attempt.objects.select_related("person", "exam").prefetch_related(
+        Prefetch("sittings", Sitting.objects.defer("cameras"), "all_sittings"),
+        Prefetch("browsers", Browser.objects.annotate(pictured_at=F("snapshot__at")), "all_browsers"),
+        Prefetch("messages", Message.objects.exclude(kind=Message.Kind.ANNOUNCEMENT).select_related("by"), "thread"),
+        Prefetch("incidents", incidents, "shown_incidents"),
     )
-    arrived = ~Q(result=Result.NOT_STARTED) | _among(Browser.objects.all()) | _among(Message.objects.filter(open=True))
-    return attempts.filter(arrived).annotate(state=state)
-
-
-def count(attempts: QuerySet[Any], incidents: QuerySet[Any]) -> Counter[str]:
-    """By state, and by need."""
-    wanted = needs(incidents)
-    tallies = {name: Count("pk", filter=wanted[name]) for name in ("help", "ongoing", "incident", "unconfirmed")}
-    counts = Counter[str]()
-    for row in attempts.order_by().values("state").annotate(all=Count("pk"), **tallies):
-        counts.update({BoardState(row.pop("state")).name.lower(): row["all"], **row})
-    return counts
-
-
-def in_order(attempts: QuerySet[Any], incidents: QuerySet[Any] | None = None) -> QuerySet[Any]:
-    """Whoever needs staff comes first, and of those whoever has waited longest."""
-    incidents = incidents_of(Attempt.objects.none()) if incidents is None else incidents
-    wanted, own = needs(incidents), {"attempt": OuterRef("pk")}
-    rank = Case(*(When(need, then=place) for place, need in enumerate(wanted.values())), default=len(wanted))
-    since = Case(
-        When(wanted["help"], then=Subquery(Message.objects.filter(open=True, **own).values("at")[:1])),
-        When(wanted["waiting"], then=Subquery(_longest_waiting().filter(**own)[:1])),
-    )
-    return attempts.order_by(rank, "state", since, "person__name", "pk")
-
-
-def _longest_waiting() -> QuerySet[Any, Any]:
-    return browsers.waiting().order_by("waiting_since").values("waiting_since")
-
-
-def in_full(attempts: QuerySet[Any], incidents: QuerySet[Any] | None = None) -> QuerySet[Any]:
-    """With all that `describe` and the page read. For a page's rows alone."""
-    flags = {"silent": Exists(_silent_sittings().filter(attempt=OuterRef("pk"))), "to_confirm": TO_CONFIRM}
-    flagged = attempts.annotate(**{name: Case(When(it, then=True), default=False) for name, it in flags.items()})
-    return flagged.select_related("person", "exam").prefetch_related(
-        "sittings",
-        Prefetch("browsers", Browser.objects.annotate(pictured_at=F("snapshot__at"))),
-        Prefetch("messages", Message.objects.exclude(kind=Message.Kind.ANNOUNCEMENT).select_related("by")),
-        Prefetch("incidents", Incident.objects.none() if incidents is None else incidents),
-    )
+    attempts, now = in_full.in_bulk([place.pk for place in places]), timezone.now()
+    return [_row(attempts[place.pk], place, now) for place in places if place.pk in attempts]
 
 
 def row_of(attempt_id: UUID) -> BoardRow | None:
     """As an invigilator sees it."""
-    shown = in_full(with_states(Attempt.objects.filter(pk=attempt_id))).first()
-    return describe(shown, timezone.now()) if shown else None
+    none = incidents_of(Attempt.objects.none())
+    return next(iter(describe(survey(Attempt.objects.filter(pk=attempt_id), none, attempt=attempt_id), none)), None)
 
 
-def describe(attempt: Any, now: datetime) -> BoardRow:
-    state, sittings = BoardState(attempt.state), list(attempt.sittings.all())
-    outside = [browser for browser in attempt.browsers.all() if browser.waiting_since]
+def _row(attempt: Any, place: Place, now: datetime) -> BoardRow:
+    sittings, outside = attempt.all_sittings, [browser for browser in attempt.all_browsers if browser.waiting_since]
     waiting = [browser for browser in outside if browsers.is_present(browser, now)]
     lost = sum(sitting.waited_seconds for sitting in sittings)
     if waiting or not sittings:
@@ -225,14 +217,21 @@ def describe(attempt: Any, now: datetime) -> BoardRow:
     offer = None
     if len(waiting) == 1:
         offer = Offer(attempt.pk, waiting[0].pk, 0)
-    elif attempt.to_confirm and not waiting:
+    elif Need.UNCONFIRMED in place.needs and attempt.cause in WENT_ON and not waiting:
         offer = Offer(attempt.pk, 0, sittings[-1].pk if sittings else 0)
-    latest = {incident.kind: incident for incident in attempt.incidents.all()}.values()
-    incidents = [
-        BoardIncident(str(it), moment_of(it.start), None if it.ongoing else moment_of(it.end)) for it in latest
-    ]
-    remark, has_picture = str(_remark(attempt, state, waiting, sittings)), any(it.pictured_at for it in waiting)
-    return BoardRow(attempt, state, remark, round(lost / 60), offer, incidents, has_picture)
+    latest = {incident.kind: incident for incident in attempt.shown_incidents}.values()
+    return BoardRow(
+        attempt=attempt,
+        state=BoardState(place.state),
+        remark=str(_remark(attempt, place, waiting, sittings)),
+        minutes_lost=round(lost / 60),
+        offer=offer,
+        incidents=[
+            BoardIncident(str(it), moment_of(it.start), None if it.ongoing else moment_of(it.end)) for it in latest
+        ],
+        has_picture=any(browser.pictured_at for browser in waiting),
+        asks=Need.HELP in place.needs,
+    )
 
 
 def vouch(attempts: QuerySet[Attempt], offers: Iterable[Offer], staff: Person, how: str) -> int:
@@ -252,7 +251,7 @@ def vouch(attempts: QuerySet[Attempt], offers: Iterable[Offer], staff: Person, h
     return taken
 
 
-def _remark(attempt: Any, state: BoardState, waiting: list[Browser], sittings: list[Sitting]) -> Any:
+def _remark(attempt: Any, place: Place, waiting: list[Browser], sittings: list[Sitting]) -> Any:
     if len(waiting) > 1:
         return _("Waiting in several browsers at once. Ask them to close all but one.")
     if waiting:
@@ -260,13 +259,13 @@ def _remark(attempt: Any, state: BoardState, waiting: list[Browser], sittings: l
         why = STUCK_BECAUSE.get(waiting[0].stuck, doing)
         second = sittings and sittings[-1].closed_at is None
         return _("%s, in a second browser. Admitting it ends the sitting in the first.") % why if second else why
-    if attempt.silent:
+    if Need.NO_PICTURES in place.needs:
         return _("No pictures are arriving from the camera")
-    if attempt.to_confirm:
+    if Need.UNCONFIRMED in place.needs and attempt.cause in WENT_ON:
         devices = {sitting.device for sitting in sittings if not (sitting.is_checked or sitting.confirmation_id)}
         why = WENT_ON[attempt.cause]
         return _("%(why)s, in %(count)d browsers") % {"why": why, "count": len(devices)} if len(devices) > 1 else why
-    if state is BoardState.AWAY:
+    if place.state == BoardState.AWAY:
         return (
             _("Sameface's page is closed, and the LMS has reported no end") if sittings else _("Left before getting in")
         )

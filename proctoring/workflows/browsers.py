@@ -12,7 +12,7 @@ from proctoring.attempts.models import Attempt, Basis, Browser
 from proctoring.attempts.results import lock
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import second_of
-from proctoring.workflows.notifications import tell_boards
+from proctoring.workflows.notifications import Urgency, tell_boards
 
 
 def present() -> QuerySet[Browser]:
@@ -60,7 +60,7 @@ def note_browser(attempt: Attempt, arrival: Arrival, why: Basis | None = None) -
     newly_stuck = not inside and browser.stuck not in {was_stuck, "", Basis.ARRANGED}
     browser.stuck_at = now if newly_stuck else browser.stuck_at
     browser.save()
-    tell_boards(attempt.exam_id, urgent=newly_stuck)
+    tell_boards(attempt.exam_id, Urgency.NEED if newly_stuck else Urgency.ROUTINE)
     return browser
 
 

@@ -17,7 +17,7 @@ from proctoring.attempts.results import lock
 from proctoring.attempts.rules import RULES
 from proctoring.people.groups import persons_in
 from proctoring.people.models import Person
-from proctoring.workflows.notifications import tell_boards, tell_couriers
+from proctoring.workflows.notifications import Urgency, tell_boards, tell_couriers
 
 LONGEST = 500
 MOST_A_MINUTE = 5
@@ -38,7 +38,7 @@ class News(NamedTuple):
 @transaction.atomic
 def ask_for_help(attempt_id: UUID, text: str) -> None:
     attempt = _write(attempt_id, Message.Kind.REQUEST, text, open=True)
-    tell_boards(attempt.exam_id, urgent=True)
+    tell_boards(attempt.exam_id, Urgency.MESSAGE)
 
 
 @transaction.atomic
@@ -50,7 +50,7 @@ def answer(attempt: Attempt, staff: Person, text: str, read_to: int) -> None:
 def close_requests(attempt: Attempt, read_to: int) -> None:
     """Up to the last message that staff were shown. One that came meanwhile stays open."""
     attempt.messages.filter(open=True, pk__lte=read_to).update(open=False)
-    tell_boards(attempt.exam_id, urgent=True)  # or a second invigilator would answer too
+    tell_boards(attempt.exam_id, Urgency.MESSAGE)  # or a second invigilator would answer too
 
 
 @transaction.atomic

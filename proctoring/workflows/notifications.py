@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
+from enum import StrEnum, auto
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
@@ -18,6 +19,14 @@ WEB_PROCESSES = "web"
 """The group that every web process's inbox is in."""
 BOARDS = "boards"
 """The group of those that have a board open."""
+
+
+class Urgency(StrEnum):
+    ROUTINE = auto()
+    NEED = auto()
+    """Somebody has just come to need staff."""
+    MESSAGE = auto()
+
 
 _loop: asyncio.AbstractEventLoop | None = None
 _starting = threading.Lock()
@@ -38,9 +47,8 @@ def send_to_group(group: str, message: dict[str, Any]) -> None:
     transaction.on_commit(lambda: _dispatch(get_channel_layer().group_send(group, message)))
 
 
-def tell_boards(exam_id: int, urgent: bool = False) -> None:
-    """It is `urgent` if somebody has just come to need staff."""
-    send_to_group(BOARDS, {"type": "board", "exam": exam_id, "urgent": urgent})
+def tell_boards(exam_id: int, urgency: Urgency = Urgency.ROUTINE) -> None:
+    send_to_group(BOARDS, {"type": "board", "exam": exam_id, "urgency": urgency.value})
 
 
 def tell_couriers() -> None:

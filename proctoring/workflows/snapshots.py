@@ -17,7 +17,7 @@ from proctoring.recognition.vision.images import check_frame
 from proctoring.review.pictures import Picture, references_of
 from proctoring.vault import files
 from proctoring.workflows import browsers
-from proctoring.workflows.notifications import tell_boards
+from proctoring.workflows.notifications import Urgency, tell_boards
 
 SOONEST = timedelta(seconds=2)
 
@@ -32,7 +32,7 @@ def keep_snapshot(arrival: Arrival, jpeg: bytes) -> bool:
     if not (own and attempt and attempt.exam.waits_for_staff) or last.filter(at__gt=timezone.now() - SOONEST).exists():
         return False
     if not last.delete()[0]:
-        tell_boards(attempt.exam_id, urgent=True)
+        tell_boards(attempt.exam_id, Urgency.NEED)
     Snapshot.objects.create(browser=own, image=files.save(jpeg))
     return True
 

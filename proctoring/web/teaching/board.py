@@ -1,15 +1,14 @@
 """The live board: of everything that is running, or of one exam."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -24,6 +23,8 @@ from proctoring.web.teaching.forms import AdmitForm
 from proctoring.workflows import board as live
 from proctoring.workflows import messaging
 from proctoring.workflows.notifications import BOARDS
+
+_STATE_NAMES = {state.value: state.name.lower() for state in live.BoardState}
 
 
 def exams(request: HttpRequest) -> HttpResponse:
@@ -64,42 +65,53 @@ def _context(request: HttpRequest, exam: Exam | None, offers_exams: bool) -> dic
     visitor = visitor_of(request)
     current = list(board_filters.current_exams(visitor)) if offers_exams or not exam else []
     shown_exams, theirs = [exam] if exam else current, access.attempts(visitor, Right.ADMIT)
-    incidents = live.incidents_of(access.attempts_to_review(visitor, Right.SEE_RESULTS).filter(exam__in=shown_exams))
-    needs = live.needs(incidents)
+    exam_ids = [it.pk for it in shown_exams]
+    incidents = live.incidents_of(access.attempts_to_review(visitor, Right.SEE_RESULTS).filter(exam__in=exam_ids))
     views = {
-        "help": (_("Asked for help"), needs["help"]),
-        **{state.name.lower(): (state.label, Q(state=state)) for state in live.BoardState},
-        "unconfirmed": (_("To confirm"), needs["unconfirmed"]),
-    } | ({"incident": (_("Incidents"), needs["incident"])} if visitor.has(Right.SEE_RESULTS) else {})
-    show = forms.ChoiceField(choices={name: name for name in views}, widget=forms.HiddenInput)
+        "help": _("Asked for help"),
+        **{state.name.lower(): state.label for state in live.BoardState},
+        "unconfirmed": _("To confirm"),
+    } | ({"incident": _("Incidents")} if visitor.has(Right.SEE_RESULTS) else {})
+    show = forms.ChoiceField(choices={name: name for name in views}, widget=forms.HiddenInput, required=False)
     scope = board_filters.by_group(visitor, shown_exams, request.GET.get("group", "")[:255])
     if offers_exams:
         scope.insert(0, board_filters.by_exam(current if exam in [*current, None] else [*shown_exams, *current]))
+    # `show` is applied to the survey, below.
     listing = lists.Listing(
-        request, *scope, lists.where("show", show, lambda name: views[name][1]), lists.person_search("person__")
+        request, *scope, lists.Control("show", show, lambda rows, _name: rows), lists.person_search("person__")
     )
-    attempts = live.with_states((theirs if exam else live.running(theirs)).filter(exam__in=shown_exams))
-    counts = live.count(lists.Listing(request, *scope).narrow(attempts), incidents)
-    found = None if "q" in listing.chosen else counts[listing.chosen.get("show", "all")]
-    ordered = live.in_order(listing.narrow(attempts), incidents).values_list("pk", flat=True)
-    page, now = listing.paginate(ordered, live.PAGE_ROWS, found), timezone.now()
-    in_full = live.in_full(live.with_states(theirs), incidents).in_bulk(list(page))
+    attempts = (theirs if exam else live.running(theirs)).filter(exam__in=exam_ids)
+    places = live.survey(lists.Listing(request, *scope).narrow(attempts), incidents, attempt__exam__in=exam_ids)
+    counts = Counter(name for place in places for name in _names(place))
+    if shown := listing.chosen.get("show"):
+        places = [place for place in places if shown in _names(place)]
+    if "q" in listing.chosen:
+        found = set(listing.narrow(attempts).values_list("pk", flat=True))
+        places = [place for place in places if place.pk in found]
+    page = listing.paginate(places, live.PAGE_ROWS)
+    rows = live.describe(list(page), incidents)
+    admissible = [row.attempt.pk for row in rows if row.offer]
     with_faces = access.attempts_to_review(visitor, Right.SEE_FACES)
     return {
         "exam": exam,
         "exams": shown_exams,
-        "shown": listing.chosen.get("show"),
+        "shown": shown,
         "tally": counts,
         "wanted": counts["help"] + counts["stuck"] + counts["ongoing"],
-        "counts": [(name, label, counts[name]) for name, (label, _condition) in views.items()],
+        "counts": [(name, label, counts[name]) for name, label in views.items()],
         "page": page,
-        "rows": [live.describe(in_full[pk], now) for pk in page if pk in in_full],
-        "with_faces": set(with_faces.filter(pk__in=in_full).values_list("pk", flat=True)),
-        "announcements": _announced(visitor, shown_exams),
+        "rows": rows,
+        "with_faces": set(with_faces.filter(pk__in=admissible).values_list("pk", flat=True)),
+        "announcements": _announced(visitor, exam_ids),
     }
 
 
-def _announced(visitor: Visitor, exams: list[Exam]) -> list[Announcement]:
+def _names(place: live.Place) -> set[str]:
+    """Of the views that hold it."""
+    return {_STATE_NAMES[place.state], *(need.name.lower() for need in place.needs)}
+
+
+def _announced(visitor: Visitor, exams: list[int]) -> list[Announcement]:
     """The latest that reach the visitor's students."""
 
     def reaches_theirs(it: Announcement) -> bool:

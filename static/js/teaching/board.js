@@ -16,6 +16,8 @@ const title = document.title;
 let [stale, urgent, fetching, fetchedAt, pointedAt, expired] = [false, false, false, Date.now(), 0, false];
 /** The latest rows, while they may not be drawn. */
 let undrawn = null;
+/** The server's word on how seldom to ask unprompted, which grows with the number of open boards. */
+let quietMs = 0;
 
 function showLink(state) {
   for (const badge of document.querySelectorAll("[data-link]")) badge.hidden = badge.dataset.link !== state;
@@ -72,7 +74,7 @@ async function fetchRows() {
 
 async function keepUp() {
   if (fetching || expired) return;
-  const old = Date.now() - fetchedAt > (board.querySelector("[data-ongoing]") ? INCIDENT_MS : REDRAW_MS);
+  const old = Date.now() - fetchedAt > Math.max(quietMs, board.querySelector("[data-ongoing]") ? INCIDENT_MS : REDRAW_MS);
   if (urgent || old || (stale && !isHeld())) {
     fetching = true;
     await fetchRows().catch(() => showLink("offline"));
@@ -87,7 +89,7 @@ async function keepUp() {
 
 const socket = new Socket(board.dataset.socket, board.dataset.token, {
   changed(message) {
-    [stale, urgent] = [true, urgent || message.urgent];
+    [stale, urgent, quietMs] = [true, urgent || message.urgent, message.quiet * 1000];
     showLink("live");
     keepUp(); // a hidden tab's timers may run only once a minute
   },

@@ -18,7 +18,7 @@ from proctoring.people.groups import GroupLimit, set_groups
 from proctoring.people.models import Grant, Person, Role
 from proctoring.workflows.board import SILENT_SECONDS, Offer
 from proctoring.workflows.lms_events import attempt_to_sit
-from proctoring.workflows.notifications import BOARDS, tell_boards
+from proctoring.workflows.notifications import BOARDS, Urgency, tell_boards
 from proctoring.workflows.roster import note_staff
 from proctoring.workflows.sittings import open_sitting
 from proctoring.workflows.stages import Stage, locate
@@ -132,10 +132,10 @@ def test_the_socket_refuses_another_origin_and_tells_of_a_rush_once(hall, settin
         await socket.send_json_to(hello)
         heard = [await socket.receive_output(60)]
         if "text" in heard[0]:
-            for exam, urgent in [(elsewhere, True), *[(hall.exam.pk, False)] * 20]:
-                await get_channel_layer().group_send(BOARDS, {"type": "board", "exam": exam, "urgent": urgent})
+            for exam, urgency in [(elsewhere, "need"), *[(hall.exam.pk, "routine")] * 20]:
+                await get_channel_layer().group_send(BOARDS, {"type": "board", "exam": exam, "urgency": urgency})
             heard.append(await socket.receive_output(60))
-            await in_thread(tell_boards, hall.exam.pk, urgent=True)
+            await in_thread(tell_boards, hall.exam.pk, Urgency.NEED)
             heard.append(await socket.receive_output(60))
             assert await socket.receive_nothing(1.2)
         await socket.disconnect(timeout=60)
