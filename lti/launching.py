@@ -6,14 +6,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti.adapters.standard import OWN_PAGES, adapter_of
-from lti.claims import CONTEXT, CUSTOM, MEMBERSHIPS, MESSAGE_TYPE, Claims, Launch, Refused
+from lti.claims import CONTEXT, CUSTOM, MEMBERSHIPS, MESSAGE_TYPE, PRESENTATION, Claims, Launch, Refused
 from lti.course_link.deep_linking import offer_link
 from lti.models import CourseServices, Registration
 from lti.proctoring_services import end_assessment, start_proctoring
 from lti.profile_pictures import note_claim
 from proctoring.people.groups import set_groups
-from proctoring.people.visitors import sign_in
-from proctoring.workflows.roster import note_course, note_person, note_role, note_staff
+from proctoring.people.models import Course, Person, Role
+from proctoring.people.visitors import forget_visitor, sign_in
+from proctoring.web.reading import browser_languages, read_as_visitor
+from proctoring.workflows.roster import note_course, note_person, note_reading, note_role, note_staff
 
 
 def land(request: HttpRequest, registration: Registration, claims: Claims) -> HttpResponse:
@@ -32,7 +34,7 @@ def land(request: HttpRequest, registration: Registration, claims: Claims) -> Ht
     if (page := OWN_PAGES.get(claims.text(CUSTOM, "sameface_page"))) and adapter.role(claims) is None:
         # It comes from outside any course, whatever context it names.
         note_claim(person, claims)
-        sign_in(request.session, person, None, None, adapter.is_acting(claims))
+        _sign_in(request, claims, person, None, None, adapter.is_acting(claims))
         return redirect(page)
     course = note_course(platform, claims.course_id, claims.text(CONTEXT, "title"))
     launch = Launch(registration, claims, person, course, adapter.role(claims), adapter.is_acting(claims))
@@ -45,5 +47,19 @@ def land(request: HttpRequest, registration: Registration, claims: Claims) -> Ht
     if url := claims.text(MEMBERSHIPS, "context_memberships_url"):
         services = {"registration": registration, "memberships_url": url[:1000]}
         CourseServices.objects.update_or_create(course=course, defaults=services)
-    sign_in(request.session, person, course, launch.role, launch.acting)
+    _sign_in(request, claims, person, course, launch.role, launch.acting)
     return landing(request, launch)
+
+
+def _sign_in(
+    request: HttpRequest, claims: Claims, person: Person, course: Course | None, role: Role | None, acting: bool
+) -> None:
+    sign_in(request.session, person, course, role, acting)
+    language, zone = claims.text(PRESENTATION, "locale") or claims.text("locale"), claims.text(CUSTOM, "sameface_zone")
+    if not acting:
+        note_reading(person, [language, *browser_languages(request)], zone)
+    elif language and "language" not in request.session:
+        # Moodle's own launches count as acting too, so their word is kept for this session alone.
+        request.session["language"] = language[:35]
+    forget_visitor(request)
+    read_as_visitor(request)

@@ -80,7 +80,7 @@ def end_assessment(request: HttpRequest, launch: Launch) -> HttpResponse:
                 "shell_origin": _shell_origin(launch.registration, claims),
             },
         )
-    back = claims.text(names.LTI + "launch_presentation", "return_url")
+    back = claims.text(names.PRESENTATION, "return_url")
     leaves = names.SHELL not in claims.raw and urlsplit(back).scheme in {"http", "https"}
     return render(request, "student/ended.html", {"attempt": attempt, "return_url": back if leaves else ""})
 

@@ -105,7 +105,9 @@ class CanvasAdapter(StandardAdapter):
         claims = launch.claims
         if launch.role is None:
             if not visitor_of(request).grants and any(role in str(claims.raw.get(names.ROLES)) for role in OTHER_ROLES):
+                # Students
                 text = _("You are not enrolled in this course as a teacher, a teaching assistant or a student.")
+                # Students
                 return message_page(request, _("Sameface has nothing for you in this course"), text)
             return super().open_link(request, launch)
         course_id, user_id = canvas_id_in(claims, COURSE_FIELD), canvas_id_in(claims, USER_FIELD)

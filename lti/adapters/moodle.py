@@ -47,9 +47,11 @@ class MoodleAdapter(StandardAdapter):
 
     def way_to_attempts(self) -> str:
         # A Moodle course has a link to Sameface only if a teacher has added one.
+        # Students
         return _("press “My attempts” on the quiz's page, or “My attempts in Sameface” on the profile page in Moodle")
 
     def how_to_practise(self) -> str:
+        # Students
         return _("Open the quiz's page, and press “Practise the identity check”.")
 
     def recognises(self, auth_url: str) -> bool:

@@ -137,6 +137,7 @@ class StandardAdapter:
         return (adapter_of(registration) if registration else self).way_to_attempts()
 
     def way_to_attempts(self) -> str:
+        # Students
         return _("open Sameface from the course and choose “My attempts”")
 
     def way_to_practice(self, platform: Platform) -> str:
@@ -145,6 +146,7 @@ class StandardAdapter:
         return (adapter_of(registration) if registration else self).how_to_practise()
 
     def how_to_practise(self) -> str:
+        # Students
         return _("Open Sameface from the course, and choose “Practise”.")
 
     # The gate. In the LMS's shell it sits beside the quiz and keeps it open on leases. Without one it holds only the

@@ -1,11 +1,12 @@
 """What students and staff read about the camera: plain, calm, and never an accusation."""
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy
 
 from proctoring.recognition.judging.challenge import Prompt, Refusal
 from proctoring.recognition.judging.verdicts import Advice
 
-_ADVICE = {
+_ADVICE: dict[Advice, str | Promise] = {
     Advice.NONE: "",
     Advice.TOO_DARK: gettext_lazy("It is too dark to see you well. Switch on a light in front of you."),
     Advice.TOO_BRIGHT: gettext_lazy("The light on your face is too strong. Dim it or turn it away a little."),
@@ -45,13 +46,14 @@ _REFUSALS = {
 }
 
 
-def advice_text(advice: Advice | str) -> str:
-    return str(_ADVICE[Advice(advice)])
+def advice_text(advice: Advice | str) -> str | Promise:
+    """Like the two below, it becomes words only when it is sent, in its reader's language."""
+    return _ADVICE[Advice(advice)]
 
 
-def prompt_text(prompt: Prompt | str) -> str:
-    return str(_PROMPTS[Prompt(prompt)])
+def prompt_text(prompt: Prompt | str) -> str | Promise:
+    return _PROMPTS[Prompt(prompt)]
 
 
-def refusal_text(refusal: Refusal | str) -> str:
-    return str(_REFUSALS.get(Refusal(refusal)) or advice_text(refusal))
+def refusal_text(refusal: Refusal | str) -> str | Promise:
+    return _REFUSALS.get(Refusal(refusal)) or advice_text(refusal)

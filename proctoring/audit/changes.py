@@ -5,10 +5,11 @@ from datetime import date, datetime
 
 from django.db.models import Choices, Model
 from django.forms import BaseForm
-from django.utils import formats, timezone
 from django.utils.functional import Promise
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
+
+from proctoring.languages import times
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,9 @@ def _in_words(value: object) -> str:
         case Choices():
             return str(value.label)
         case datetime():
-            return formats.date_format(timezone.localtime(value), "j M Y, H:i T")
+            return times.when(value)
         case date():
-            return formats.date_format(value, "j M Y")
+            return times.day(value)
         case list() | tuple():
             return ", ".join(map(_in_words, value))
         case _:

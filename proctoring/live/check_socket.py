@@ -86,6 +86,8 @@ class CheckSocket(CameraSocket):
         async with self._moving:
             was = self.place
             self.place = place = await in_thread(self.flow.locate)
+            if was is None:  # and so the same as the page's, even if it is changed in another tab
+                self.reader = place.person.reader()
             if always_say or was is None or (was.stage, was.sitting) != (place.stage, place.sitting):
                 self._drop_try()
                 await self.enter(place, was)

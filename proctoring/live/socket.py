@@ -11,7 +11,9 @@ from typing import Any
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.utils.functional import Promise
 
+from proctoring.languages.readers import Reader
 from proctoring.live.messages import BadMessage, Close, Rate, parse
 from proctoring.recognition.vision.images import BadImage, check_frame
 
@@ -24,6 +26,7 @@ class CameraSocket(AsyncWebsocketConsumer):
     """A subclass gives `greet`, `on_frame`, and an `on_TYPE` for each message of `messages.FIELDS` that it takes."""
 
     channel_layer_alias = None
+    reader = Reader()
 
     async def greet(self, token: str) -> bool:
         """Whether the token opens this socket."""
@@ -81,7 +84,12 @@ class CameraSocket(AsyncWebsocketConsumer):
     async def say(self, kind: str, **fields: Any) -> None:
         if self.open:
             with suppress(OSError, RuntimeError):  # the browser has just gone
-                await self.send(json.dumps({"type": kind, **fields}))
+                await self.send(json.dumps({"type": kind, **fields}, default=self._in_words))
+
+    def _in_words(self, lazy: Promise) -> str:
+        """Here, since what is said may have been made in a task that serves many students."""
+        with self.reader.reading():
+            return str(lazy)
 
     async def refuse(self, reason: str) -> None:
         if self._refusals.allows(time.monotonic()):

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.functional import lazy
+
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import gate_of
 from proctoring.attempts.models import Allowance, Check
@@ -21,7 +23,8 @@ def stage_message(
         "may_try": place.may_try,
         "may_film": place.may_film,
         "may_flash": Allowance.NO_FLASH not in place.allowances,
-        "tried": tried and {"passed": tried.passed, "enrolling": tried.enrolling, "why": tried.refusal_sentence},
+        "tried": tried
+        and {"passed": tried.passed, "enrolling": tried.enrolling, "why": lazy(lambda: tried.refusal_sentence, str)()},
     }
     if place.attempt and place.sitting:
         return message | {

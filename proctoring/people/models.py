@@ -2,6 +2,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.languages.catalogues import STUDENT
+from proctoring.languages.readers import Reader
+
 
 class Platform(models.Model):
     """One LMS site."""
@@ -58,6 +61,10 @@ class Person(models.Model):
     name = models.CharField(max_length=255, blank=True)
     email = models.CharField(max_length=255, blank=True)
     student_number = models.CharField(max_length=255, blank=True, db_index=True)
+    languages = models.JSONField(default=list, help_text="The LMS's at the last launch, and then that browser's.")
+    chosen_language = models.CharField(max_length=20, blank=True)
+    lms_zone = models.CharField(max_length=64, blank=True)
+    browser_zone = models.CharField(max_length=64, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(auto_now=True, help_text="When the LMS last named them.")
     same_as = models.ForeignKey(
@@ -74,6 +81,9 @@ class Person(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.student_number or self.subject
+
+    def reader(self, audience: str = STUDENT) -> Reader:
+        return Reader.of([self.chosen_language, *self.languages], self.lms_zone or self.browser_zone, audience)
 
     @property
     def main_id(self) -> int:

@@ -127,7 +127,14 @@ def visitor_in(session: SessionBase) -> Visitor:
 
 
 def visitor_of(request: HttpRequest) -> Visitor:
-    if "visitor" not in request.__dict__:
-        request.__dict__["visitor"] = visitor_in(request.session)
-    visitor: Visitor = request.__dict__["visitor"]
+    """Looked up once a request, and again if the session changes hands."""
+    known = request.__dict__.setdefault("visitors", {})
+    if (device := request.session.get("device")) not in known:
+        known[device] = visitor_in(request.session)
+    visitor: Visitor = known[device]
     return visitor
+
+
+def forget_visitor(request: HttpRequest) -> None:
+    """After a launch, which may have changed their name, roles or language."""
+    request.__dict__.pop("visitors", None)

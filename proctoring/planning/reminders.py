@@ -164,7 +164,9 @@ def _remind(person: Person, due: QuerySet[Reminder]) -> bool:
         Reminder.objects.bulk_create([Reminder(person=person, exam=exam) for exam in exams], ignore_conflicts=True)
         if not exams:
             return False
-        claimed, (subject, body) = theirs.filter(exam__in=exams, person=person), _write(person, cohorts)
+        with person.reader().reading():
+            subject, body = _write(person, cohorts)
+        claimed = theirs.filter(exam__in=exams, person=person)
         claimed.update(claimed_at=now)
     # If the worker dies here the claim stays: better no email than a second one.
     sent = send(person.email, subject, body)

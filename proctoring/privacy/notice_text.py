@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from proctoring.attempts.times import period
+from proctoring.languages.times import period
 from proctoring.people.models import Platform
 from proctoring.privacy.models import PrivacySettings
 

@@ -16,7 +16,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable, SimpleDocTemplate, Table
 
 from proctoring.attempts.models import Attempt
-from proctoring.attempts.times import length, moment
+from proctoring.languages.times import length, moment
 from proctoring.people.models import Person
 from proctoring.recognition.pipeline.error_rates import error_rates
 from proctoring.review import chart, pictures

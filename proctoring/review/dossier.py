@@ -26,8 +26,8 @@ from proctoring.attempts.models import (
 from proctoring.attempts.models.sittings import UNLIKE_PREDECESSOR
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, Timeline, moment_of, second_of
-from proctoring.attempts.times import moment
 from proctoring.enrolment.models import Consent, Enrolment
+from proctoring.languages.times import moment
 from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.review.cases import case_of
 from proctoring.review.chart import Lane, lanes_of, share_through

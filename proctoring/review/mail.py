@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from proctoring import access
 from proctoring.attempts.models import Attempt
+from proctoring.languages.catalogues import STAFF
 from proctoring.people.adapters import adapter_named
 from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Grant, Person, Role, StaffAccess
@@ -31,10 +32,12 @@ def mail_questions(**only: str) -> None:
         # Claimed first, so that two workers do not both send it.
         if can_mail(attempt.person.email) and unsent.filter(pk=case.pk).update(mailed_at=timezone.now()):
             url, link = make_link(attempt)
-            subject = _("A question about your attempt at %s") % attempt.exam
-            way, sent = adapter_named().way_to_record(attempt), False
+            sent = False
             try:
-                sent = _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link, way=way)
+                with attempt.person.reader().reading():
+                    subject = _("A question about your attempt at %s") % attempt.exam
+                    way = adapter_named().way_to_record(attempt)
+                    sent = _send(attempt.person, subject, "question", attempt=attempt, url=url, link=link, way=way)
             finally:  # also at the task's deadline
                 if not sent:
                     link.delete()
@@ -48,7 +51,8 @@ def mail_digests() -> None:
     for officer in Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform"):
         if can_mail(officer.email):
             unattended -= set(access.courses(Visitor(officer), Right.DECIDE).values_list("pk", flat=True))
-            _mail_officer(officer)
+            with officer.reader(STAFF).reading():
+                _mail_officer(officer)
     teaching = StaffAccess.objects.filter(course__in=unattended, role=Role.INSTRUCTOR)
     for instructor in Person.objects.filter(pk__in=teaching.values("person")).select_related("platform"):
         if can_mail(instructor.email) and _last_digest(instructor) < timezone.now() - BETWEEN_DIGESTS:
@@ -56,8 +60,9 @@ def mail_digests() -> None:
             theirs = access.attempts_to_review(narrowed(Visitor(instructor, roles), timedelta.max), Right.SEE_RESULTS)
             exams = (theirs & unchecked).values_list("exam__course__title", "exam__title").annotate(Count("pk"))
             if exams:
-                subject = _("Students to confirm in %s") % instructor.platform
-                _send_digest(instructor, subject, "unchecked", exams=sorted(exams))
+                with instructor.reader(STAFF).reading():
+                    subject = _("Students to confirm in %s") % instructor.platform
+                    _send_digest(instructor, subject, "unchecked", exams=sorted(exams))
 
 
 def _mail_officer(officer: Person) -> None:

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import formats, timezone
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.times import day
 from proctoring.people.models import Course, Person
 from proctoring.people.visitors import Visitor, narrowed
 from proctoring.review.models import ApiToken
@@ -43,7 +44,7 @@ def _reach(token: ApiToken) -> str:
     return _("%(scope)s, in %(course)s, until %(day)s") % {
         "scope": token.get_scope_display(),
         "course": token.course or _("all of its maker's courses"),
-        "day": formats.date_format(timezone.localdate(token.expires_at), "j M Y"),
+        "day": day(token.expires_at),
     }
 
 

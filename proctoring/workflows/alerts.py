@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from proctoring import access
 from proctoring.attempts.models import Browser, Exam, Message
 from proctoring.attempts.rules import RULES
+from proctoring.languages.catalogues import STAFF
 from proctoring.people.mail import can_mail, send
 from proctoring.people.models import Course, Grant, Person, Role
 from proctoring.people.visitors import Right, Visitor, narrowed
@@ -66,5 +67,6 @@ def _alert(staff: Visitor, exam: Exam) -> list[bool]:
     if not any(counts.values()):
         return []
     context = {"person": staff.person, "exam": exam, "minutes": RULES.alert_seconds // 60, **counts}
-    body = render_to_string("teaching/mail/alert.txt", context)
-    return [send(staff.person.email, _("Students are waiting for staff in %s") % exam, body)]
+    with staff.person.reader(STAFF).reading():
+        body = render_to_string("teaching/mail/alert.txt", context)
+        return [send(staff.person.email, _("Students are waiting for staff in %s") % exam, body)]

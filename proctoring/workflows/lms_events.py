@@ -6,8 +6,6 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils.formats import date_format
-from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.allowances import allowances_for
@@ -17,6 +15,7 @@ from proctoring.attempts.timeline import moment_of
 from proctoring.audit.changes import Change, changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.times import day
 from proctoring.people.models import Course, Person, Platform
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.sittings import close_sitting
@@ -109,7 +108,7 @@ def reset_exam(exam: Exam, at: datetime, by: Person | None) -> None:
         return
     same = Exam.objects.filter(pk=exam.pk)
     kept = same.values("course_id", "lms_id", "title", "enabled", *Times.__annotations__, *Exam.SETTINGS).get()
-    title = _("%(title)s (until %(day)s)") % {"title": exam.title[:220], "day": date_format(localdate(at), "j M Y")}
+    title = _("%(title)s (until %(day)s)") % {"title": exam.title[:220], "day": day(at)}
     same.update(lms_id=f"{exam.lms_id[:220]}{BEFORE_RESET}{exam.pk}", title=title)
     later.update(exam=Exam.objects.create(**kept))
     remove_exam(same.get(), at, Exam.Removal.RESET, by)

@@ -1,12 +1,17 @@
 """Keeps courses, persons and memberships in step with what a platform says."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils import timezone
 
+from proctoring.languages.readers import is_zone
 from proctoring.people.groups import GroupLimit
 from proctoring.people.models import Course, Membership, Person, Platform, Role
 from proctoring.workflows.accommodations import claim_waiting
+
+MOST_LANGUAGES = 6
 
 
 def note_course(platform: Platform, lms_id: str, title: str = "") -> Course:
@@ -18,6 +23,15 @@ def note_person(platform: Platform, subject: str, name: str = "", email: str = "
     person = Person.objects.update_or_create(platform=platform, subject=subject, defaults=details)[0]
     claim_waiting(person, None)
     return person
+
+
+def note_reading(person: Person, languages: Iterable[str], zone: str) -> None:
+    """What the LMS, and then the browser, ask for. A message that says nothing erases nothing."""
+    tags = [tag for tag in dict.fromkeys(languages) if re.fullmatch(r"[A-Za-z]{2,3}([-_]\w{1,8}){0,3}", tag)]
+    stated = {"languages": tags[:MOST_LANGUAGES], "lms_zone": zone if is_zone(zone) else ""}
+    if news := {name: value for name, value in stated.items() if value and value != getattr(person, name)}:
+        Person.objects.filter(pk=person.pk).update(**news)
+        vars(person).update(news)
 
 
 def note_role(course: Course, person: Person, role: Role) -> None:

@@ -69,7 +69,7 @@ MIDDLEWARE = [
     "sameface.framing.partition_cookies",
     "sameface.submissions.middleware.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "proctoring.web.reading.ReaderMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -89,11 +89,12 @@ TEMPLATES: list[dict[str, Any]] = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "proctoring.web.templatetags.times"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
                 "proctoring.web.navigation.page_context",
+                "proctoring.web.reading.page_context",
             ],
         },
     }
@@ -119,7 +120,8 @@ STORAGES: dict[str, dict[str, Any]] = {
 SAMEFACE_SPOOLS_FILES = False
 
 LANGUAGE_CODE = "en-gb"
-LANGUAGES = [("en-gb", "English")]
+SAMEFACE_LANGUAGE = env.str("SAMEFACE_LANGUAGE", LANGUAGE_CODE)
+SAMEFACE_LOCALE = Path(folder) if (folder := env.str("SAMEFACE_LOCALE", "")) else None
 TIME_ZONE = env.str("SAMEFACE_TIME_ZONE", "UTC")
 
 LOGIN_URL = "/manage/login/"

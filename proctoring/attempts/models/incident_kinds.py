@@ -7,7 +7,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext, gettext_lazy
 
 from proctoring.attempts.models.exams import Allowance
-from proctoring.attempts.times import duration
+from proctoring.languages.times import duration
 from proctoring.recognition.judging.verdicts import IncidentKind
 
 RANK_STEP = 100_000

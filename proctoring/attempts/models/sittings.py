@@ -10,7 +10,6 @@ from proctoring.attempts.models.exams import Exam
 from proctoring.attempts.wording import refusal_text
 from proctoring.enrolment.models import Consent, Enrolment
 from proctoring.people.models import Person
-from proctoring.recognition.pipeline.capture import Refusal
 from proctoring.vault.fields import SealedField, SealedFileField
 
 
@@ -217,7 +216,7 @@ class Check(models.Model):
             return gettext("The try was not finished.")
         if self.refusal in {self.OURS, self.KEPT_WAITING}:
             return gettext("Sameface did not answer in time. This is our failure.")
-        return refusal_text(Refusal(self.refusal)) if self.refusal else ""
+        return str(refusal_text(self.refusal)) if self.refusal else ""
 
 
 class Confirmation(models.Model):

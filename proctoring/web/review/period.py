@@ -10,15 +10,15 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from proctoring import access
 from proctoring.attempts.models import Attempt, Incident, Result
-from proctoring.attempts.times import length
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages import times
+from proctoring.languages.times import length
 from proctoring.people.visitors import Right
 from proctoring.review.period import ENDINGS, PeriodFigures, by_day, histogram, in_period, report_on
 from proctoring.web import lists
@@ -135,9 +135,9 @@ def _bars(counts: Iterable[tuple[Any, int, str]]) -> list[PlotBar]:
 
 
 def _over_time(days: Sequence[tuple[date, int]]) -> list[PlotBar]:
-    pattern, counts = "D j M Y" if len(days) <= MOST_DAYS_PLOTTED else "F Y", Counter[str]()
+    pattern, counts = times.WEEKDAY if len(days) <= MOST_DAYS_PLOTTED else times.MONTH, Counter[str]()
     for day, count in days:
-        counts[date_format(day, pattern)] += count
+        counts[times.day(day, pattern)] += count
     return _bars((label, count, "") for label, count in counts.items())
 
 

@@ -1,3 +1,4 @@
+from copy import copy
 from typing import Any
 from uuid import UUID
 
@@ -20,12 +21,13 @@ from proctoring.enrolment.consent import latest_answer
 from proctoring.enrolment.models import Consent
 from proctoring.live.stage_message import stage_message
 from proctoring.people.models import Person
-from proctoring.people.visitors import visitor_of
+from proctoring.people.visitors import forget_visitor, visitor_of
 from proctoring.privacy.holds import holds_on
 from proctoring.recognition.vision.images import MAX_PHOTO_BYTES
 from proctoring.vault.rules import Strength
 from proctoring.web.home import signed_out
 from proctoring.web.pages import message_page, person_of, with_policy
+from proctoring.web.reading import keep_language, read_as_visitor
 from proctoring.workflows import messaging
 from proctoring.workflows.browsers import note_browser
 from proctoring.workflows.consent import notice_in_force
@@ -86,16 +88,39 @@ def not_me(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     """Signs out by the page's token, since its frame may keep no cookie."""
     session, arrival = by_token(request.POST.get("token", ""), attempt_id)
     if session is None or arrival is None:
-        return message_page(request, _("This page has expired"), _("Open the quiz again from your course."), status=403)
+        return _expired(request)
     session.flush()
     return signed_out(request)
 
 
+@csrf_exempt
+@require_POST
+def in_another_language(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    """Answers with the page itself, since its frame may keep no cookie."""
+    session, arrival = by_token(request.POST.get("token", ""), attempt_id)
+    if session is None or arrival is None:
+        return _expired(request)
+    keep_language(request, session)
+    # On a copy, so that the token never turns into a cookie.
+    by_its_session = copy(request)
+    by_its_session.session = session
+    forget_visitor(by_its_session)
+    read_as_visitor(by_its_session)
+    return sit(by_its_session, attempt_id)
+
+
+def _expired(request: HttpRequest) -> HttpResponse:
+    return message_page(request, _("This page has expired"), _("Open the quiz again from your course."), status=403)
+
+
 def by_token(token: str, attempt_id: UUID | None) -> tuple[SessionBase | None, Arrival | None]:
+    """The answer is then in the language of the token's student."""
     session = session_for(token, attempt_id)
     arrival = None if session is None else arrival_in(session, attempt_id)
     if arrival and attempt_id and not Attempt.objects.filter(pk=attempt_id, person=arrival.person_id).exists():
         raise Http404
+    if arrival and (person := Person.objects.filter(pk=arrival.person_id).first()):
+        person.reader().activate()
     return session, arrival
 
 

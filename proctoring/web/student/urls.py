@@ -11,6 +11,7 @@ urlpatterns = [
     path("attempts/<uuid:attempt_id>/not-me/", sitting.not_me, name="not-me"),
     path("attempts/<uuid:attempt_id>/help/", help.ask, name="help"),
     path("attempts/<uuid:attempt_id>/snapshot/", help.snapshot, name="snapshot"),
+    path("attempts/<uuid:attempt_id>/language/", sitting.in_another_language, name="language"),
     path("practise/card/", card.card, name="card"),
     path("attempts/<uuid:attempt_id>/card/", card.card, name="card"),
     path("my-enrolment/", enrolment.own, name="enrolment"),

@@ -58,6 +58,7 @@ def attendance(request: HttpRequest) -> HttpResponse:
     own = Meeting.objects.filter(Q(course__in=studied) | Q(pk__in=person.presences.values("meeting")))
     line = person.presences.filter(meeting=OuterRef("pk"))
     record = own.annotate(way=Subquery(line.values("way")), at=Subquery(line.values("at"))).select_related("course")
+    # Students
     listing = lists.Listing(request, lists.search(_("Meeting or course"), "title", "course__title"))
     page = listing.page(record.order_by("-day", "-created_at"))
     return render(request, "student/attendance.html", {"page": page, "ways": Presence.Way.choices})

@@ -1,11 +1,8 @@
 from django import template
 
-from proctoring.attempts import times
 from proctoring.review import chart
 
 register = template.Library()
-register.filter("moment", times.moment)
-register.filter("length_of_time", times.length)
 
 
 @register.filter

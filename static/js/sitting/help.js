@@ -3,6 +3,7 @@
 import { sendOnSubmit } from "../sending.js";
 import { byId, callAttention, write } from "./panels.js";
 
+const CLOCK = { hour: "numeric", minute: "2-digit", timeZoneName: "short", timeZone: byId("help")?.dataset.zone || undefined };
 const SENT_MS = 10_000;
 const READ = `read ${location.pathname}`;
 
@@ -28,7 +29,7 @@ export class Help {
     for (const { id, kind, text, at } of messages.filter(({ id }) => !this.#shown.has(id))) {
       this.#shown.add(id);
       const [line, from, words] = ["p", "span", "bdi"].map((tag) => document.createElement(tag));
-      from.textContent = `${log.dataset[kind]} · ${new Date(at).toLocaleTimeString([], { timeStyle: "short" })}`;
+      from.textContent = `${log.dataset[kind]} · ${new Date(at).toLocaleTimeString(document.documentElement.lang, CLOCK)}`;
       words.textContent = text;
       line.className = kind;
       line.append(from, words);

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from proctoring.attempts.models import Attempt, Basis, Evidence
 from proctoring.attempts.timeline import Mark, Run, flatten, moment_of
-from proctoring.attempts.times import length
 from proctoring.audit.models import Entry
+from proctoring.languages.times import length
 from proctoring.review.chart import COLUMNS, HEIGHT, lanes_of
 from proctoring.vault import files
 from tests.kit.rows import START, a_person, an_attempt, an_exam

@@ -1,0 +1,32 @@
+"""Whether a translation can stand in for its English. Templates trust a translation as they do their own text."""
+
+import re
+from collections import Counter
+
+from babel.messages import Message
+
+_NAMED = re.compile(r"%\(\w+\)[sd]|\{\w+\}")
+_IN_ORDER = re.compile(r"%%|%[sd]?")
+_MARKUP = re.compile(r"</?\w[^<>]*>|[<>{}\"]")
+
+
+def fault_in(message: Message, plurals: int) -> str:
+    """Empty if there is none."""
+    english = [message.id] if isinstance(message.id, str) else list(message.id)
+    forms = [message.string or ""] if isinstance(message.string, str | None) else list(message.string)
+    if len(forms) != (plurals if message.pluralizable else 1):
+        return f"“{english[0]}” needs {plurals} plural forms."
+    named = {name for text in english for name in _NAMED.findall(text)}
+    # A form for one number, such as Arabic's for two, may say it in words.
+    counts = {name for name in named if message.pluralizable and re.search(r"count|number|rest|most|d$", name)}
+    for form in forms:
+        if not named - counts <= set(_NAMED.findall(form)) <= named or _rest(form) != _rest(english[-1]):
+            return f"“{form}” must keep the placeholders, tags and straight quotes of “{english[0]}”, and add none."
+    if counts and not any(counts <= set(_NAMED.findall(form)) for form in forms):
+        return f"No form of “{english[0]}” has the number."
+    return ""
+
+
+def _rest(text: str) -> tuple[list[str], Counter[str]]:
+    unnamed = _NAMED.sub("", text)
+    return _IN_ORDER.findall(unnamed), Counter(_MARKUP.findall(unnamed))
