@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from proctoring.enrolment.barcodes import names_number
 from proctoring.enrolment.engine import current_engine
@@ -31,16 +30,6 @@ STANDING = Q(refused_at=None) & ~Q(picture="")
 
 def asks_for_card(platform: Platform) -> bool:
     return platform.asks_for_card and not platform.presence_only
-
-
-def notice_section(platform: Platform) -> str:
-    text = _(
-        "You are asked to show a student card or other photo ID, once. You may cover everything but its portrait, name "
-        "and number, or show none and still sit the quiz. Its portrait is compared with your template, and any barcode "
-        "with your student number. Staff read the name. Its picture is deleted %(ruled)d days after they have decided, "
-        "or after %(unruled)d days if they have not, unless a case needs it."
-    )
-    return text % {"ruled": RULED_DAYS, "unruled": UNRULED_DAYS} if asks_for_card(platform) else ""
 
 
 def may_show_card(person: Person) -> bool:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from proctoring.enrolment.models import Consent, Notice
+from proctoring.enrolment.models import Consent, Notice, Wording
 from proctoring.people.models import Person, Platform
 
 
@@ -34,10 +34,14 @@ def consenting(platform: Platform) -> QuerySet[Person]:
     return Person.objects.filter(pk__in=given.values("person"))
 
 
-def note_withdrawal(person: Person, notice: Notice | None = None, at: datetime | None = None) -> Consent | None:
+def note_withdrawal(
+    person: Person, notice: Notice | None = None, at: datetime | None = None, wording: Wording | None = None
+) -> Consent | None:
     """Only the record, and None if there is no consent to withdraw. `workflows.erasure` erases the templates."""
     latest = latest_answer(person)
     if latest is None or latest.answer != Consent.Answer.GIVEN:
         return None
     notice = notice or newest_notice(person.platform) or latest.notice
-    return person.consents.create(notice=notice, answer=Consent.Answer.WITHDRAWN, **{"at": at} if at else {})
+    return person.consents.create(
+        notice=notice, wording=wording, answer=Consent.Answer.WITHDRAWN, **{"at": at} if at else {}
+    )

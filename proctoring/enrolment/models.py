@@ -8,11 +8,12 @@ from proctoring.vault.fields import SealedField, SealedFileField
 
 
 class Notice(models.Model):
-    """One version of what a platform tells students before they consent. Never edited; the newest is in force."""
+    """One version of what a platform tells students before they consent. The newest is in force."""
 
     platform = models.ForeignKey(Platform, models.CASCADE, related_name="notices")
     version = models.PositiveIntegerField()
-    text = models.TextField()
+    terms = models.JSONField(default=dict, help_text="What it says, in no language. Only a translation is ever added.")
+    text = models.TextField(help_text="In English, as it was published.")
     published_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -20,6 +21,17 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return f"notice {self.version}"
+
+
+class Wording(models.Model):
+    """A notice in one language, exactly as it was shown. A corrected translation is another row."""
+
+    notice = models.ForeignKey(Notice, models.CASCADE, related_name="wordings")
+    language = models.CharField(max_length=20)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"wording {self.pk}"
 
 
 class Consent(models.Model):
@@ -32,6 +44,7 @@ class Consent(models.Model):
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="consents")
     notice = models.ForeignKey(Notice, models.RESTRICT, related_name="+")
+    wording = models.ForeignKey(Wording, models.RESTRICT, null=True, related_name="+", help_text="What they had read.")
     answer = models.CharField(max_length=20, choices=Answer)
     at = models.DateTimeField(default=timezone.now)
 

@@ -17,6 +17,7 @@ from proctoring.enrolment.models import (
     PhotoBatch,
     PhotoImport,
     ProfileLookup,
+    Wording,
 )
 from proctoring.vault.rules import Cutoffs, Impersonal, Part, Personal, Strength, Transient
 
@@ -44,7 +45,7 @@ def _card_has_served(cutoffs: Cutoffs) -> Q:
 
 
 RULES = [
-    Impersonal((Notice, PhotoBatch)),
+    Impersonal((Notice, PhotoBatch, Wording)),
     Transient(PhotoImport, lambda cutoffs: Q(advanced_at__lt=cutoffs.now - IMPORT_REPORT)),
     Personal(
         ImportRow, _("Lines of photo imports"), number="student_number", platform="job__platform", never_held=True
@@ -85,5 +86,9 @@ RULES = [
         templates=Part({"gallery": None, "current": False}, _out_of_use),
         pictures=Part({"portrait": ""}, _out_of_use),
     ),
-    Personal(Consent, _("Answers to the notice"), context=("notice__version", "notice__text")),
+    Personal(
+        Consent,
+        _("Answers to the notice"),
+        context=("notice__version", "notice__text", "wording__language", "wording__text"),
+    ),
 ]

@@ -48,24 +48,19 @@ def is_translated(message: Message | None) -> bool:
 @cache
 def install(language: str, tag: str) -> None:
     """Has Django use this language's catalogues under `tag`, which may name a region too."""
-    for translations in _compiled(language):
-        trans_real.translation(tag).merge(translations)
+    files = [folder / to_locale(language) / f"{audience}.po" for folder in folders() for audience in AUDIENCES]
+    for file in filter(Path.exists, files):
+        trans_real.translation(tag).merge(_compiled(file))
 
 
 @cache
-def _compiled(language: str) -> list[gettext.GNUTranslations]:
-    """As one catalogue. A translation that would break its page is left out."""
-    merged = Catalog(to_locale(language))
-    files = [folder / to_locale(language) / f"{audience}.po" for folder in folders() for audience in AUDIENCES]
-    for file in filter(Path.exists, files):
-        for message in read(file):
-            if not is_translated(message):
-                continue
-            if fault := fault_in(message, merged.num_plurals):
-                log.warning("%s: a translation is not used. %s", file, fault)
-            else:
-                merged.delete(message.id, message.context)
-                merged[message.id] = message
-    compiled = io.BytesIO()
-    mofile.write_mo(compiled, merged)
-    return [gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))] if len(merged) else []
+def _compiled(file: Path) -> gettext.GNUTranslations:
+    """A translation that would break its page is left out."""
+    catalogue, compiled = read(file), io.BytesIO()
+    for message in [each for each in catalogue if each.id]:
+        if fault := is_translated(message) and fault_in(message, catalogue.num_plurals):
+            log.warning("%s: a translation is not used. %s", file, fault)
+        if fault or not is_translated(message):
+            catalogue.delete(message.id, message.context)
+    mofile.write_mo(compiled, catalogue)
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

@@ -74,6 +74,12 @@ def locale_of(tag: str) -> Locale:
     return Locale.parse(tag, sep="-")
 
 
+def current_language() -> str:
+    """Without the reader's region."""
+    offered = catalogues.languages(catalogues.STUDENT) + catalogues.languages(catalogues.STAFF)
+    return (match(translation.get_language() or "", offered) or offered)[0]
+
+
 def current_locale() -> Locale:
     return locale_of(translation.get_language() or settings.LANGUAGE_CODE)
 

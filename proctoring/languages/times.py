@@ -62,7 +62,6 @@ def duration(seconds: int) -> str:
 
 
 def period(days: int) -> str:
-    """For the consent notice, which everybody is asked to agree to again if a letter of it changes."""
     if days % 365 == 0:
         return ngettext("%(count)d year", "%(count)d years", days // 365) % {"count": days // 365}
     return ngettext("%(count)d day", "%(count)d days", days) % {"count": days}

@@ -7,6 +7,7 @@ from uuid import UUID
 from proctoring.attempts.arrivals import arrival_in, session_for
 from proctoring.attempts.models import Check
 from proctoring.attempts.rules import RULES
+from proctoring.enrolment.models import Wording
 from proctoring.live.capturing import Capturing
 from proctoring.live.shares import Share, share_of
 from proctoring.live.socket import CameraSocket
@@ -120,7 +121,8 @@ def _flow_for(token: str, attempt_id: UUID | None = None, **scanned: Any) -> Che
     return CheckIn(arrival, meeting, scan) if meeting and may_check_in(visitor_in(session), meeting) else None
 
 
-def _answer(place: EntryState, version: int, given: bool) -> None:
-    """The answer is to the notice that the student read, even if a newer one has appeared since."""
-    if notice := place.person.platform.notices.filter(version=min(abs(version), 2**31 - 1)).first():
-        answer_notice(place.person, notice, given)
+def _answer(place: EntryState, wording_id: int, given: bool) -> None:
+    """The answer is to the words that the student read, even if a newer notice has appeared since."""
+    theirs = Wording.objects.filter(notice__platform=place.person.platform_id).select_related("notice")
+    if wording := theirs.filter(pk=wording_id).first():
+        answer_notice(place.person, wording.notice, given, wording)

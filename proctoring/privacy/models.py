@@ -26,7 +26,8 @@ class PrivacySettings(models.Model):
     """How long a platform keeps things, and how it says so. With no row, the defaults hold."""
 
     platform = models.OneToOneField(Platform, models.CASCADE, primary_key=True, related_name="+")
-    own_words = models.TextField(blank=True, help_text="In place of the default opening of the notice.")
+    own_words = models.TextField(blank=True, help_text="In place of the default opening of the notice, in English.")
+    other_openings = models.JSONField(default=dict, help_text="The same in other languages, by their codes.")
     clear_days = _days(_("Pictures of a clear attempt"), 30, least=1)
     closed_days = _days(_("Pictures of a case, once it is closed"), 90, least=1)
     unopened_days = _days(_("Pictures of an attempt that nobody reviews"), 365, least=2 * WARNING.days)

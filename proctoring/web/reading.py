@@ -13,13 +13,14 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from django.views.decorators.http import require_POST
 
 from proctoring.languages.catalogues import STAFF, STUDENT, languages
-from proctoring.languages.readers import Reader, current_locale, is_zone, match, name_of
+from proctoring.languages.readers import Reader, current_language, current_locale, is_zone, name_of
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, visitor_of
 
 FOR_PROGRAMS = ("/api/v1/", "/api/openapi.json", "/lti/reports/")
 """These answer in English and in the installation's zone, whoever asks."""
-NEVER_FOR_STUDENTS = {"administration", "health", "practice", "registration"}
+FOR_STAFF = {"administration", "course_link", "health", "practice", "registration", "review", "teaching"}
+"""Namespaces of URLs. A page of another, but for "student" and "lti", goes by who its visitor is."""
 
 
 class ReaderMiddleware:
@@ -60,16 +61,17 @@ def _own_person(request: HttpRequest) -> Person | None:
 
 def _audience(request: HttpRequest) -> str:
     """Staff get their pages wholly in English, and not half in a language that has only the students' words."""
-    namespace = request.resolver_match.namespace if request.resolver_match else ""
-    if namespace in {"student", "lti"}:
+    found = request.resolver_match
+    if found and found.namespace in {"student", "lti"}:
         return STUDENT
-    is_staff = request.path.startswith("/manage/") or visitor_of(request).has(Right.ADMIT)
-    return STAFF if is_staff or namespace in NEVER_FOR_STUDENTS else STUDENT
+    if found and found.namespace in FOR_STAFF and found.view_name != "teaching:attendance":
+        return STAFF
+    return STAFF if request.path.startswith("/manage/") or visitor_of(request).has(Right.ADMIT) else STUDENT
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
     person, offered = _own_person(request), languages(_audience(request))
-    current = (match(str(translation.get_language()), offered) or offered)[0]
+    current = current_language()
     return {
         "reading": {
             "direction": current_locale().text_direction,

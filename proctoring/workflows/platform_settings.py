@@ -32,6 +32,14 @@ def save_privacy_settings(privacy: PrivacySettings, administrator: User, changes
 
 
 @transaction.atomic
+def set_openings(platform: Platform, administrator: User, openings: dict[str, str]) -> Notice:
+    before = PrivacySettings.of(platform.pk).other_openings
+    PrivacySettings.objects.update_or_create(platform=platform, defaults={"other_openings": openings})
+    change = Change(_("Other languages of the notice's opening"), sorted(before), sorted(openings))
+    return _publish(platform, administrator, [change] if change.old != change.new else [])
+
+
+@transaction.atomic
 def set_presence_only(platform: Platform, on: bool, administrator: User) -> Notice:
     """Switching it on erases the platform's templates, so switching it off has everybody enrol again."""
     recognising = Watch.objects.filter(

@@ -44,6 +44,8 @@ class Diagnosis:
     detail: str
     remedy: str = ""
     """Empty when all is well."""
+    is_verbatim: bool = False
+    """The detail is an error's own text, and so in English."""
 
     @property
     def remedy_pieces(self) -> list[str]:
@@ -87,7 +89,7 @@ def _try(part: str, trial: Callable[[], str], remedy: str) -> Diagnosis:
     except Unwell as fault:
         return Diagnosis(part, *fault.args)
     except Exception as error:
-        return Diagnosis(part, scrub(" ".join(str(error).split())) or type(error).__name__, remedy)
+        return Diagnosis(part, scrub(" ".join(str(error).split())) or type(error).__name__, remedy, is_verbatim=True)
 
 
 def _database() -> str:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from proctoring.attempts.models import Outage, Sitting
 from proctoring.attempts.timeline import moment_of
+from proctoring.languages.times import length
 from proctoring.people.models import Platform
 from proctoring.web.pages import administrator_required
 from sameface.health.diagnosis import examine_the_service
@@ -28,7 +29,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "embedded": settings.SAMEFACE_EMBEDDED,  # its jobs stop whenever the demo does, which is no fault
         "outage_count": outages.count(),
         "outages": [
-            {"start": moment_of(each.start), "length": timedelta(seconds=each.end - each.start), "of": each.platform}
+            {"start": moment_of(each.start), "length": length(each.end - each.start), "of": each.platform}
             for each in outages.select_related("platform").order_by("-end")[:10]
         ],
     }

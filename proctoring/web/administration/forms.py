@@ -8,13 +8,16 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.core.validators import RegexValidator
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Exam
 from proctoring.audit.changes import Change, changes_in
+from proctoring.languages.catalogues import STUDENT, languages
+from proctoring.languages.readers import Reader, name_of
 from proctoring.people.models import Branding, Platform
 from proctoring.privacy.models import PrivacySettings
-from proctoring.privacy.notice_text import default_opening, opening
+from proctoring.privacy.notice_text import default_opening
 from proctoring.recognition.vision.images import MAX_PHOTO_BYTES, BadImage, encode_jpeg, fit_inside, read_photo
 from proctoring.rooms.models import Switches
 from proctoring.web.forms import VersionedForm, validate_address
@@ -147,12 +150,12 @@ class BrandingForm(VersionedForm, forms.ModelForm):
 
 class PrivacyForm(VersionedForm, forms.ModelForm):
     own_words = forms.CharField(
-        label=_("Opening of the notice"),
+        label=_("Opening of the notice, in English"),
         help_text=_(
             "Say who is responsible, the legal basis and whom to ask. Leave it empty for the default. "
             "Sameface adds the periods, the student's choices and any searches that are switched on."
         ),
-        widget=forms.Textarea(attrs={"rows": 9}),
+        widget=forms.Textarea(attrs={"rows": 9, "dir": "auto"}),
         required=False,
         max_length=20_000,
     )
@@ -163,11 +166,13 @@ class PrivacyForm(VersionedForm, forms.ModelForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.initial["own_words"] = opening(self.instance.platform)
+        with Reader().reading():
+            self._default = default_opening(self.instance.platform.presence_only)
+        self.initial["own_words"] = self.instance.own_words or self._default
 
     def clean_own_words(self) -> str:
         words = "\n".join(self.cleaned_data["own_words"].splitlines())
-        return "" if words == default_opening(self.instance.platform) else words
+        return "" if words == self._default else words
 
     def clean(self) -> dict[str, Any] | None:
         days = self.cleaned_data
@@ -180,6 +185,23 @@ class PrivacyForm(VersionedForm, forms.ModelForm):
         """To the periods. New words are logged as a version of the notice."""
         periods = [change for change in changes_in(self) if isinstance(change.new, int)]
         return [replace(change, label=_("%s, in days") % change.label) for change in periods]
+
+
+class OpeningsForm(VersionedForm, forms.Form):
+    """The institution's opening in each language but English."""
+
+    def __init__(self, data: Any, privacy: PrivacySettings) -> None:
+        super().__init__(data, initial=privacy.other_openings)
+        self.instance = privacy
+        for language in languages(STUDENT)[1:]:
+            label = format_html('<bdi lang="{}">{}</bdi>', language, name_of(language))
+            box = forms.Textarea({"rows": 3, "lang": language, "dir": "auto"})
+            self.fields[language] = forms.CharField(label=label, widget=box, required=False, max_length=20_000)
+
+    def openings(self) -> dict[str, str]:
+        """One in a language that is no longer offered stays."""
+        typed = {language: "\n".join(words.splitlines()) for language, words in self.cleaned_data.items()}
+        return {language: words for language, words in (self.instance.other_openings | typed).items() if words}
 
 
 class SwitchesForm(VersionedForm, forms.ModelForm):

@@ -24,6 +24,7 @@ from proctoring.web.administration.forms import (
     ClaimForm,
     ExamDefaultsForm,
     IdentityForm,
+    OpeningsForm,
     PlatformForm,
     PrivacyForm,
     SwitchesForm,
@@ -46,6 +47,7 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
         "numbers": ClaimForm(sent.get("numbers"), instance=copy(platform)),
         "identity": IdentityForm(sent.get("identity"), instance=copy(platform)),
         "privacy": PrivacyForm(sent.get("privacy"), instance=PrivacySettings.of(platform.pk)),
+        "openings": OpeningsForm(sent.get("openings"), PrivacySettings.of(platform.pk)),
         "searches": SwitchesForm(sent.get("searches"), instance=switches_of(platform)),
         "presence_only": ConfirmForm(sent.get("presence_only")),
         "recognition": forms.Form(sent.get("recognition")),
@@ -70,7 +72,7 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
         "photos": platform.official_photos.filter(current=True, account=None).count(),
         "profiles": [(ProfileLookup.Outcome(outcome).label, count) for outcome, count in lookups],
         "warning_days": WARNING.days,
-        "notices": platform.notices.order_by("-version"),
+        "notices": platform.notices.order_by("-version").prefetch_related("wordings"),
         "agreed": consenting(platform).count(),
         "own_words": sections["privacy"].instance.own_words,
     }
@@ -80,6 +82,8 @@ def change_platform(request: HttpRequest, platform_id: int) -> HttpResponse:
 def _save(change: str, form: Any, platform: Platform, administrator: User) -> None:
     if change == "privacy":
         platform_settings.save_privacy_settings(form.instance, administrator, form.changes())
+    elif change == "openings":
+        platform_settings.set_openings(platform, administrator, form.openings())
     elif change == "look":
         platform_settings.set_branding(platform, administrator, **form.chosen())
     elif change == "exams":

@@ -24,7 +24,7 @@ from proctoring.web.downloads import download
 from proctoring.web.forms import ConfirmForm
 from proctoring.web.pages import own_person
 from proctoring.workflows import erasure
-from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.consent import answer_notice, notice_in_force, wording_of
 
 
 @never_cache
@@ -35,8 +35,9 @@ def your_data(request: HttpRequest) -> HttpResponse:
     asked = Request.objects.filter(person__in=accounts_of(person)).order_by("-asked_at")[:10]
     context = {
         "latest": latest,
-        "notice": notice,
+        "wording": wording_of(notice),
         "given": given,
+        "agreed_to": latest.wording if latest and given else None,
         "outdated": given and latest is not None and latest.notice_id != notice.pk,
         "inventory": inventory(person, own=True),
         "requests": progress_of(asked),
@@ -48,10 +49,11 @@ def your_data(request: HttpRequest) -> HttpResponse:
 def agree(request: HttpRequest) -> HttpResponse:
     person = own_person(request)
     notice = notice_in_force(person.platform)
-    if request.POST.get("version") != str(notice.version):
+    read = next((it for it in notice.wordings.defer("text") if str(it.pk) == request.POST.get("wording")), None)
+    if read is None:
         messages.warning(request, _("The notice changed while you were reading. Please read it again."))
     elif not consent.has_consented(person):
-        answer_notice(person, notice, given=True)
+        answer_notice(person, notice, given=True, wording=read)
         messages.success(request, _("You have agreed to the notice."))
     return redirect("student:data")
 

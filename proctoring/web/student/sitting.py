@@ -30,7 +30,7 @@ from proctoring.web.pages import message_page, person_of, with_policy
 from proctoring.web.reading import keep_language, read_as_visitor
 from proctoring.workflows import messaging
 from proctoring.workflows.browsers import note_browser
-from proctoring.workflows.consent import notice_in_force
+from proctoring.workflows.consent import notice_in_force, wording_of
 from proctoring.workflows.sittings import excuse_lost_camera
 from proctoring.workflows.stages import Stage, go_on, locate
 
@@ -127,11 +127,12 @@ def by_token(token: str, attempt_id: UUID | None) -> tuple[SessionBase | None, A
 def camera_page(request: HttpRequest, person: Person, page: dict[str, Any], **context: Any) -> HttpResponse:
     """The one page for consent, enrolment and the check. `page` is for its script."""
     notice, latest = notice_in_force(person.platform), latest_answer(person)
-    page |= {"notice": notice.version, "cameraLostSeconds": RULES.camera_lost_seconds}
+    wording = wording_of(notice)
+    page |= {"notice": wording.pk, "version": notice.version, "cameraLostSeconds": RULES.camera_lost_seconds}
     # A frame that keeps no cookie cannot remember the student's choice of camera either.
     used = Sitting.objects.filter(attempt__person=person).exclude(cameras=[]).values_list("cameras", flat=True).last()
     page["camera"] = used[-1][1] if used else None
     if latest and latest.answer == Consent.Answer.GIVEN and latest.notice != notice:
         context |= {"agreed_before": True, "held": holds_on(person, Strength.OWN_REQUEST, erasing=False)}
     context["alone"] = Allowance.COMPANY not in allowances_for(person, context.get("exam"))
-    return render(request, "student/sit.html", {"person": person, "notice": notice, "page": page, **context})
+    return render(request, "student/sit.html", {"person": person, "wording": wording, "page": page, **context})

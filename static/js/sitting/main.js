@@ -72,7 +72,7 @@ function enter(message) {
   }
   watch.stop();
   // The notice has changed since this page was made.
-  if (stage === "consent" && place.notice !== page.notice) return gate?.reload ? gate.reload() : location.reload();
+  if (stage === "consent" && place.notice !== page.version) return gate?.reload ? gate.reload() : location.reload();
   if (stage === "consent") return display("consent");
   if (stage === "staff") {
     camera.stop();

@@ -32,7 +32,7 @@ from proctoring.recognition.vision.images import encode_jpeg
 from proctoring.recognition.vision.outline import is_printed_on
 from proctoring.vault import files, spool
 from proctoring.workflows import erasure
-from proctoring.workflows.consent import current_text, notice_in_force
+from proctoring.workflows.consent import notice_in_force, republish
 from proctoring.workflows.platform_settings import set_identity_sources
 from proctoring.workflows.retention import apply_retention
 from proctoring.workflows.rulings import NotDone, Ruling, state_of
@@ -180,9 +180,9 @@ def test_the_notice_names_the_card_only_where_one_is_asked_for():
     platform = an_exam().course.platform
     before = notice_in_force(platform).text
     platform.asks_for_card = True
-    assert ("ID" in before, "photo ID" in current_text(platform)) == (False, True)
+    assert ("ID" in before, "photo ID" in republish(platform).text) == (False, True)
     platform.presence_only = True
-    assert "ID" not in current_text(platform)
+    assert "ID" not in republish(platform).text
 
 
 @given(st.integers(0, 10**10).map("{:06}".format), st.sampled_from(["{}", "A{}B", "2{}7", "https://x.test/id/{}?v=2"]))

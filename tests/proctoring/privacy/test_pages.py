@@ -38,9 +38,9 @@ def test_consent_is_withdrawn_and_given_again(ada):
     client = signed_in(ada.person)
     assert "You withdrew your consent" in client.post(reverse("student:withdraw"), follow=True).text
     assert (usable_enrolment(ada.person), list(consenting(ada.person.platform))) == (None, [])
-    assert "read it again" in client.post(reverse("student:agree"), {"version": 0}, follow=True).text
+    assert "read it again" in client.post(reverse("student:agree"), {"wording": 0}, follow=True).text
     assert not has_consented(ada.person)
-    client.post(reverse("student:agree"), {"version": 1})
+    client.post(reverse("student:agree"), {"wording": client.get(reverse("student:data")).context["wording"].pk})
     assert list(consenting(ada.person.platform)) == [ada.person]
 
 

@@ -69,7 +69,7 @@ def test_a_meeting_from_the_code_on_the_screen_to_the_register(new_page, server)
         from proctoring.workflows.enrolling import enrol
         enrol(Person.objects.get(subject="student-1"), gallery_of({STUDENT!r}), portrait_of({STUDENT!r}))
         notice = Platform.objects.get().notices.latest("version")
-        notice.platform.notices.create(version=notice.version + 1, text=notice.text)
+        notice.platform.notices.create(version=notice.version + 1, text=notice.text, terms=notice.terms)
     """)
     tab.reload()
     expect(tab.get_by_text("Saying no now withdraws that consent")).to_be_visible()

@@ -1,19 +1,25 @@
 """The OpenAPI schema, and a page made from it that needs no script."""
 
+import json
 from functools import cache
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
+
+from proctoring.languages.readers import Reader
 
 Schema = dict[str, Any]
 
 
 @cache
 def openapi() -> Schema:
-    schema: Schema = SchemaGenerator().get_schema(public=True)
+    """In English, as the API is, whoever asks first."""
+    with Reader().reading():
+        schema: Schema = json.loads(json.dumps(SchemaGenerator().get_schema(public=True), cls=DjangoJSONEncoder))
     return schema
 
 

@@ -33,7 +33,7 @@ def submission(world):
 
 
 def by_token(world, client, url):
-    return client.post(url, {"token": socket_token(arrive(world, client).session, world.attempt.pk)})
+    return client.post(url, {"token": socket_token(arrive(world, client).session, world.attempt.pk), "language": ""})
 
 
 def practice(name, user, args=lambda world: [], method="get", status=None, **fields):
@@ -51,6 +51,8 @@ def practice(name, user, args=lambda world: [], method="get", status=None, **fie
 ROWS = [
     Row("home", EVERYONE),
     Row("sign-out", EVERYONE, post={}),
+    Row("language", EVERYONE, post={"language": "en-gb", "next": "/"}),
+    Row("zone", EVERYONE, post={"zone": "Asia/Jakarta"}),
     Row("lti:keys", EVERYONE),
     # No session stands in for a signed message.
     Row("lti:login", EVERYONE, status=400),
@@ -63,7 +65,7 @@ ROWS = [
     Row("student:sit", STUDENT, lambda w: [w.attempt.pk], call=lambda w, client, url: arrive(w, client).get(url)),
     *(
         Row(f"student:{name}", STUDENT, lambda w: [w.attempt.pk], call=by_token)
-        for name in ("without-socket", "not-me")
+        for name in ("without-socket", "not-me", "language")
     ),
     Socket(
         "sockets/practise/",

@@ -32,7 +32,7 @@ def filled(world):
 
 ROWS = [
     Row("student:data", THEMSELVES, filled),
-    Row("student:agree", THEMSELVES, post={"version": 1}),
+    Row("student:agree", THEMSELVES, post={"wording": 1}),
     Row("student:withdraw", THEMSELVES),
     Row("student:withdraw", THEMSELVES, post={}),
     Row("student:export", THEMSELVES, post={}),
