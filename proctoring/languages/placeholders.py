@@ -5,7 +5,7 @@ from collections import Counter
 
 from babel.messages import Message
 
-_NAMED = re.compile(r"%\(\w+\)[sd]|\{\w+\}")
+_NAMED = re.compile(r"%\(\w+\)[.\d]*[sdf]|\{\w+\}")
 _IN_ORDER = re.compile(r"%%|%[sd]?")
 _MARKUP = re.compile(r"</?\w[^<>]*>|[<>{}\"]")
 

@@ -16,7 +16,7 @@ FOR_ALL, FOR_STUDENTS = "ru", "uk"
 """Django and Babel write these in Cyrillic too. The second has no words for staff."""
 
 _CYRILLIC = str.maketrans(string.ascii_letters, "абцдефгхийклмнопщрстувшжызАБЦДЕФГХИЙКЛМНОПЩРСТУВШЖЫЗ")
-_KEPT = re.compile(r"(%\(\w+\)[sd]|%[sd]|\{\w+\}|<[^>]*>|&\w+;)")
+_KEPT = re.compile(r"(%\(\w+\)[.\d]*[sdf]|%[sd]|\{\w+\}|<[^>]*>|&\w+;)")
 marked = cache(marked_strings)
 
 
