@@ -38,7 +38,7 @@ def registration(administrator, lms):
 
 def editing(administrator, registration, **changes):
     url = reverse("registration:edit", args=[registration.pk])
-    form = forms_in(administrator.get(url).text)[-1]
+    form = next(it for it in forms_in(administrator.get(url).text) if "stored_version" in it.hidden)
     return url, {each["name"]: each.get("value", "") for each in form.inputs} | changes
 
 

@@ -27,8 +27,13 @@ def test_a_visitor_lands_by_their_rights_on_a_page_that_their_header_marks(grant
 
 def test_each_form_of_the_settings_page_is_one_that_the_view_takes():
     client, url = administrator_client(), reverse("administration:platform", args=[a_course().platform_id])
-    names = [each["value"] for form in forms_in(client.get(url).text) for each in form.buttons if "value" in each]
-    assert names == ["site", "numbers", "identity", "privacy", "presence_only", "searches"]
+    names = [
+        each["value"]
+        for form in forms_in(client.get(url).text)
+        for each in form.buttons
+        if each.get("name") == "change"
+    ]
+    assert names == ["site", "look", "exams", "numbers", "identity", "privacy", "openings", "presence_only", "searches"]
     for name in {*names} - {"presence_only"}:
         assert "changed after you opened" in client.post(url, {"change": name, "stored_version": "old"}).text
 

@@ -87,5 +87,5 @@ def test_the_status_page_puts_faults_first_and_lists_outages(client, settings, t
     page = client.get("/manage/")
     assert "Weights" in [finding.part for finding in page.context["findings"][: page.context["faults"]]]
     assert "<code>sameface models</code>" in page.text
-    assert "0:01:30" in page.text
+    assert "1 min 30 s" in page.text
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]

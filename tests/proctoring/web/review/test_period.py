@@ -94,7 +94,7 @@ def test_a_day_is_that_of_the_current_time_zone(office, settings, hour, minute, 
     for asked in (1, 2):
         found = page(office, **dict.fromkeys(["from", "to"], f"2024-06-0{asked}")).context
         assert found["all"].tally.attempts == (asked == day)
-        assert [bar.label[4:9] for bar in found["days"]] == [f"{day} Jun"] * (asked == day)
+        assert [bar.label[5:10] for bar in found["days"]] == [f"{day} Jun"] * (asked == day)
 
 
 @pytest.mark.parametrize(
