@@ -1,7 +1,9 @@
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.security.websocket import WebsocketDenier
 from django.core.wsgi import get_wsgi_application
+from django.urls import re_path
 
 pages = get_wsgi_application()
 
@@ -9,6 +11,5 @@ from proctoring.live.urls import socket_patterns  # noqa: E402  These need Djang
 from sameface.lifespan import lifespan  # noqa: E402
 from sameface.pools import Pools  # noqa: E402
 
-application: Any = ProtocolTypeRouter(
-    {"http": Pools(pages), "websocket": URLRouter(socket_patterns), "lifespan": lifespan}
-)
+sockets = URLRouter([*socket_patterns, re_path("", WebsocketDenier.as_asgi())])
+application: Any = ProtocolTypeRouter({"http": Pools(pages), "websocket": sockets, "lifespan": lifespan})
