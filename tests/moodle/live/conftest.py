@@ -104,6 +104,7 @@ def registered(browser, credentials, admin, sameface):
         missing.append(missing_step())
         undo.enter_context(admin.configured("systempaths", s__pathtophp=lambda path: path or needs.program("php")))
         context.close()
+        admin.poll()  # so that the quizzes of earlier runs are not later taken for the newest exam
         yield Registered(url, missing)
 
 
