@@ -3,7 +3,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
 from lti.addresses import our_url
@@ -16,6 +18,7 @@ from lti.registration.status import steps_of
 from proctoring.audit.changes import Change, changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Platform
 from proctoring.web.pages import account_of, administrator_required, with_policy
 
@@ -40,7 +43,7 @@ def status(request: HttpRequest, platform_id: int) -> HttpResponse:
 def invite(request: HttpRequest, platform_id: int | None = None) -> HttpResponse:
     platform = _platform_if_named(platform_id)
     url, expires_at = invitations.invite(platform)
-    record(account_of(request), Action.GRANTED, platform, platform=platform, detail=_("A registration URL"))
+    record(account_of(request), Action.GRANTED, platform, platform=platform, detail=gettext_lazy("A registration URL"))
     return render(request, "lti/registration/invitation.html", {"url": url, "expires_at": expires_at})
 
 
@@ -55,7 +58,7 @@ def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            _log_registering(account_of(request), registration, _("By hand"))
+            _log_registering(account_of(request), registration, gettext_lazy("By hand"))
             return redirect("registration:status", registration.platform_id)
     ours = {name: our_url(f"lti:{name}") for name in ("launch", "login", "keys", "reports")}
     return render(request, "lti/registration/manual.html", {"form": form, "ours": ours})
@@ -65,7 +68,7 @@ def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse
 @require_POST
 def remove(request: HttpRequest, registration_id: int) -> HttpResponse:
     registration = get_object_or_404(Registration, pk=registration_id)
-    change, platform = Change(_("Issuer"), registration.issuer, None), registration.platform
+    change, platform = Change(gettext_lazy("Issuer"), registration.issuer, None), registration.platform
     record(account_of(request), Action.REMOVED_REGISTRATION, registration, platform=platform, changes=[change])
     registration.delete()
     return redirect("registration:status", platform.pk)
@@ -114,14 +117,14 @@ def register(request: HttpRequest, secret: str) -> HttpResponse:
     except Refused as refusal:
         page = render(request, "lti/registration/outcome.html", {"cause": str(refusal)}, status=400)
     else:
-        _log_registering(None, registration, _("By a registration URL"))
+        _log_registering(None, registration, gettext_lazy("By a registration URL"))
         page = render(request, "lti/registration/outcome.html", {"platform": registration.platform})
     response: HttpResponse = with_policy(page, frame_ancestors="*")
     return response
 
 
-def _log_registering(account: User | None, registration: Registration, how: str) -> None:
-    detail = f"{how}: {registration.issuer}"
+def _log_registering(account: User | None, registration: Registration, how: Promise) -> None:
+    detail = lazily(lambda: f"{how}: {registration.issuer}")
     record(account, Action.REGISTERED, registration, platform=registration.platform, detail=detail)
 
 

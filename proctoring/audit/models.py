@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from proctoring.languages.readers import current_language
 from proctoring.people.models import Person, Platform
 
 
@@ -82,6 +83,7 @@ class Entry(models.Model):
     target_name = models.CharField(max_length=255, blank=True, help_text="As it was then. Never a person's.")
     detail = models.CharField(max_length=500, blank=True)
     changes = models.JSONField(default=list, help_text="Each has a label, and an old and a new value, in words.")
+    translations = models.JSONField(default=dict, help_text="The detail and the changes, by language.")
 
     def __str__(self) -> str:
         return f"{self.action} {self.target}"
@@ -90,3 +92,10 @@ class Entry(models.Model):
     def target_in_words(self) -> str:
         kind = TARGETS.get(self.target.partition(" ")[0], "")
         return f"{kind}: {self.target_name}" if kind and self.target_name else str(kind)
+
+    @property
+    def in_words(self) -> dict[str, Any]:
+        """The detail and the changes, in English if the reader's language was not offered when it was written."""
+        language = current_language()
+        english = {"detail": self.detail, "changes": self.changes, "language": settings.LANGUAGE_CODE}
+        return dict(self.translations.get(language, english))

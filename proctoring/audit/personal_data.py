@@ -33,7 +33,7 @@ RULES = [
         only=_by_staff,
         expires=_old,
         pseudonymous=True,
-        withheld=("actor", "account"),
+        withheld=("actor", "account", "translations"),
     ),
     Personal(
         Entry,
@@ -42,7 +42,7 @@ RULES = [
         platform="platform",
         only=lambda own: _BY_NOBODY,
         pseudonymous=True,
-        withheld=("actor", "account"),
+        withheld=("actor", "account", "translations"),
     ),
     Personal(
         Entry,
@@ -50,7 +50,7 @@ RULES = [
         person="actor",
         platform="platform",
         pseudonymous=True,
-        withheld=("subject", "target", "target_name"),
+        withheld=("subject", "target", "target_name", "translations"),
     ),
     Transient(Entry, lambda cutoffs: Q(platform=None) & _old(cutoffs)),
 ]

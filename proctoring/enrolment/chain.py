@@ -3,7 +3,8 @@
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy
 
 from proctoring.audit.changes import Change
 from proctoring.audit.log import record
@@ -42,12 +43,17 @@ def compare_with_predecessor(enrolment_id: int) -> None:
             for photo in predecessor.official_photos.filter(current=True).exclude(comparisons__enrolment=enrolment):
                 if not predecessor.comparisons.filter(photo=photo, matched=True).exists():
                     enrolment.comparisons.create(photo=photo)
-            set_standing(enrolment, Status.CONFIRMED, _("It matches the confirmed enrolment before it"), inherited=True)
+            set_standing(
+                enrolment,
+                Status.CONFIRMED,
+                gettext_lazy("It matches the confirmed enrolment before it"),
+                inherited=True,
+            )
 
 
-def set_standing(enrolment: Enrolment, status: Enrolment.Status, why: str, inherited: bool = False) -> None:
+def set_standing(enrolment: Enrolment, status: Enrolment.Status, why: Promise, inherited: bool = False) -> None:
     """Sameface's own change of a status, which never rejects. The caller has locked the enrolment."""
-    change, confirmed = Change(_("Status"), Status(enrolment.status), status), status == Status.CONFIRMED
+    change, confirmed = Change(gettext_lazy("Status"), Status(enrolment.status), status), status == Status.CONFIRMED
     enrolment.status, enrolment.inherited = status, inherited
     enrolment.ruled_by, enrolment.ruled_at = None, timezone.now() if confirmed else None
     enrolment.save(update_fields=["status", "inherited", "ruled_by", "ruled_at"])
@@ -59,4 +65,4 @@ def set_standing(enrolment: Enrolment, status: Enrolment.Status, why: str, inher
 def disinherit(enrolment: Enrolment) -> None:
     """For one that is no longer confirmed."""
     for heir in enrolment.successors.select_for_update(no_key=True).defer("gallery").filter(inherited=True):
-        set_standing(heir, Status.UNCONFIRMED, _("The enrolment before it is no longer confirmed"))
+        set_standing(heir, Status.UNCONFIRMED, gettext_lazy("The enrolment before it is no longer confirmed"))

@@ -20,6 +20,7 @@ from proctoring.enrolment.numbers import numbered
 from proctoring.enrolment.official import compare, uncompared
 from proctoring.enrolment.pairing import Pair, pair_up
 from proctoring.enrolment.tables import BadFile
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Person, Platform
 from proctoring.recognition.vision.images import BadImage, encode_jpeg, fit_inside, read_photo
 from proctoring.vault import files
@@ -53,7 +54,7 @@ def begin_import(
         ]
         ImportRow.objects.bulk_create(rows, batch_size=1000)
         PhotoBatch.objects.bulk_create([PhotoBatch(job=job, file=name) for name in batches])
-        detail = ngettext("Official photos: %d row", "Official photos: %d rows", len(rows)) % len(rows)
+        detail = lazily(lambda: ngettext("Official photos: %d row", "Official photos: %d rows", len(rows)) % len(rows))
         record(account, Action.IMPORTED, job, platform=platform, detail=detail)
     return job
 

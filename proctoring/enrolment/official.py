@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Lower
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.enrolment.chain import compare_with_predecessor, set_standing
 from proctoring.enrolment.engine import current_engine
@@ -72,9 +72,9 @@ def _note_comparison(enrolment: Enrolment, photo: OfficialPhoto, matched: bool) 
     enrolment.compared_with_id = enrolment.compared_with_id or photo.pk
     enrolment.save(update_fields=["compared_with"])
     if enrolment.status == Status.UNCONFIRMED and matched and _a_match_is_enough(enrolment):
-        set_standing(enrolment, Status.CONFIRMED, _("It matches the official photo"))
+        set_standing(enrolment, Status.CONFIRMED, gettext_lazy("It matches the official photo"))
     elif enrolment.status == Status.CONFIRMED and not matched:
-        set_standing(enrolment, Status.UNCONFIRMED, _("It does not match a new official photo"))
+        set_standing(enrolment, Status.UNCONFIRMED, gettext_lazy("It does not match a new official photo"))
 
 
 def _a_match_is_enough(enrolment: Enrolment) -> bool:

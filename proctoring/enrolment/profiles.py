@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.enrolment.chain import set_standing
 from proctoring.enrolment.engine import current_engine
@@ -80,6 +80,8 @@ def stop_trusting(platform: Platform) -> None:
         inherited=False,
     )
     for enrolment in resting.select_for_update(no_key=True, of=["self"]).defer("gallery").order_by("pk"):
-        set_standing(enrolment, Enrolment.Status.UNCONFIRMED, _("Profile pictures are no longer official photos"))
+        set_standing(
+            enrolment, Enrolment.Status.UNCONFIRMED, gettext_lazy("Profile pictures are no longer official photos")
+        )
     platform.official_photos.exclude(account=None).update(current=False)
     ProfileLookup.objects.filter(person__platform=platform).delete()

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django.utils.functional import lazy
-
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import gate_of
 from proctoring.attempts.models import Allowance, Check
+from proctoring.languages.lazily import lazily
 from proctoring.workflows.consent import notice_in_force
 from proctoring.workflows.sittings import is_leasable
 from proctoring.workflows.stages import EntryState, Stage
@@ -24,7 +23,7 @@ def stage_message(
         "may_film": place.may_film,
         "may_flash": Allowance.NO_FLASH not in place.allowances,
         "tried": tried
-        and {"passed": tried.passed, "enrolling": tried.enrolling, "why": lazy(lambda: tried.refusal_sentence, str)()},
+        and {"passed": tried.passed, "enrolling": tried.enrolling, "why": lazily(lambda: tried.refusal_sentence)},
     }
     if place.attempt and place.sitting:
         return message | {

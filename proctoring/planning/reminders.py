@@ -7,7 +7,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import filterfalse
 
 from django.db import transaction
@@ -21,6 +21,7 @@ from proctoring.attempts.models import Attempt, Exam, Result
 from proctoring.audit.changes import Change
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.accounts import accounts_of
 from proctoring.people.adapters import adapter_named
 from proctoring.people.mail import is_address, send
@@ -105,10 +106,18 @@ def ask_to_remind(students: Students, cohorts: Sequence[Cohort], by: Person | No
         if due := standings[Reminded.DUE]:
             rows = [Reminder(person_id=person, exam=cohort.exam) for person in due]
             Reminder.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
-            detail = ngettext("%(count)d student", "%(count)d students", len(due)) % {"count": len(due)}
+            detail = lazily(partial(_students, len(due)))
             record(by, Action.ASKED_TO_REMIND, cohort.exam, platform=students.platform, detail=detail)
             everybody |= due
     return students.humans(everybody)
+
+
+def _students(count: int) -> str:
+    return ngettext("%(count)d student", "%(count)d students", count) % {"count": count}
+
+
+def _emails(count: int) -> str:
+    return ngettext("%(count)d email", "%(count)d emails", count) % {"count": count}
 
 
 def days_ahead(platform: Platform) -> int | None:
@@ -119,7 +128,7 @@ def days_ahead(platform: Platform) -> int | None:
 def set_days_ahead(platform: Platform, days: int | None, by: Person) -> None:
     if (old := days_ahead(platform)) != days:
         ReminderSettings.objects.update_or_create(platform=platform, defaults={"days_ahead": days})
-        change = Change(_("Days ahead for reminders"), old, days)
+        change = Change(gettext_lazy("Days ahead for reminders"), old, days)
         record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=[change])
 
 
@@ -143,7 +152,7 @@ def send_waiting() -> None:
             sent[row.person.platform] += _remind(row.person, due)
     finally:
         for platform, count in (+sent).items():
-            detail = ngettext("%(count)d email", "%(count)d emails", count) % {"count": count}
+            detail = lazily(partial(_emails, count))
             record(None, Action.REMINDED, platform=platform, detail=detail)
 
 

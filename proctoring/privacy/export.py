@@ -14,12 +14,13 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.attempts.models import Attempt
 from proctoring.attempts.timeline import Mark
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.readers import Reader
 from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.privacy.declared import rows_about, rules
@@ -65,13 +66,16 @@ def export(person: Person, actor: Person | User | None, faces: bool = True) -> b
     with ZipFile(buffer, "w") as archive:
         for rule, rows in kept_about(person, own=isinstance(actor, Person)):
             names = [field.name for field in rule.model._meta.concrete_fields if field.name not in rule.withheld]
+            with Reader().reading():  # a key is the same in every language
+                key = str(rule.label)
             for row in rows.values(*names, *rule.context):
-                data.setdefault(str(rule.label), []).append(_unpack(rule, row, archive if faces else None))
+                data.setdefault(key, []).append(_unpack(rule, row, archive if faces else None))
         text = json.dumps(data, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
         archive.writestr("data.json", text, ZIP_DEFLATED)
         guide = {"made_at": timezone.now(), "marks": Mark.choices, "faces": faces}
         archive.writestr("README.txt", render_to_string("privacy/export.txt", guide))
-    record(actor, Action.EXPORTED, person, subject=person, detail=_("All data") if faces else _("All data but faces"))
+    detail = gettext_lazy("All data") if faces else gettext_lazy("All data but faces")
+    record(actor, Action.EXPORTED, person, subject=person, detail=detail)
     return buffer.getvalue()
 
 

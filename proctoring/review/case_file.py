@@ -7,7 +7,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from django.utils import timezone
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from reportlab import rl_config
 from reportlab.graphics.shapes import Drawing, Rect, String
 from reportlab.lib import colors
@@ -174,7 +176,16 @@ def _timeline(dossier: Dossier) -> Drawing:
 def _pictures(dossier: Dossier, shown: Sequence[pictures.Picture], reader: Person) -> Iterator[Table]:
     attempt = dossier.attempt
     cells = [
-        _picture(it, pictures.view(it.file, reader, attempt, attempt.person, f"{it.caption} in a case file"))
+        _picture(
+            it,
+            pictures.view(
+                it.file,
+                reader,
+                attempt,
+                attempt.person,
+                format_lazy(gettext_lazy("{picture} in a case file"), picture=it.name),
+            ),
+        )
         for it in shown
     ]
     for first in range(0, len(cells), PICTURES_ACROSS):

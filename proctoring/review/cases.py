@@ -12,6 +12,7 @@ from proctoring.attempts.models import Attempt, Cause, Incident, Result
 from proctoring.attempts.results import lock
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right, Visitor
 from proctoring.recognition.judging.verdicts import IncidentKind
@@ -107,7 +108,7 @@ def add_decision(
     if in_bulk and (why := why_decided_alone(attempt, visitor.person)):
         raise Conflict(why)
     decision = _append_decision(attempt, kind, reason, visitor.person, in_bulk)
-    record(visitor.person, Action.DECIDED, attempt, subject=attempt.person, detail=str(decision))
+    record(visitor.person, Action.DECIDED, attempt, subject=attempt.person, detail=lazily(decision.get_kind_display))
     return decision
 
 

@@ -6,13 +6,17 @@ from datetime import datetime
 from typing import TypeVar
 
 from django.db.models import Model
+from django.utils.functional import Promise
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.attempts.models import Attempt, Check, Evidence
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Card, Enrolment, OfficialPhoto
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Person
 from proctoring.vault import files
 
@@ -23,13 +27,17 @@ Row = TypeVar("Row")
 class Picture:
     key: str
     """Names it within its attempt."""
-    caption: str
+    name: Promise
     at: datetime
     file: str
     """Empty once it has been deleted."""
     sha256: str = ""
     """As recorded when it was kept, for evidence."""
     remark: str = ""
+
+    @property
+    def caption(self) -> str:
+        return str(self.name)
 
 
 def enrolments_of(attempt: Attempt) -> list[Enrolment]:
@@ -43,7 +51,7 @@ def references_of(enrolments: Sequence[Enrolment]) -> dict[int, Picture]:
     return {
         it.pk: Picture(
             f"reference{suffix}",
-            _("Enrolment") + suffix.replace("-", " "),
+            format_lazy("{}{}", gettext_lazy("Enrolment"), suffix.replace("-", " ")),
             it.created_at,
             it.portrait,
             remark=_remark_on(it),
@@ -58,14 +66,20 @@ def official_photos_of(enrolments: Sequence[Enrolment]) -> list[Picture]:
     return [
         Picture(
             f"official{suffix}",
-            _("Official photo"),
+            gettext_lazy("Official photo"),
             it.created_at,
             it.image,
             remark="" if it.current else _("Since replaced"),
         )
         for it, suffix in _with_suffixes(photos)
     ] + [
-        Picture(f"official-card-{it.pk}", _("ID card"), it.created_at, it.picture, remark=_("Shown by the student"))
+        Picture(
+            f"official-card-{it.pk}",
+            gettext_lazy("ID card"),
+            it.created_at,
+            it.picture,
+            remark=_("Shown by the student"),
+        )
         for it in Card.objects.filter(enrolment__in=enrolments).exclude(picture="")
     ]
 
@@ -79,11 +93,16 @@ def _remark_on(enrolment: Enrolment) -> str:
 
 
 def picture_of_check(check: Check) -> Picture:
-    return Picture(f"check-{check.pk}", _("Check") if check.passed else _("Failed try"), check.at, check.portrait)
+    return Picture(
+        f"check-{check.pk}",
+        gettext_lazy("Check") if check.passed else gettext_lazy("Failed try"),
+        check.at,
+        check.portrait,
+    )
 
 
 def picture_of_evidence(frame: Evidence) -> Picture:
-    return Picture(str(frame.pk), frame.get_moment_display(), moment_of(frame.second), frame.image, frame.sha256)
+    return Picture(str(frame.pk), lazily(frame.get_moment_display), moment_of(frame.second), frame.image, frame.sha256)
 
 
 def find(attempt: Attempt, key: str, for_staff: bool) -> Picture | None:
@@ -99,7 +118,7 @@ def find(attempt: Attempt, key: str, for_staff: bool) -> Picture | None:
     return next((picture for picture in pictures if picture.key == key), None)
 
 
-def view(file: str, viewer: Person, holder: Model, subject: Person | None, detail: str) -> bytes | None:
+def view(file: str, viewer: Person, holder: Model, subject: Person | None, detail: Promise) -> bytes | None:
     """Reads a face and logs that, or gives None if it is gone. The caller has checked the viewer's right."""
     if not file:
         return None

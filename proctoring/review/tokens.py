@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.languages.times import day
 from proctoring.people.models import Course, Person
 from proctoring.people.visitors import Visitor, narrowed
@@ -30,13 +31,13 @@ def make_token(person: Person, visitor: Visitor, name: str, scope: str, course: 
         roles=dict(visitor.roles),
         expires_at=timezone.now() + timedelta(days=days),
     )
-    record(person, Action.GRANTED, token, detail=_reach(token))
+    record(person, Action.GRANTED, token, detail=lazily(lambda: _reach(token)))
     return secret
 
 
 @transaction.atomic
 def revoke_token(token: ApiToken) -> None:
-    record(token.person, Action.REVOKED, token, detail=_reach(token))
+    record(token.person, Action.REVOKED, token, detail=lazily(lambda: _reach(token)))
     token.delete()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.attempts.references import CACHE_SECONDS
 from proctoring.audit.changes import Change
@@ -86,7 +86,7 @@ def rule_on(pair: LikelyPair, officer: Person, ruling: str, reason: str) -> None
         pair.earlier_rulings.create(
             ruling=pair.ruling, reason=pair.reason, ruled_by=pair.ruled_by, ruled_at=pair.ruled_at
         )
-    change = Change(_("Ruling"), pair.get_ruling_display(), LikelyPair.Ruling(ruling))
+    change = Change(gettext_lazy("Ruling"), pair.ruling and LikelyPair.Ruling(pair.ruling), LikelyPair.Ruling(ruling))
     pair.ruling, pair.reason, pair.ruled_by, pair.ruled_at = ruling, reason, officer, timezone.now()
     pair.save()
     for enrolment in (pair.newer, pair.older):

@@ -3,7 +3,7 @@
 from datetime import date
 
 from django.db import transaction
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.audit.changes import Change, changes_to
 from proctoring.audit.log import record
@@ -15,7 +15,7 @@ from proctoring.rooms.models import Meeting
 @transaction.atomic
 def add_meeting(course: Course, by: Person, title: str, day: date) -> Meeting:
     meeting = course.meetings.create(title=title, day=day)
-    record(by, Action.CREATED_MEETING, meeting, changes=[Change(_("Date"), None, day)])
+    record(by, Action.CREATED_MEETING, meeting, changes=[Change(gettext_lazy("Date"), None, day)])
     return meeting
 
 
@@ -29,6 +29,6 @@ def change_meeting(meeting: Meeting, by: Person, title: str, day: date) -> None:
 @transaction.atomic
 def delete_meeting(meeting: Meeting, by: Person) -> None:
     present = meeting.presences.exclude(way="").count()
-    changes = [Change(_("Date"), meeting.day, None), Change(_("Students present"), present, None)]
+    changes = [Change(gettext_lazy("Date"), meeting.day, None), Change(gettext_lazy("Students present"), present, None)]
     record(by, Action.DELETED_MEETING, meeting, changes=changes)
     meeting.delete()

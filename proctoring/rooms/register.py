@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.audit.changes import Change
 from proctoring.audit.log import record
@@ -76,5 +76,5 @@ def _change(meeting: Meeting, presences: QuerySet[Presence], way: Presence.Way |
         old = Presence.Way(presence.way) if presence.way else None
         if old != way:
             actor = presence.person if way == Presence.Way.PHONE else by
-            change = Change(_("Present"), old or _("No"), way or _("No"))
+            change = Change(gettext_lazy("Present"), old or gettext_lazy("No"), way or gettext_lazy("No"))
             record(actor, Action.CHANGED_REGISTER, meeting, subject=presence.person, changes=[change])

@@ -44,8 +44,9 @@ class VersionedForm(forms.BaseForm):
 def _in_words(field: forms.BoundField) -> str:
     if isinstance(field.initial, bool):
         return _("on") if field.initial else _("off")
-    value = field.field.prepare_value(field.initial)
-    return str(dict(getattr(field.field, "choices", ())).get(value, value) or _("none"))
+    value, labels = field.field.prepare_value(field.initial), dict(getattr(field.field, "choices", ()))
+    chosen = value if isinstance(value, list) else [value]
+    return ", ".join(str(labels.get(each, each) or "") for each in chosen) or _("none")
 
 
 class Words(forms.CharField):

@@ -9,6 +9,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.utils import timezone
 
+from proctoring.languages.readers import Reader
 from proctoring.web.downloads import download
 
 Value = str | int | float | date | None
@@ -17,17 +18,21 @@ NOT_IN_XML = dict.fromkeys({*range(32), 0xFFFE, 0xFFFF} - {9, 10, 13}, "\N{REPLA
 
 
 def spreadsheet_response(
-    stem: str, extension: str, header: Sequence[str], rows: Iterable[Sequence[Value]]
+    stem: str, extension: str, header: Iterable[str], rows: Iterable[Sequence[Value]]
 ) -> HttpResponse:
-    """Times are in the site's zone: with their offset in CSV, and with its name above their column in XLSX."""
+    """Programs read these, so they are the same for everybody: in English, and in the installation's zone.
+
+    A time has its offset in CSV, and the zone's name above its column in XLSX. Make any words in a generator.
+    """
     if extension not in {"csv", "xlsx"}:
         raise Http404
     response = download(stem, extension)
-    if extension == "csv":
-        response.write("\N{BYTE ORDER MARK}")  # or Excel reads another encoding
-        csv.writer(response).writerows(map(_csv_value, row) for row in chain([header], rows))
-    else:
-        _write_xlsx(response, header, list(rows))
+    with Reader().reading():
+        if extension == "csv":
+            response.write("\N{BYTE ORDER MARK}")  # or Excel reads another encoding
+            csv.writer(response).writerows(map(_csv_value, row) for row in chain([header], rows))
+        else:
+            _write_xlsx(response, list(header), list(rows))
     return response
 
 

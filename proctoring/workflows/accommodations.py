@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.accommodations.models import WaitingAccommodation
@@ -13,6 +14,7 @@ from proctoring.attempts.accommodations.scopes import Need, Scope
 from proctoring.attempts.models import Accommodation, Allowance
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Course, Person
 from proctoring.workflows.exam_settings import allow_while_running
 
@@ -31,7 +33,7 @@ def accommodate(staff: Person | None, needs: Iterable[Need]) -> None:
 @transaction.atomic
 def remove(staff: Person, row: Accommodation | WaitingAccommodation) -> None:
     subject = row.person if isinstance(row, Accommodation) else None
-    detail = str(row) if subject else _("%s, for a student not yet known") % row
+    detail = lazily(lambda: str(row) if subject else _("%s, for a student not yet known") % row)
     record(
         staff, Action.REMOVED_ACCOMMODATION, row.exam or row.course or staff.platform, subject=subject, detail=detail
     )
@@ -64,7 +66,7 @@ def _give(staff: Person | None, scope: Scope, students: dict[Person, set[str]]) 
         if new := sorted(allowance for allowance in wanted if (person.pk, allowance) not in held):
             rows += [Accommodation(person=person, allowance=allowance, **scope.fields) for allowance in new]
             alike[tuple(new)].append(person)
-            detail = "; ".join(str(Allowance(allowance).label) for allowance in new)
+            detail = format_lazy("; ".join(["{}"] * len(new)), *(Allowance(allowance).label for allowance in new))
             record(staff, Action.GAVE_ACCOMMODATION, scope.place, subject=person, detail=detail)
     Accommodation.objects.bulk_create(rows, batch_size=1000)
     for allowances, persons in alike.items():
@@ -80,5 +82,5 @@ def _keep_waiting(staff: Person | None, scope: Scope, numbers: dict[str, set[str
         if (number, allowance) not in held
     ]
     if WaitingAccommodation.objects.bulk_create(rows, batch_size=1000):
-        detail = _("%d in all, for students not yet known") % len(rows)
+        detail = lazily(lambda: _("%d in all, for students not yet known") % len(rows))
         record(staff, Action.GAVE_ACCOMMODATION, scope.place, detail=detail)

@@ -16,6 +16,7 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.consent import note_withdrawal
 from proctoring.enrolment.models import Consent
+from proctoring.languages.lazily import lazily
 from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.privacy import receipts
@@ -48,7 +49,11 @@ def approve(request: Request, administrator: User) -> Request:
     """Sets aside what stands only against the person's own request."""
     Request.objects.filter(pk=request.pk).update(by_administrator=True)
     record(
-        administrator, Action.APPROVED_REQUEST, request, subject=request.requester, detail=request.get_kind_display()
+        administrator,
+        Action.APPROVED_REQUEST,
+        request,
+        subject=request.requester,
+        detail=lazily(request.get_kind_display),
     )
     receipts.file_on_commit(request)
     return carry_out(request)
@@ -81,7 +86,7 @@ def carry_out(request: Request) -> Request:
     request.removed, request.begun = dict(removed + Counter(request.removed)), True
     if request.completed_at is None and not (accounts and holding_up([request])[request]):
         request.completed_at = timezone.now()
-        detail = _("Done: %s") % summary(request.removed)
+        detail = lazily(lambda: _("Done: %s") % summary(request.removed))
         record(None, Action.ERASED, request, subject=person, platform=request.platform, detail=detail)
     request.save(update_fields=["removed", "begun", "completed_at"])
     return request

@@ -7,12 +7,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.attempts.allowances import allowed_by
 from proctoring.attempts.models import Attempt, Exam, Incident
 from proctoring.audit.changes import Change, changes_to
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Person, Platform
 from proctoring.workflows.browsers import present, waiting
 from proctoring.workflows.notifications import tell_sockets
@@ -39,13 +41,13 @@ def set_defaults(
     stored, exams = _platform_in_turn(platform.pk), Exam.objects.filter(course__platform=platform)
     changes = changes_to(Exam(**stored.exam_defaults), **defaults)
     before, after = ([_label(name) for name in Exam.SETTINGS if name in it] for it in (stored.locked_settings, locked))
-    changes += [Change(_("Locked"), before, after)] if before != after else []
+    changes += [Change(gettext_lazy("Locked"), before, after)] if before != after else []
     Platform.objects.filter(pk=platform.pk).update(exam_defaults=defaults, locked_settings=sorted(locked))
     imposed = {name: defaults[name] for name in locked}
     differing = list(exams.exclude(**imposed).values_list("pk", flat=True)) if imposed else []
     _apply(exams.filter(pk__in=differing), imposed)
     if changes:
-        detail = _("Defaults for exams. Exams changed by a lock: %d") % len(differing)
+        detail = lazily(lambda: _("Defaults for exams. Exams changed by a lock: %d") % len(differing))
         record(administrator, Action.CHANGED_SETTINGS, platform, platform=platform, detail=detail, changes=changes)
 
 
@@ -54,8 +56,8 @@ def _platform_in_turn(platform_id: int) -> Platform:
     return Platform.objects.select_for_update(no_key=True).get(pk=platform_id)
 
 
-def _label(setting: str) -> str:
-    return str(Exam._meta.get_field(setting).verbose_name)  # type: ignore[union-attr]
+def _label(setting: str) -> object:
+    return Exam._meta.get_field(setting).verbose_name  # type: ignore[union-attr]
 
 
 def _apply(exams: QuerySet[Exam], settings: Mapping[str, bool]) -> None:

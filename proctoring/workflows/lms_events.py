@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.models import Attempt, Exam, Outage, Result, Sitting
@@ -54,7 +55,7 @@ def switch_exam(
     originals = Exam.objects.filter(course__platform=course.platform_id, lms_id=copied_from)
     settings = originals.values(*Exam.SETTINGS).first() if copied_from and not exam.attempts.exists() else None
     # A quiz that Sameface first hears of here was not proctored before.
-    changes = [Change(_("Proctoring"), known and exam.enabled, enabled), *changes_to(exam, **settings or {})]
+    changes = [Change(gettext_lazy("Proctoring"), known and exam.enabled, enabled), *changes_to(exam, **settings or {})]
     Exam.objects.filter(pk=exam.pk).update(enabled=enabled, open_until=None, **settings or {})
     record(by, Action.CHANGED_SETTINGS, exam, platform=course.platform, changes=changes)
     exam.refresh_from_db()
@@ -64,7 +65,9 @@ def switch_exam(
 @transaction.atomic
 def open_to_all(exam: Exam, at: datetime, until: datetime | None, by: Person | None) -> None:
     """Notes that the LMS lets everyone in. With no `until`, it requires Sameface again."""
-    change = Change(_("Open to everyone"), exam.open_until is not None and exam.open_until > at, until is not None)
+    change = Change(
+        gettext_lazy("Open to everyone"), exam.open_until is not None and exam.open_until > at, until is not None
+    )
     Exam.objects.filter(pk=exam.pk).update(open_until=until)
     record(by, Action.CHANGED_SETTINGS, exam, platform=exam.course.platform, changes=[change])
     if until:
@@ -78,7 +81,7 @@ def open_site(platform: Platform, at: datetime, until: datetime | None, by: Pers
             Attempt.objects.filter(exam__course__platform=platform, exam__enabled=True), at, site_opened=True
         )
     was = Platform.objects.get(pk=platform.pk).open_until
-    change = Change(_("Outage switch on until"), was if was and was > at else None, until)
+    change = Change(gettext_lazy("Outage switch on until"), was if was and was > at else None, until)
     Platform.objects.filter(pk=platform.pk).update(open_until=until)
     record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=[change])
 

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.attempts.models import Watch
 from proctoring.audit.changes import Change, changes_to
@@ -13,6 +14,7 @@ from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.enrolment.models import Notice
 from proctoring.enrolment.profiles import stop_trusting
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Branding, Platform
 from proctoring.privacy.models import PrivacySettings
 from proctoring.privacy.removal import summary
@@ -35,7 +37,7 @@ def save_privacy_settings(privacy: PrivacySettings, administrator: User, changes
 def set_openings(platform: Platform, administrator: User, openings: dict[str, str]) -> Notice:
     before = PrivacySettings.of(platform.pk).other_openings
     PrivacySettings.objects.update_or_create(platform=platform, defaults={"other_openings": openings})
-    change = Change(_("Other languages of the notice's opening"), sorted(before), sorted(openings))
+    change = Change(gettext_lazy("Other languages of the notice's opening"), sorted(before), sorted(openings))
     return _publish(platform, administrator, [change] if change.old != change.new else [])
 
 
@@ -51,7 +53,12 @@ def set_presence_only(platform: Platform, on: bool, administrator: User) -> Noti
     platform.presence_only = on
     platform.save(update_fields=["presence_only"])
     if on and (erased := erase_templates(platform)):
-        record(administrator, Action.ERASED, platform=platform, detail=_("Presence only: %s") % summary(erased))
+        record(
+            administrator,
+            Action.ERASED,
+            platform=platform,
+            detail=lazily(lambda: _("Presence only: %s") % summary(erased)),
+        )
     return _publish(platform, administrator, changes)
 
 
@@ -70,7 +77,11 @@ def set_branding(platform: Platform, administrator: User, logo: str, **words: st
     stored = Branding.objects.get_or_create(platform=platform)[0]
     changes = changes_to(stored, **words)
     if logo != stored.logo:
-        changes.append(Change(_("Logo"), stored.logo and _("a picture"), logo and _("a new picture")))
+        changes.append(
+            Change(
+                gettext_lazy("Logo"), stored.logo and gettext_lazy("a picture"), logo and gettext_lazy("a new picture")
+            )
+        )
     Branding.objects.filter(pk=platform.pk).update(logo=logo, **words)
     if changes:
         record(administrator, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)
@@ -79,7 +90,7 @@ def set_branding(platform: Platform, administrator: User, logo: str, **words: st
 def _publish(platform: Platform, administrator: User | None, changes: Sequence[Change]) -> Notice:
     before, notice = platform.notices.order_by("version").last(), republish(platform)
     if notice != before:
-        changes = [*changes, Change(_("Version of the notice"), before and before.version, notice.version)]
+        changes = [*changes, Change(gettext_lazy("Version of the notice"), before and before.version, notice.version)]
     if changes:
         record(administrator, Action.CHANGED_SETTINGS, platform, platform=platform, changes=changes)
     return notice

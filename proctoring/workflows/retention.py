@@ -2,14 +2,17 @@
 
 from collections import Counter
 from datetime import timedelta
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
-from django.utils.translation import gettext as _
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy
 
 from proctoring.attempts.models import Attempt
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person, Platform
 from proctoring.privacy.declared import rows_on, rules
@@ -37,7 +40,8 @@ def apply_retention() -> Counter[str]:
         removed = erase_templates(platform) if platform.presence_only else Counter[str]()
         removed += _expire(cutoffs) + _forget_the_absent(cutoffs)
         if removed:
-            record(None, Action.ERASED, platform=platform, detail=_("Retention: %s") % summary(removed))
+            detail = format_lazy(gettext_lazy("Retention: {removed}"), removed=lazily(partial(summary, removed)))
+            record(None, Action.ERASED, platform=platform, detail=detail)
         total += removed
     return total
 

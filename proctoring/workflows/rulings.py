@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from proctoring.audit.changes import Change
 from proctoring.audit.log import record
@@ -14,6 +16,7 @@ from proctoring.enrolment.chain import disinherit
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.enrolment.official import photo_of
+from proctoring.languages.lazily import NOTHING
 from proctoring.people.models import Person
 from proctoring.workflows.results import refresh_result
 
@@ -52,7 +55,7 @@ class Ruling:
         enrolment = self._lock()
         if not enrolment.cards.filter(STANDING).update(refused_at=timezone.now()):
             raise NotDone(_("The student has shown no card."))
-        self._save(enrolment, _("Asked for another picture of the ID card"))
+        self._save(enrolment, gettext_lazy("Asked for another picture of the ID card"))
 
     @transaction.atomic
     def undo(self) -> None:
@@ -65,18 +68,18 @@ class Ruling:
             self._set_status(Enrolment.Status.UNCONFIRMED, current=enrolment.current or revived)
         elif enrolment.ruled_at is None and (card := enrolment.cards.last()) and card.refused_at:
             enrolment.cards.filter(refused_at=card.refused_at).update(refused_at=None)
-            self._save(enrolment, _("Took back the request for another picture of the ID card"))
+            self._save(enrolment, gettext_lazy("Took back the request for another picture of the ID card"))
         else:
             raise NotDone(_("There is no ruling of yours to take back."))
 
     @transaction.atomic
     def allow_renewal(self) -> None:
-        self._save(self._lock_request(), _("May enrol again"), current=False)
+        self._save(self._lock_request(), gettext_lazy("May enrol again"), current=False)
 
     @transaction.atomic
     def decline_renewal(self) -> None:
         declined = {"renewal_asked_at": None, "renewal_declined_at": timezone.now()}
-        self._save(self._lock_request(), _("May not enrol again"), **declined)
+        self._save(self._lock_request(), gettext_lazy("May not enrol again"), **declined)
 
     def _set_status(self, status: Enrolment.Status, **more: object) -> None:
         enrolment = self._lock()
@@ -86,7 +89,13 @@ class Ruling:
             more["compared_with"] = enrolment.compared_with_id or photo.pk
         undone = status == Enrolment.Status.UNCONFIRMED
         more |= {"ruled_by": None if undone else self.staff, "ruled_at": None if undone else timezone.now()}
-        self._save(enrolment, _("Took back the ruling") if undone else "", status=status, inherited=False, **more)
+        self._save(
+            enrolment,
+            gettext_lazy("Took back the ruling") if undone else NOTHING,
+            status=status,
+            inherited=False,
+            **more,
+        )
         if status != Enrolment.Status.CONFIRMED:
             disinherit(enrolment)
         if rejection_at_stake:
@@ -104,9 +113,13 @@ class Ruling:
             raise NotDone(_("The student has not asked to enrol again."))
         return enrolment
 
-    def _save(self, enrolment: Enrolment, detail: str, **fields: object) -> None:
+    def _save(self, enrolment: Enrolment, detail: Promise, **fields: object) -> None:
         Enrolment.objects.filter(pk=enrolment.pk).update(**fields)
-        changes = [Change(_("Status"), enrolment.get_status_display(), fields["status"])] if "status" in fields else []
+        changes = (
+            [Change(gettext_lazy("Status"), Enrolment.Status(enrolment.status), fields["status"])]
+            if "status" in fields
+            else []
+        )
         record(
             self.staff, Action.RULED_ON_ENROLMENT, enrolment, subject=enrolment.person, detail=detail, changes=changes
         )
@@ -143,6 +156,6 @@ def unlink_account(staff: Person, other: Person) -> None:
 def _point(staff: Person, other: Person, main: Person | None) -> None:
     Person.objects.filter(pk=other.pk).update(same_as=main)
     action = Action.LINKED_ACCOUNTS if main else Action.UNLINKED_ACCOUNT
-    record(staff, action, other, subject=other, detail=_("The second account"))
+    record(staff, action, other, subject=other, detail=gettext_lazy("The second account"))
     if first := main or other.same_as:
-        record(staff, action, other, subject=first, detail=_("The main account"))
+        record(staff, action, other, subject=first, detail=gettext_lazy("The main account"))

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Browser, Snapshot

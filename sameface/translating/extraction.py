@@ -14,6 +14,7 @@ import sameface
 from proctoring.languages.catalogues import AUDIENCES, STAFF, STUDENT
 
 KEYWORDS = DEFAULT_KEYWORDS | {f"{name}_lazy": DEFAULT_KEYWORDS[name] for name in ("gettext", "ngettext", "pgettext")}
+KEYWORDS["gettext_noop"] = None
 
 
 def marked_strings() -> dict[str, Catalog]:

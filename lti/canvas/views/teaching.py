@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from lti.addresses import our_url
@@ -25,6 +25,7 @@ from lti.canvas.quiz_apis import OPTIONAL_SCOPES, scopes_of
 from proctoring.attempts.models import Exam
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.visitors import Right, visitor_of
 from proctoring.web.pages import course_for, exam_for, person_of, with_policy
 
@@ -97,8 +98,11 @@ def switch_many(request: HttpRequest, course_id: int) -> HttpResponse:
 
 
 def _switch(request: HttpRequest, connection: Connection, kind: Kind, canvas_id: int, on: bool) -> Exam:
-    exam = canvas_quizzes.switch(connection, kind, canvas_id, on)
-    detail = _("Switched proctoring on in Canvas") if on else _("Switched proctoring off in Canvas")
+    with (
+        person_of(request).reader().reading()
+    ):  # for the link that students read, in a language that staff pages may lack
+        exam = canvas_quizzes.switch(connection, kind, canvas_id, on)
+    detail = lazily(lambda: _("Switched proctoring on in Canvas") if on else _("Switched proctoring off in Canvas"))
     record(person_of(request), Action.CHANGED_SETTINGS, exam, detail=detail)
     return exam
 
@@ -164,7 +168,12 @@ def authorised(request: HttpRequest) -> HttpResponse:
         token.pk = Token.objects.filter(connection=connection).values_list("pk", flat=True).first()
         token.save()
         connection.quizzes.exclude(failure="").update(failure="", due_at=timezone.now())
-        record(token.person, Action.GRANTED, connection.course, detail=_("Authorised Sameface to use Canvas's API"))
+        record(
+            token.person,
+            Action.GRANTED,
+            connection.course,
+            detail=gettext_lazy("Authorised Sameface to use Canvas's API"),
+        )
     return redirect("canvas:quizzes", course_id)
 
 

@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 from django import forms
 from django.core.validators import RegexValidator
 from django.utils.html import format_html
+from django.utils.text import format_lazy
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Exam
@@ -124,7 +126,7 @@ class LogoField(forms.FileField):
         try:
             logo = fit_inside(read_photo(upload.read(MAX_PHOTO_BYTES + 1)), *LOGO_SIZE)
         except BadImage as error:
-            raise forms.ValidationError(str(error)) from error
+            raise forms.ValidationError(gettext(str(error))) from error
         return f"data:image/jpeg;base64,{b64encode(encode_jpeg(logo, max(LOGO_SIZE), quality=92)).decode()}"
 
 
@@ -184,7 +186,7 @@ class PrivacyForm(VersionedForm, forms.ModelForm):
     def changes(self) -> list[Change]:
         """To the periods. New words are logged as a version of the notice."""
         periods = [change for change in changes_in(self) if isinstance(change.new, int)]
-        return [replace(change, label=_("%s, in days") % change.label) for change in periods]
+        return [replace(change, label=format_lazy(_("{period}, in days"), period=change.label)) for change in periods]
 
 
 class OpeningsForm(VersionedForm, forms.Form):

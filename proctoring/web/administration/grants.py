@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from proctoring.audit import log
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Course, Grant, Person, Role
 from proctoring.web import lists
 from proctoring.web.pages import account_of, administrator_required
@@ -85,5 +86,7 @@ def revoke(request: HttpRequest, grant_id: int) -> HttpResponse:
 
 
 def _record(request: HttpRequest, grant: Grant, action: Action) -> None:
-    detail = _("%(kind)s for %(scope)s") % {"kind": grant, "scope": grant.course or _("the whole platform")}
+    detail = lazily(
+        lambda: _("%(kind)s for %(scope)s") % {"kind": grant, "scope": grant.course or _("the whole platform")}
+    )
     log.record(account_of(request), action, grant, subject=grant.person, detail=detail)

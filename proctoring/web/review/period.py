@@ -18,6 +18,8 @@ from proctoring.attempts.models import Attempt, Incident, Result
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.languages import times
+from proctoring.languages.lazily import lazily
+from proctoring.languages.readers import Reader
 from proctoring.languages.times import length
 from proctoring.people.visitors import Right
 from proctoring.review.period import ENDINGS, PeriodFigures, by_day, histogram, in_period, report_on
@@ -75,15 +77,16 @@ def period_file(request: HttpRequest, extension: str) -> HttpResponse:
         text = _("The period or the search was not understood, so no file was made.")
         return message_page(request, _("Period report"), text, 400)
     report = report_on(attempts)
-    lines: list[tuple[list[Value], PeriodFigures]] = [([_("Total"), None, None], report.overall)]
+    lines: list[tuple[list[Value], PeriodFigures]] = [(["Total", None, None], report.overall)]
     for each in report.courses:
-        lines.append(([_("Course"), str(each.course), None], each.figures))
-        lines += [([_("Exam"), str(each.course), str(exam)], figures) for exam, figures in each.exams]
+        lines.append((["Course", str(each.course), None], each.figures))
+        lines += [(["Exam", str(each.course), str(exam)], figures) for exam, figures in each.exams]
     zone = timezone.get_current_timezone_name()
-    header = [_("Level"), _("Course"), _("Exam"), _("From"), _("To"), _("Time zone"), *_columns(report.overall)]
-    rows = [[*names, first, last, zone, *_columns(figures).values()] for names, figures in lines]
-    response = spreadsheet_response(f"{_('Period report')} {first} {last}", extension, header, rows)
-    detail = _("Period report from %(first)s to %(last)s") % {"first": first, "last": last}
+    with Reader().reading():
+        header = ["Level", "Course", "Exam", "From", "To", "Time zone", *_columns(report.overall)]
+        rows = [[*names, first, last, zone, *_columns(figures).values()] for names, figures in lines]
+    response = spreadsheet_response(f"Period report {first} {last}", extension, header, rows)
+    detail = lazily(lambda: _("Period report from %(first)s to %(last)s") % {"first": first, "last": last})
     record(person_of(request), Action.EXPORTED, detail=detail)
     return response
 
@@ -109,22 +112,22 @@ def _columns(figures: PeriodFigures) -> dict[str, Value]:
 
     tally = figures.tally
     return {
-        _("Attempts"): tally.attempts,
-        _("Flagged"): tally.flagged,
-        _("Incomplete"): tally.results[Result.INCOMPLETE],
+        "Attempts": tally.attempts,
+        "Flagged": tally.flagged,
+        "Incomplete": tally.results[Result.INCOMPLETE],
         **{str(label): figures.endings[key] for key, label in ENDINGS.items()},
-        _("Flags upheld"): tally.upheld,
-        _("Flags cleared"): tally.cleared,
-        _("Flags undecided"): tally.undecided,
-        _("Upheld with no flag"): tally.upheld_unflagged,
-        _("Minutes lost getting in"): figures.minutes_lost,
-        _("Median minutes to get in"): in_units(figures.median_wait, 60),
-        _("Most minutes to get in"): in_units(max(figures.waits, default=None), 60),
-        _("Reviewed"): len(figures.to_decision),
-        _("Not yet reviewed"): figures.unreviewed,
-        _("Median hours to a first decision"): in_units(figures.median_to_decision, 3600),
-        _("Median hours to closing"): in_units(figures.median_to_closing, 3600),
-        _("Staged samples"): figures.staged,
+        "Flags upheld": tally.upheld,
+        "Flags cleared": tally.cleared,
+        "Flags undecided": tally.undecided,
+        "Upheld with no flag": tally.upheld_unflagged,
+        "Minutes lost getting in": figures.minutes_lost,
+        "Median minutes to get in": in_units(figures.median_wait, 60),
+        "Most minutes to get in": in_units(max(figures.waits, default=None), 60),
+        "Reviewed": len(figures.to_decision),
+        "Not yet reviewed": figures.unreviewed,
+        "Median hours to a first decision": in_units(figures.median_to_decision, 3600),
+        "Median hours to closing": in_units(figures.median_to_closing, 3600),
+        "Staged samples": figures.staged,
     }
 
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Attempt, Incident
 from proctoring.review.cases import case_of, is_under_review
@@ -13,28 +12,28 @@ from proctoring.review.queue import in_full
 from proctoring.web.spreadsheets import Value
 
 
-def header() -> list[str]:
-    return [
-        _("Student"),
-        _("Student number"),
-        _("Course"),
-        _("Exam"),
-        _("Attempt"),
-        _("LMS attempt id"),
-        _("Started"),
-        _("Ended"),
-        _("Submitted"),
-        _("Result"),
-        _("Read with the result"),
-        *(_("%s (seconds)") % kind for kind in Incident.KINDS.values()),
-        _("Case"),
-        _("Last decision"),
-        _("Reason"),
-        _("Decided by"),
-        _("Decided"),
-        _("Staged sample"),
-        _("Sameface id"),
-        _("Allowed, and so not flagged"),
+def header() -> Iterator[str]:
+    yield from [
+        "Student",
+        "Student number",
+        "Course",
+        "Exam",
+        "Attempt",
+        "LMS attempt id",
+        "Started",
+        "Ended",
+        "Submitted",
+        "Result",
+        "Read with the result",
+        *(f"{kind} (seconds)" for kind in Incident.KINDS.values()),
+        "Case",
+        "Last decision",
+        "Reason",
+        "Decided by",
+        "Decided",
+        "Staged sample",
+        "Sameface id",
+        "Allowed, and so not flagged",
     ]
 
 
@@ -73,4 +72,4 @@ def rows(attempts: QuerySet[Attempt]) -> Iterator[list[Value]]:
 
 
 def _yes_or_no(fact: bool) -> str:
-    return _("Yes") if fact else _("No")
+    return "Yes" if fact else "No"

@@ -7,11 +7,14 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from proctoring.attempts.models import Attempt, Result
+from proctoring.languages.lazily import NOTHING
 from proctoring.people.visitors import visitor_of
 from proctoring.review import cases, links
 from proctoring.review.dossier import dossier_of
@@ -101,8 +104,8 @@ def _ended(request: HttpRequest, attempt_id: UUID) -> Attempt:
     return attempt
 
 
-def _how(request: HttpRequest) -> str:
-    return "by link" if LINK in request.session else ""
+def _how(request: HttpRequest) -> Promise:
+    return gettext_lazy("by link") if LINK in request.session else NOTHING
 
 
 def _page(request: HttpRequest, attempt: Attempt, form: ReplyForm | None = None, status: int = 200) -> HttpResponse:

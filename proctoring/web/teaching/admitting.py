@@ -4,6 +4,8 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy
 
 from proctoring import access
 from proctoring.attempts.models import Attempt, Browser
@@ -24,7 +26,8 @@ def picture(request: HttpRequest, attempt_id: UUID, browser_id: int, key: str) -
     attempt, browser = _waiting(request, attempt_id, browser_id)
     for found in pictures_to_admit_by(browser) if browser else []:
         if found.key == key:
-            return serve_face(found.file, person_of(request), attempt, attempt.person, f"{found.caption} to admit by")
+            detail = format_lazy(gettext_lazy("{picture}, to admit by"), picture=found.name)
+            return serve_face(found.file, person_of(request), attempt, attempt.person, detail)
     raise Http404
 
 

@@ -15,6 +15,7 @@ from proctoring import access
 from proctoring.audit.changes import changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.class_lists import update_class_list
 from proctoring.people.models import Course, Membership, Person, Role
 from proctoring.people.visitors import Right, visitor_of
@@ -155,16 +156,16 @@ def delete(request: HttpRequest, meeting_id: UUID) -> HttpResponse:
 
 def export(request: HttpRequest, meeting_id: UUID, extension: str) -> HttpResponse:
     meeting = meeting_for(request, meeting_id, Right.SEE_RESULTS)
-    header = [_("Meeting"), _("Date"), _("Name"), _("Student number"), _("Present"), _("How"), _("Recorded"), _("By")]
+    header = ["Meeting", "Date", "Name", "Student number", "Present", "How", "Recorded", "By"]
     lines = lines_of(meeting, people_for(request, meeting.course, Right.SEE_RESULTS))
-    rows = [[meeting.title, meeting.day, *_cells(line)] for line in lines]
+    rows = ([meeting.title, meeting.day, *_cells(line)] for line in lines)
     response = spreadsheet_response(f"{meeting.title} {meeting.day}", extension, header, rows)
-    record(person_of(request), Action.EXPORTED, meeting, detail=extension.upper())
+    record(person_of(request), Action.EXPORTED, meeting, detail=lazily(extension.upper))
     return response
 
 
 def _cells(line: RegisterLine) -> list[Value]:
     who, presence = [str(line.person), line.person.student_number], line.presence
     if presence is None or not presence.way:
-        return [*who, _("No"), None, None, None]
-    return [*who, _("Yes"), presence.get_way_display(), presence.at, str(presence.marked_by or "")]
+        return [*who, "No", None, None, None]
+    return [*who, "Yes", presence.get_way_display(), presence.at, str(presence.marked_by or "")]

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 from kombu.exceptions import OperationalError
 
@@ -93,7 +93,7 @@ def image(request: HttpRequest, meeting_id: UUID, photo_id: UUID) -> HttpRespons
     photo = get_object_or_404(drafts_of(person_of(request)), meeting=meeting, pk=photo_id)
     if photo.state != RoomPhoto.State.LABELLED:
         raise Http404
-    return serve_face(photo.image, person_of(request), meeting, None, _("Photo of the room"))
+    return serve_face(photo.image, person_of(request), meeting, None, gettext_lazy("Photo of the room"))
 
 
 def _next_draft(request: HttpRequest, meeting: Meeting) -> HttpResponse:
