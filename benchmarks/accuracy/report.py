@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 
 import numpy as np
+from django.conf import settings
 from matplotlib.figure import Figure
 from scipy.stats import beta
 
@@ -13,26 +14,10 @@ from benchmarks.accuracy.homes import ENDINGS
 from benchmarks.accuracy.pairs import FALSE_MATCH_RATES
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline import error_rates
+from proctoring.review.rate_labels import ATTEMPTS, BY_GROUP, GROUPS, LIMITS, label_of
 
 PAGE = Path(__file__).with_name("page.md")
 OUTPUTS = {error_rates.FILE.name, PAGE.name, Path(__file__).name}  # which change no measurement
-ATTEMPTS = {
-    "honest|clear": "Honest attempts flagged, clear view",
-    "honest|dim": "Honest attempts flagged, dim room",
-    "honest|masks": "Honest attempts flagged, masked",
-    "honest|video": "Honest attempts flagged, videos",
-    "swap|clear": "Swaps caught, clear view",
-    "swap|dim": "Swaps caught, dim room",
-    "swap|masks": "Swaps caught, masked",
-    "8 s swap|clear": "Swaps of 8 seconds caught",
-    "swap, head down|clear": "Swaps caught, head down",
-    "stand-in|clear": "Stand-ins caught, clear view",
-    "stand-in|dim": "Stand-ins caught, dim room",
-    "absence|clear": "Absences caught",
-    "second face|clear": "Second faces caught",
-    "printed photo|clear": "Printed photos caught",
-    "frozen feed|clear": "Frozen feeds caught",
-}
 SECONDS = {
     "confirmed|clear": "Student's seconds confirmed, clear view",
     "confirmed|dim": "Student's seconds confirmed, dim room",
@@ -42,8 +27,6 @@ SECONDS = {
     "accepted|dim": "Impostor's seconds accepted, dim room",
     "accepted|masks": "Impostor's seconds accepted, masked",
 }
-GROUPS = {"black": "Black", "east_asian": "East Asian", "west_asian": "West Asian", "white": "White"}
-BY_GROUP = {"honest": "Honest attempts flagged", "swap": "Swaps caught", "stand-in": "Stand-ins caught"}
 
 
 def share(hits: int, out_of: int) -> str:
@@ -71,44 +54,25 @@ def home_rates(homes: dict) -> dict[str, tuple[int, int]]:
 
     caught = "flagged", "doubted"
     return {
-        "Honest attempts flagged, in ordinary homes": ending("honest", "", "flagged"),
-        "Honest attempts asked for a second look, in ordinary homes": ending("honest", "", "doubted"),
-        "Honest attempts clear, in ordinary homes": ending("honest", "", "clear"),
-        "Swaps flagged or doubted, in ordinary homes": ending("cheats", "swap", *caught),
-        "Impostor's seconds accepted, in ordinary homes": tuple(homes["accepted"]),
-        "Stills and loops through a virtual camera, flagged or doubted": ending("cheats", "virtual", *caught),
-        "Shaken stills and spoilt prints, flagged or doubted": ending("evasions", "", *caught),
+        "honest flagged|homes": ending("honest", "", "flagged"),
+        "honest doubted|homes": ending("honest", "", "doubted"),
+        "honest clear|homes": ending("honest", "", "clear"),
+        "swap|homes": ending("cheats", "swap", *caught),
+        "accepted|homes": tuple(homes["accepted"]),
+        "virtual camera|homes": ending("cheats", "virtual", *caught),
+        "evasion|homes": ending("evasions", "", *caught),
     }
 
 
-def left_out(counts: dict) -> str:
+def left_out(counts: dict) -> dict[str, int]:
     """What the short exams' count of honest attempts flagged does not show."""
     (short, honest), (flagged, _) = counts["honest|too short"], counts["honest|any kind"]
-    return (
-        "The short exams' honest attempts flagged leave out an extra face in recordings that have real bystanders, and "
-        f"a spoof in staged stills; with those, {flagged} of {honest} have an incident. {short} of the {honest} are "
-        "too short for an absence or an unverified stretch to be raised."
-    )
-
-
-def limits(result: dict) -> str:
-    homes = (
-        "The troubles of ordinary homes were painted onto recordings of a few minutes, with bystanders blurred out, a "
-        "spoof in staged stills left out, and no second look answered."
-    )
-    return " ".join(
-        (
-            "No real exam was recorded. The exams were spliced from public research sets of about 90 people, on which "
-            "the thresholds were also chosen, so real rates may be worse.",
-            homes
-            if "homes" in result
-            else "This engine was not measured in ordinary homes or against virtual cameras.",
-            left_out(result["exams"]["counts"]),
-        )
-    )
+    return {"flagged": flagged, "honest": honest, "short": short}
 
 
 def write(results: dict, docs: Path) -> None:
+    if not settings.configured:
+        settings.configure(USE_I18N=False)  # the labels are marked for translation
     engines = ["", *(f"`{name}`" for name in results)]
     counts = {name: result["exams"]["counts"] for name, result in results.items()}
     at = int(np.abs(FALSE_MATCH_RATES - 1e-4).argmin())
@@ -137,12 +101,13 @@ def write(results: dict, docs: Path) -> None:
     page = Template(PAGE.read_text(encoding="utf-8")).substitute(
         policy=DEFAULT_POLICY.version,
         homes=table(
-            ["", "`sface`"], ([label, interval(*rate)] for label, rate in home_rates(results["sface"]["homes"]).items())
+            ["", "`sface`"],
+            ([label_of(code), interval(*rate)] for code, rate in home_rates(results["sface"]["homes"]).items()),
         ),
         honest_stories=by_story("honest"),
         cheat_stories=by_story("cheats"),
         evasions=by_story("evasions"),
-        left_out=left_out(counts["sface"]),
+        left_out=LIMITS["left out"] % left_out(counts["sface"]),
         doubted="{} of {}".format(*counts["sface"]["honest|doubted"]),
         attempts=table(
             engines, ([label, *(interval(*each[key]) for each in counts.values())] for key, label in ATTEMPTS.items())
@@ -193,16 +158,12 @@ def write(results: dict, docs: Path) -> None:
 
 def quoted(result: dict) -> dict:
     counts, in_homes = result["exams"]["counts"], home_rates(result["homes"]) if "homes" in result else {}
-    overall = in_homes | {label: counts[key] for key, label in ATTEMPTS.items()}
+    overall = in_homes | {code: counts[code] for code in ATTEMPTS}
     return {
         "policy": DEFAULT_POLICY.version,
-        "overall": [[label, *rate] for label, rate in overall.items()],
-        "by_group": [
-            [f"{label}, {name}", *counts[f"{key}|{group}"]]
-            for key, label in BY_GROUP.items()
-            for group, name in GROUPS.items()
-        ],
-        "limits": limits(result),
+        "overall": [[code, *rate] for code, rate in overall.items()],
+        "by_group": [[f"{rate}|{group}", *counts[f"{rate}|{group}"]] for rate in BY_GROUP for group in GROUPS],
+        "limits": {"spliced": {}, "painted homes" if in_homes else "no homes": {}, "left out": left_out(counts)},
     }
 
 

@@ -24,6 +24,7 @@ from proctoring.recognition.pipeline.error_rates import error_rates
 from proctoring.review import chart, pictures
 from proctoring.review.cases import is_under_review
 from proctoring.review.dossier import Dossier, Event, dossier_of
+from proctoring.review.rate_labels import label_of, limits_in_words
 from proctoring.review.typesetting import HEADING, REGULAR, SMALL, STRONG, TITLE, legible, load_fonts, paragraph
 
 MARGIN = 48
@@ -65,7 +66,7 @@ def _summary(dossier: Dossier, reader: Person) -> Iterator[Flowable]:
             (_("Student number"), attempt.person.student_number or "–"),
             (_("LMS"), _("%(lms)s, user %(id)s") % {"lms": course.platform, "id": attempt.person.subject}),
             (_("Course"), course),
-            (_("Exam"), f"{attempt.exam} (id {attempt.exam.lms_id})"),
+            (_("Exam"), _("%(name)s (id %(id)s)") % {"name": attempt.exam, "id": attempt.exam.lms_id}),
             (_("Result"), ". ".join(filter(None, [attempt.get_result_display(), attempt.qualification]))),
             (_("Case"), dossier.case.get_state_display() if has_case else _("None")),
             *dossier.facts,
@@ -122,9 +123,9 @@ def _limits(attempt: Attempt) -> Iterator[Flowable]:
     yield paragraph(_("Reading this file"), HEADING)
     yield paragraph(
         _(
-            "Each picture is embedded exactly as it was kept, so its SHA-256 can be checked. Letters that this file's "
-            "font cannot set are spelled in Latin letters, followed by their Unicode numbers in square brackets. The "
-            "attempt's page shows them as written."
+            "Each picture is embedded exactly as it was kept, so its SHA-256 can be checked. A character that this "
+            "file's fonts lack is given by its Unicode number, in square brackets. The attempt's page shows it as "
+            "written."
         )
     )
 
@@ -135,11 +136,12 @@ def _error_rates(attempt: Attempt) -> Iterator[Flowable]:
     elif (rates := error_rates(attempt.engine)) is None:
         yield paragraph(_("No error rates have been measured for the engine that judged this attempt."))
     else:
-        yield paragraph(_("Measured on the engine %(engine)s, under policy %(policy)s. %(limits)s") % vars(rates))
+        yield paragraph(_("Measured on the engine %(engine)s, under policy %(policy)s.") % vars(rates))
+        yield paragraph(limits_in_words(rates.limits))
         if rates.policy != attempt.policy:
             yield paragraph(_("This attempt was judged under another policy, whose rates may differ."), STRONG)
         shares = [
-            (rate.what, _("%(hits)d of %(out_of)d") % rate._asdict() + f" ({rate.hits / rate.out_of:.1%})")
+            (label_of(rate.code), _("%(hits)d of %(out_of)d") % rate._asdict() + f" ({rate.hits / rate.out_of:.1%})")
             for rate in rates.overall + rates.by_group
             if rate.out_of
         ]

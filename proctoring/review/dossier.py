@@ -199,7 +199,9 @@ class Dossier:
         facts = {
             _("Started"): moment(attempt.started_at) or _("Not confirmed by the LMS"),
             _("Ended"): moment(attempt.ended_at) or _("Not confirmed by the LMS"),
-            _("LMS attempt"): f"{attempt.number} (id {attempt.lms_id})" if attempt.lms_id else str(attempt.number),
+            _("LMS attempt"): _("%(name)s (id %(id)s)") % {"name": attempt.number, "id": attempt.lms_id}
+            if attempt.lms_id
+            else str(attempt.number),
             _("Identity checked"): _each(map(_how_checked, self.sittings)) or _("Not checked"),
             _("Allowed"): "; ".join(str(Allowance(name).label) for name in attempt.allowances) or _("No exceptions"),
             _("Consent"): _each(_consent(sitting.consent) for sitting in self.sittings) or _consent(None),

@@ -9,7 +9,7 @@ FILE = Path(__file__).with_suffix(".json")
 
 
 class ErrorRate(NamedTuple):
-    what: str
+    code: str
     hits: int
     out_of: int
 
@@ -20,7 +20,7 @@ class ErrorRates:
     policy: str  # the version that was measured
     overall: tuple[ErrorRate, ...]
     by_group: tuple[ErrorRate, ...]
-    limits: str
+    limits: dict[str, dict[str, int]]  # the code of each caveat, with the figures that it quotes
 
 
 def error_rates(engine: str) -> ErrorRates | None:

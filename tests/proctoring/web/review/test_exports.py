@@ -91,13 +91,18 @@ def test_the_case_file_quotes_the_measured_error_rates_or_says_that_there_are_no
     assert "No error rates have been measured" in pdf_of(office)[1]
     measured = {
         "policy": "old",
-        "overall": [["Honest flagged", 1, 200]],
-        "by_group": [["A group", 1, 8]],
-        "limits": "Few.",
+        "overall": [["honest|dim", 1, 200]],
+        "by_group": [["swap|white", 1, 8]],
+        "limits": {"left out": {"flagged": 2, "honest": 9, "short": 5}},
     }
     file.write_text(json.dumps({"sface": measured}))
     text = pdf_of(office)[1]
-    for words in ("Honest flagged 1 of 200 (0.5%)", "A group 1 of 8 (12.5%)", "Few.", "under another policy"):
+    for words in (
+        "flagged, dim room 1 of 200 (0.5%)",
+        "Swaps caught, White 1 of 8 (12.5%)",
+        "2 of 9 have",
+        "under another policy",
+    ):
         assert words in text
 
 
