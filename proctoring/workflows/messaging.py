@@ -15,8 +15,7 @@ from django.utils.translation import ngettext
 from proctoring.attempts.models import Announcement, Attempt, Exam, Message
 from proctoring.attempts.results import lock
 from proctoring.attempts.rules import RULES
-from proctoring.people.groups import persons_in
-from proctoring.people.models import Person
+from proctoring.people.models import GroupMember, Person
 from proctoring.workflows.notifications import Urgency, tell_boards, tell_couriers
 
 LONGEST = 500
@@ -77,17 +76,31 @@ def latest_news() -> set[News]:
 
 def conversations(attempt_ids: Collection[UUID]) -> dict[UUID, list[dict[str, Any]]]:
     """For pages that are open now. An announcement joins an attempt's record here, when it is sent to its page."""
-    attempts = Attempt.objects.filter(pk__in=attempt_ids, ended_at=None)
-    for it in current_announcements().filter(exam__in=attempts.values("exam")).select_related("exam").order_by("pk"):
-        due = attempts.filter(exam=it.exam_id).exclude(messages__announcement=it)
-        due = due if it.groups is None else due.filter(person__in=persons_in(it.exam.course_id, it.groups))
-        same = {"kind": Message.Kind.ANNOUNCEMENT, "announcement": it, "by_id": it.by_id, "text": it.text, "at": it.at}
-        copies = [Message(attempt_id=pk, **same) for pk in due.order_by("pk").values_list("pk", flat=True)]
-        Message.objects.bulk_create(copies, ignore_conflicts=True)
+    _copy_announcements(Attempt.objects.filter(pk__in=attempt_ids, ended_at=None))
     found = defaultdict(list)
     for row in Message.objects.filter(attempt__in=attempt_ids).values("attempt", "id", "kind", "text", "at"):
         found[row["attempt"]].append({key: row[key] for key in ("id", "kind", "text")} | {"at": row["at"].isoformat()})
     return dict(found)
+
+
+def _copy_announcements(attempts: QuerySet[Attempt]) -> None:
+    announced = list(current_announcements().filter(exam__in=attempts.values("exam")).order_by("pk"))
+    if not announced:
+        return
+    copied = set(Message.objects.filter(attempt__in=attempts).values_list("attempt", "announcement"))
+    members = GroupMember.objects.filter(person__in=attempts.values("person"))
+    grouped = set(members.values_list("person", "course", "group") if any(it.groups for it in announced) else [])
+    sitting = defaultdict(list)
+    for pk, exam, person, course in attempts.order_by("pk").values_list("pk", "exam", "person", "exam__course"):
+        sitting[exam].append((pk, person, course))
+    copies = [
+        Message(attempt_id=pk, kind=Message.Kind.ANNOUNCEMENT, announcement=it, by_id=it.by_id, text=it.text, at=it.at)
+        for it in announced
+        for pk, person, course in sitting[it.exam_id]
+        if (pk, it.pk) not in copied
+        and (it.groups is None or any((person, course, group) in grouped for group in it.groups))
+    ]
+    Message.objects.bulk_create(copies, ignore_conflicts=True)
 
 
 def _write(attempt_id: UUID, kind: Message.Kind, text: str, **fields: Any) -> Attempt:
