@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from datetime import timedelta
 from zipfile import ZipFile
 
 from django.contrib.auth.models import User
@@ -13,7 +14,7 @@ from proctoring.attempts.models import Attempt, Basis, Check, Snapshot, Watch
 from proctoring.attempts.record import timeline_of
 from proctoring.enrolment.consent import has_consented
 from proctoring.enrolment.galleries import usable_enrolment
-from proctoring.people.groups import GroupLimit, set_groups
+from proctoring.people.groups import GroupLimit, name_groups, set_groups
 from proctoring.people.models import Person, Role
 from proctoring.planning.models import ListArrival, WorkerCount
 from proctoring.planning.reminders import set_days_ahead
@@ -26,7 +27,7 @@ from proctoring.vault import files
 from proctoring.vault.inspection import open_everything
 from proctoring.vault.models import Authenticator
 from proctoring.vault.proofs import verify_keys
-from proctoring.workflows import erasure, messaging
+from proctoring.workflows import erasure, lms_events, messaging
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.roster import note_staff
 from proctoring.workflows.second_looks import note_camera
@@ -57,6 +58,9 @@ def fill():
         note_camera(sitting, camera)
     note_staff(exam.course, officer, Role.ASSISTANT, GroupLimit(["1"], {exam.lms_id: None}))
     set_groups(exam.course, {sitter.person.pk: ["1"]})
+    name_groups(exam.course, {"1": "Hall A"})
+    lms_events.note_times(exam, lms_events.Times(attempt.created_at, None, timedelta(hours=1)))
+    lms_events.open_site(exam.course.platform, attempt.created_at, attempt.created_at + timedelta(hours=1), officer)
     messaging.ask_for_help(attempt.pk, "A question")
     messaging.answer(attempt, officer, "An answer", read_to=0)
     messaging.announce(exam, officer, ["1"], "An announcement")
