@@ -112,6 +112,7 @@ class CanvasAdapter(StandardAdapter):
             return super().open_link(request, launch)
         course_id, user_id = canvas_id_in(claims, COURSE_FIELD), canvas_id_in(claims, USER_FIELD)
         if course_id is None or user_id is None or MASQUERADE_FIELD not in claims.raw[names.CUSTOM]:
+            # Students
             raise Refused(_("Canvas's LTI key lacks Sameface's custom fields. Set it up from the configuration URL."))
         connection = Connection.objects.update_or_create(course=launch.course, defaults={"canvas_id": course_id})[0]
         if not launch.acting:

@@ -17,13 +17,11 @@ def fault_in(message: Message, plurals: int) -> str:
     if len(forms) != (plurals if message.pluralizable else 1):
         return f"“{english[0]}” needs {plurals} plural forms."
     named = {name for text in english for name in _NAMED.findall(text)}
-    # A form for one number, such as Arabic's for two, may say it in words.
-    counts = {name for name in named if message.pluralizable and re.search(r"count|number|rest|most|d$", name)}
-    for form in forms:
-        if not named - counts <= set(_NAMED.findall(form)) <= named or _rest(form) != _rest(english[-1]):
+    for number, form in enumerate(forms, 1):
+        # A form for one number, such as Arabic's for two, may say it in words. The last is for any number.
+        kept, may_lack = set(_NAMED.findall(form)), number < len(forms)
+        if kept - named or len(named - kept) > may_lack or _rest(form) != _rest(english[-1]):
             return f"“{form}” must keep the placeholders, tags and straight quotes of “{english[0]}”, and add none."
-    if counts and not any(counts <= set(_NAMED.findall(form)) for form in forms):
-        return f"No form of “{english[0]}” has the number."
     return ""
 
 

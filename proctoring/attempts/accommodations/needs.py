@@ -14,6 +14,7 @@ from proctoring.attempts.accommodations.scopes import Need, Scope
 from proctoring.attempts.models import Allowance, Exam
 from proctoring.enrolment.numbers import STUDENT_NUMBER, KnownNumbers
 from proctoring.enrolment.tables import BadFile, Column, Line, plain, read_table
+from proctoring.languages.readers import Reader
 from proctoring.people.models import Course, Person
 
 ALLOWANCES = Column(("accommodations", "accommodation", "adjustments", "adjustment", "allowances", "allowance"))
@@ -64,7 +65,9 @@ def read_needs(data: bytes, scope: Scope) -> list[Need]:
         lines = read_table(data, [STUDENT_NUMBER, ALLOWANCES, COURSE, EXAM])
     except BadFile as error:
         raise ValidationError(str(error)) from error
-    names = ALSO_CALLED | {plain(str(name)): item for item in Allowance for name in (item.value, item.label)}
+    names = ALSO_CALLED | {plain(str(item.label)): item for item in Allowance}
+    with Reader().reading():  # a file in English is understood whoever uploads it
+        names |= {plain(str(name)): item for item in Allowance for name in (item.value, item.label)}
     directory = cache(Directory)
     narrowed = cache(lambda course, exam: _narrow(scope, course, exam))
 

@@ -6,7 +6,7 @@ from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.allowances import allowances_for
 from proctoring.attempts.models import Accommodation, Result
 from proctoring.audit.models import Action, Entry
-from proctoring.people.models import Grant, Role
+from proctoring.people.models import Grant, Person, Role
 from proctoring.workflows.lms_events import attempt_to_sit
 from proctoring.workflows.roster import note_person, note_role
 from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
@@ -190,3 +190,9 @@ def test_a_stale_settings_form_overwrites_nothing():
     assert "Nothing was saved" in staff.post(url, seen | {"allows_company": "on"}).text
     exam.refresh_from_db()
     assert (exam.allows_breaks, exam.allows_company) == (True, False)
+
+
+def test_a_reader_of_spanish_may_upload_the_words_of_either_language(office):
+    Person.objects.update(chosen_language="es")
+    office.upload("exam", "student number,accommodations\n007,May leave the desk;Sin giros de cabeza\n")
+    assert office.allowed()[0] == ["breaks", "no_turns"]
