@@ -81,7 +81,7 @@ class Offer(NamedTuple):
         return cls(UUID(attempt), int(browser), int(sitting))
 
 
-class Need(IntEnum):
+class Concern(IntEnum):
     """What puts a row near the top, in that order."""
 
     HELP = 0
@@ -99,7 +99,7 @@ class Place(NamedTuple):
 
     pk: UUID
     state: int
-    needs: set[Need]
+    needs: set[Concern]
 
 
 class BoardIncident(NamedTuple):
@@ -163,17 +163,17 @@ def survey(attempts: QuerySet[Attempt], incidents: QuerySet[Any], **within: Any)
     since = dict(waiting.order_by("-waiting_since").values_list("attempt", "waiting_since"))
     asked = dict(asking.reverse().values_list("attempt", "at"))
     seen = incidents.filter(attempt__ended_at=None).order_by().values_list("attempt", "ongoing")
-    needs = defaultdict(set, {pk: {Need.HELP} for pk in asked})
+    needs = defaultdict(set, {pk: {Concern.HELP} for pk in asked})
     for pk in _silent(attended).values_list("attempt", flat=True):
-        needs[pk].add(Need.NO_PICTURES)
+        needs[pk].add(Concern.NO_PICTURES)
     for pk, ongoing in seen:
-        needs[pk] |= {Need.INCIDENT, Need.ONGOING} if ongoing else {Need.INCIDENT}
+        needs[pk] |= {Concern.INCIDENT, Concern.ONGOING} if ongoing else {Concern.INCIDENT}
 
-    by_state: dict[int, set[Need]] = {BoardState.STUCK: {Need.STUCK}, BoardState.WAITING: {Need.WAITING}}
+    by_state: dict[int, set[Concern]] = {BoardState.STUCK: {Concern.STUCK}, BoardState.WAITING: {Concern.WAITING}}
     places = []
     for pk, number, to_confirm in rows.values_list("pk", state, Case(When(TO_CONFIRM, then=True), default=False)):
         own = set() if number == BoardState.FINISHED else needs.get(pk, set()) | by_state.get(number, set())
-        places.append(Place(pk, number, own | {Need.UNCONFIRMED} if to_confirm else own))
+        places.append(Place(pk, number, own | {Concern.UNCONFIRMED} if to_confirm else own))
     since, now = since | asked, timezone.now()
     wanted = sorted((it for it in places if it.needs), key=lambda it: (min(it.needs), since.get(it.pk) or now))
     return wanted + sorted((it for it in places if not it.needs), key=lambda it: it.state)
@@ -217,7 +217,7 @@ def _row(attempt: Any, place: Place, now: datetime) -> BoardRow:
     offer = None
     if len(waiting) == 1:
         offer = Offer(attempt.pk, waiting[0].pk, 0)
-    elif Need.UNCONFIRMED in place.needs and attempt.cause in WENT_ON and not waiting:
+    elif Concern.UNCONFIRMED in place.needs and attempt.cause in WENT_ON and not waiting:
         offer = Offer(attempt.pk, 0, sittings[-1].pk if sittings else 0)
     latest = {incident.kind: incident for incident in attempt.shown_incidents}.values()
     return BoardRow(
@@ -230,7 +230,7 @@ def _row(attempt: Any, place: Place, now: datetime) -> BoardRow:
             BoardIncident(str(it), moment_of(it.start), None if it.ongoing else moment_of(it.end)) for it in latest
         ],
         has_picture=any(browser.pictured_at for browser in waiting),
-        asks=Need.HELP in place.needs,
+        asks=Concern.HELP in place.needs,
     )
 
 
@@ -259,9 +259,9 @@ def _remark(attempt: Any, place: Place, waiting: list[Browser], sittings: list[S
         why = STUCK_BECAUSE.get(waiting[0].stuck, doing)
         second = sittings and sittings[-1].closed_at is None
         return _("%s, in a second browser. Admitting it ends the sitting in the first.") % why if second else why
-    if Need.NO_PICTURES in place.needs:
+    if Concern.NO_PICTURES in place.needs:
         return _("No pictures are arriving from the camera")
-    if Need.UNCONFIRMED in place.needs and attempt.cause in WENT_ON:
+    if Concern.UNCONFIRMED in place.needs and attempt.cause in WENT_ON:
         devices = {sitting.device for sitting in sittings if not (sitting.is_checked or sitting.confirmation_id)}
         why = WENT_ON[attempt.cause]
         return _("%(why)s, in %(count)d browsers") % {"why": why, "count": len(devices)} if len(devices) > 1 else why
