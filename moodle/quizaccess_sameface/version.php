@@ -25,7 +25,7 @@
 defined('MOODLE_INTERNAL') || die();
 
 $plugin->component = 'quizaccess_sameface';
-$plugin->version = 2027010401;
+$plugin->version = 2027010402;
 $plugin->release = '0.4.0';
 $plugin->requires = 2024100700;
 $plugin->maturity = MATURITY_BETA;

@@ -55,7 +55,7 @@ class provider implements
             ->add_database_table(outbox::TABLE, $describe('userid', 'attemptnumber', 'event'), 'privacy:metadata:reports')
             ->add_external_location_link(
                 'sameface',
-                $describe('userid', 'fullname', 'email', 'idnumber', 'role', 'groups', 'picture')
+                $describe('userid', 'fullname', 'email', 'idnumber', 'role', 'groups', 'picture', 'language', 'timezone')
                     + $describe('attemptnumber', 'event', 'sessionhash', 'camera'),
                 'privacy:metadata:sameface',
             );
