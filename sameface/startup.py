@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from proctoring.languages.catalogues import BadCatalogue, verify_own_catalogues
 from proctoring.recognition.vision.weights import WeightsMissing, verify_weights
 from proctoring.vault.proofs import verify_keys
 from proctoring.vault.sealing import WrongKey
@@ -23,7 +24,8 @@ def refuse_to_start_if_unready() -> None:
         if not is_migrated():
             raise SystemExit("The database's tables are older than this version of Sameface. Run `sameface migrate`.")
         verify_keys()
-    except (WeightsMissing, WrongKey) as error:
+        verify_own_catalogues()
+    except (BadCatalogue, WeightsMissing, WrongKey) as error:
         raise SystemExit(str(error)) from error
     except OperationalError as error:
         raise SystemExit(f"The database in SAMEFACE_DATABASE_URL does not answer: {error}") from error

@@ -7,12 +7,15 @@ folder of the same shape corrects ours, and adds to it.
 import gettext
 import io
 import logging
+from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from pathlib import Path
 
+from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message, mofile, pofile
 from django.conf import settings
-from django.utils.translation import to_language, to_locale, trans_real
+from django.utils.translation import to_language, trans_real
 
 from proctoring.languages.placeholders import fault_in
 
@@ -22,21 +25,42 @@ SHIPPED = Path(__file__).with_name("locale")
 STUDENT, STAFF = AUDIENCES = "student", "staff"
 
 
+class BadCatalogue(Exception):
+    pass
+
+
 def folders() -> list[Path]:
     """The later wins."""
     return [SHIPPED, *filter(None, [settings.SAMEFACE_LOCALE])]
 
 
+def _files(audiences: Sequence[str]) -> list[Path]:
+    return [file for folder, audience in product(folders(), audiences) for file in folder.glob(f"*/{audience}.po")]
+
+
 @cache
 def languages(audience: str) -> tuple[str, ...]:
     """Those in which this audience's pages can be read, as in "pt-br"."""
-    found = {to_language(file.parent.name) for folder in folders() for file in folder.glob(f"*/{audience}.po")}
+    found = {to_language(file.parent.name) for file in _files([audience])}
     return settings.LANGUAGE_CODE, *sorted(found - {settings.LANGUAGE_CODE})
 
 
 def read(file: Path) -> Catalog:
-    with file.open("rb") as opened:
-        return pofile.read_po(opened, file.parent.name, ignore_obsolete=True, abort_invalid=True)
+    try:
+        Locale.parse(file.parent.name)
+        text = io.StringIO(file.read_text("utf-8-sig"))
+        return pofile.read_po(text, file.parent.name, ignore_obsolete=True, abort_invalid=True)
+    except (OSError, ValueError, UnknownLocaleError, pofile.PoFileError) as error:
+        raise BadCatalogue(f"{file} is not a UTF-8 .po file in a folder named for a language: {error}") from error
+
+
+def verify_own_catalogues() -> None:
+    """So that one which cannot be read stops the start, and not a student's page."""
+    if settings.SAMEFACE_LOCALE and not settings.SAMEFACE_LOCALE.is_dir():
+        raise BadCatalogue(f"SAMEFACE_LOCALE is {settings.SAMEFACE_LOCALE}, which is no folder.")
+    for file in _files(AUDIENCES):
+        if SHIPPED not in file.parents:
+            _compiled(file)
 
 
 def is_translated(message: Message | None) -> bool:
@@ -48,9 +72,9 @@ def is_translated(message: Message | None) -> bool:
 @cache
 def install(language: str, tag: str) -> None:
     """Has Django use this language's catalogues under `tag`, which may name a region too."""
-    files = [folder / to_locale(language) / f"{audience}.po" for folder in folders() for audience in AUDIENCES]
-    for file in filter(Path.exists, files):
-        trans_real.translation(tag).merge(_compiled(file))
+    for file in _files(AUDIENCES):
+        if to_language(file.parent.name) == language:
+            trans_real.translation(tag).merge(_compiled(file))
 
 
 @cache

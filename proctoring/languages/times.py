@@ -36,10 +36,17 @@ def moment(at: datetime | None) -> str:
     return when(at, DAY, "medium")
 
 
+def moment_after(at: datetime, known: datetime | None) -> str:
+    """Without its day, if that is the day of a time that the page has given already."""
+    return clock(at, "medium") if known and timezone.localdate(at) == timezone.localdate(known) else moment(at)
+
+
 def zone(at: datetime | None = None) -> str:
     """Its short name then. Many have only an offset."""
     name = timezone.localtime(at).tzname() or ""
-    return name if name.isalpha() else f"UTC{name[:3]}:{name[3:] or '00'}"
+    if name.isalpha():
+        return name
+    return f"UTC{int(name[:3]):+}:{name[3:]}".rstrip(":").replace("-", "\N{MINUS SIGN}")  # a hyphen would let it wrap
 
 
 def length(seconds: int) -> str:

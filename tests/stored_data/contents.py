@@ -28,11 +28,14 @@ from proctoring.vault.inspection import open_everything
 from proctoring.vault.models import Authenticator
 from proctoring.vault.proofs import verify_keys
 from proctoring.workflows import erasure, lms_events, messaging
+from proctoring.workflows.consent import answer_notice, notice_in_force, wording_of
+from proctoring.workflows.exam_settings import set_defaults
+from proctoring.workflows.platform_settings import set_branding, set_openings
 from proctoring.workflows.results import refresh_result
-from proctoring.workflows.roster import note_staff
+from proctoring.workflows.roster import note_reading, note_staff
 from proctoring.workflows.second_looks import note_camera
 from proctoring.workflows.sittings import open_sitting
-from tests.kit.rows import an_exam
+from tests.kit.rows import a_course, an_exam
 from tests.stored_data.lives import FLAG, Life, an_officer, decide, random_gallery
 
 
@@ -67,7 +70,14 @@ def fill():
     messaging.conversations([attempt.pk])
     waiting = attempt.browsers.create(device="another", waiting_since=attempt.created_at, stuck=Basis.DECLINED)
     Snapshot.objects.create(browser=waiting, image=files.save(b"A picture to admit by"))
-    Authenticator.objects.create(user=User.objects.create_user("administrator", is_staff=True))
+    administrator, platform = User.objects.create_user("administrator", is_staff=True), exam.course.platform
+    Authenticator.objects.create(user=administrator)
+    set_branding(platform, administrator, "data:image/jpeg;base64,", institution="A college", support="A desk")
+    set_defaults(platform, administrator, {"waits_for_staff": True}, ["waits_for_staff"])
+    note_reading(sitter.person, ["es_mx", "en"], "America/Bogota")
+    with sitter.person.reader().reading():
+        answer_notice(sitter.person, notice_in_force(platform), True, wording_of(notice_in_force(platform)))
+    set_openings(a_course().platform, administrator, {"fr": "Une ouverture"})
 
 
 def read():

@@ -28,7 +28,7 @@ from proctoring.review.models import ApiToken, Digest, Link
 from proctoring.rooms.models import Meeting, RoomPhoto, Search
 from proctoring.vault import files
 from proctoring.workflows import decisions
-from proctoring.workflows.consent import answer_notice, notice_in_force
+from proctoring.workflows.consent import answer_notice, notice_in_force, wording_of
 from tests.kit import rows
 
 FLAG = [("different_person", 40, 20)]
@@ -70,7 +70,8 @@ class Life:
         self.person = rows.a_person(course, **details)
         self.person.subject = f"subject-{mark}"
         self.person.save()
-        self.consent = answer_notice(self.person, notice_in_force(course.platform), given=True)
+        notice = notice_in_force(course.platform)
+        self.consent = answer_notice(self.person, notice, given=True, wording=wording_of(notice))
         self.enrolment = self.person.enrolments.create(
             engine=settings.SAMEFACE_ENGINE,
             gallery=random_gallery(mark).to_bytes(),

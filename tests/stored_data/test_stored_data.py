@@ -108,3 +108,23 @@ def test_an_administrators_second_factor_and_a_session_outlive_the_upgrade_and_a
         dump = "".join(database.iterdump()).lower()
     assert key not in dump
     assert cookie not in dump
+
+
+@pytest.mark.parametrize("version", sorted(VERSIONS.glob("*")), ids=lambda path: path.name)
+def test_a_consent_stands_with_its_words_even_if_settings_are_then_saved_in_spanish(version, tmp_path):
+    before, after, shown, spanish = upgraded(version, tmp_path).ask("""
+        from proctoring.enrolment.consent import consenting
+        from proctoring.languages.readers import Reader
+        from proctoring.workflows.consent import republish, wording_of
+        platforms = Platform.objects.exclude(notices=None)
+        standing = lambda: [Notice.objects.count(), *(consenting(each).count() for each in platforms)]
+        before = standing()
+        with Reader.of(["es"]).reading():
+            spanish = [wording_of(republish(each)).text for each in platforms]
+        given = Consent.objects.filter(answer="given").exclude(wording__language="es")
+        answer = [before, standing(), [*given.values_list("wording__text", "notice__text")], spanish]
+    """)
+    assert before == after
+    assert sum(after[1:]) > 0
+    assert all(seen == published for seen, published in shown)
+    assert all("Sus datos" in text for text in spanish)

@@ -13,6 +13,7 @@ for name, written in {
     "when": times.when,
     "weekday_and_time": lambda at: times.when(at, times.WEEKDAY),
     "moment": times.moment,
+    "moment_after": times.moment_after,
     "length_of_time": times.length,
 }.items():
     register.filter(name, written)

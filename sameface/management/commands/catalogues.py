@@ -5,7 +5,7 @@ from babel import UnknownLocaleError
 from django.core.management.base import BaseCommand, CommandError
 from django.utils.translation import to_locale
 
-from proctoring.languages.catalogues import SHIPPED, STAFF, STUDENT, folders
+from proctoring.languages.catalogues import SHIPPED, STAFF, STUDENT, BadCatalogue, folders
 from proctoring.languages.readers import locale_of
 from sameface.translating.extraction import marked_strings
 from sameface.translating.upkeep import faults, update
@@ -33,7 +33,10 @@ class Command(BaseCommand):
             files |= {folder / to_locale(language) / f"{it}.po" for it in (STUDENT, *[STAFF] * staff)}
         found = []
         for file in sorted(files):
-            update(file, marked[file.stem])
+            try:
+                update(file, marked[file.stem])
+            except BadCatalogue as error:
+                raise CommandError(error) from error
             self.stdout.write(str(file))
             found += [f"{file}: {fault}" for fault in faults(file, marked[file.stem] if shipped else None)]
         if found:
