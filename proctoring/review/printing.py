@@ -11,6 +11,7 @@ from uuid import UUID
 
 import django
 from django.conf import settings
+from django.utils import timezone, translation
 
 log = logging.getLogger(__name__)
 
@@ -18,12 +19,12 @@ DEADLINE_SECONDS = 600
 
 
 def print_case_file(attempt_id: UUID, reader_id: int) -> bytes:
+    """In the active language and time zone."""
+    asked = attempt_id, reader_id, translation.get_language(), timezone.get_current_timezone_name()
     if settings.SAMEFACE_EMBEDDED:
-        return _write(attempt_id, reader_id)
+        return bytes(_write(*asked))
     ours, theirs = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.get_context("spawn").Process(
-        target=_send, args=[theirs, attempt_id, reader_id], daemon=True
-    )
+    process = multiprocessing.get_context("spawn").Process(target=_send, args=[theirs, *asked], daemon=True)
     with ours:
         with theirs:
             process.start()
@@ -33,18 +34,20 @@ def print_case_file(attempt_id: UUID, reader_id: int) -> bytes:
             process.join()
 
 
-def _send(pipe: Connection, attempt_id: UUID, reader_id: int) -> None:
+def _send(pipe: Connection, attempt_id: UUID, reader_id: int, language: str, zone: str) -> None:
     signal.alarm(DEADLINE_SECONDS)
     django.setup()
     try:
-        pipe.send_bytes(_write(attempt_id, reader_id))
+        pipe.send_bytes(_write(attempt_id, reader_id, language, zone))
     except Exception:
         log.exception("A case file was not made")
 
 
-def _write(attempt_id: UUID, reader_id: int) -> bytes:
+def _write(attempt_id: UUID, reader_id: int, language: str, zone: str) -> bytearray:
     from proctoring.attempts.models import Attempt
+    from proctoring.languages.readers import Reader
     from proctoring.people.models import Person
     from proctoring.review.case_file import write_case_file
 
-    return write_case_file(Attempt.objects.get(pk=attempt_id), Person.objects.get(pk=reader_id))
+    with Reader.of([language], zone).reading():
+        return write_case_file(Attempt.objects.get(pk=attempt_id), Person.objects.get(pk=reader_id))

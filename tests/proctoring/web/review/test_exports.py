@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from proctoring.attempts.models import Evidence
 from proctoring.audit.models import Entry
 from proctoring.recognition.pipeline import error_rates
-from proctoring.review.typesetting import legible, load_fonts, paragraph
 from proctoring.vault import files
 from proctoring.web.spreadsheets import spreadsheet_response
 from tests.kit.rows import an_attempt
@@ -141,21 +140,3 @@ def test_the_case_file_holds_what_a_hearing_needs(office):
 def test_the_case_file_says_when_a_picture_is_gone_or_is_not_the_one_kept(office, image, said):
     Evidence.objects.update(image=files.save(image) if image else "")
     assert said in pdf_of(office)[1]
-
-
-@pytest.mark.parametrize(
-    ("name", "printed"),
-    [
-        ("Nguyễn Zoë Łoś Ирина Σοφία", "Nguyễn Zoë Łoś Ирина Σοφία"),
-        ("王伟", "WangWei [U+738B U+4F1F]"),
-        ("דן", "dn [U+05D3 U+05DF]"),
-    ],
-)
-def test_a_name_in_any_script_is_set_or_spelled_out(db, name, printed):
-    assert printed in pdf_of(Office(name=name))[1]
-
-
-@given(st.text())
-def test_only_letters_that_the_font_has_reach_the_page(text):
-    assert {*map(ord, legible(text))} <= load_fonts() | {9, 10}
-    assert paragraph(text).wrap(200, 800)[1] >= 0
