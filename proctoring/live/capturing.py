@@ -14,7 +14,7 @@ from proctoring.recognition.judging.gallery import Gallery
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.verdicts import Advice
 from proctoring.recognition.pipeline.capture import Capture, Purpose, Verdict, begin_capture
-from proctoring.recognition.vision.orientation import upright_frame
+from proctoring.recognition.vision.images import upright_frame
 from proctoring.workflows.stages import Captured
 
 

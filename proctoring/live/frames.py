@@ -22,8 +22,8 @@ from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.judging.verdicts import Doubt, Finding
 from proctoring.recognition.pipeline.watch import References, judge_frame
-from proctoring.recognition.vision.images import BadImage
-from proctoring.recognition.vision.orientation import Orientation, upright_frame
+from proctoring.recognition.vision.images import BadImage, upright_frame
+from proctoring.recognition.vision.orientation import Orientation
 from proctoring.workflows.notifications import Urgency, tell_boards
 from proctoring.workflows.results import refresh_result
 from proctoring.workflows.second_looks import note_doubt

@@ -16,8 +16,7 @@ from proctoring.enrolment.engine import current_engine
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.pipeline.watch import References, Step, judge_frame
-from proctoring.recognition.vision.images import BadImage
-from proctoring.recognition.vision.orientation import upright_frame
+from proctoring.recognition.vision.images import BadImage, upright_frame
 from proctoring.workflows.results import refresh_result
 
 LATE_SECONDS = 150

@@ -25,9 +25,9 @@ from proctoring.recognition.pipeline.looking import likeliest_orientation, recog
 from proctoring.recognition.vision.depth import flash_response, flatness, relief_chip
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
-from proctoring.recognition.vision.images import CAPTURE_SIZE, decode_frame
+from proctoring.recognition.vision.images import CAPTURE_SIZE, decode_frame, upright
 from proctoring.recognition.vision.light import highlight, is_black
-from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.orientation import Orientation
 from proctoring.recognition.vision.quality import measure
 
 __all__ = [

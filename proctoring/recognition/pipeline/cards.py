@@ -11,8 +11,8 @@ from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.vision.barcodes import read_codes
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Box, Face, largest_first, warp, window_on
-from proctoring.recognition.vision.images import encode_jpeg, fit_inside
-from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.images import encode_jpeg, fit_inside, upright
+from proctoring.recognition.vision.orientation import Orientation
 from proctoring.recognition.vision.outline import CARD_SHAPE, flattened, is_printed_on, outline_round
 from proctoring.recognition.vision.quality import focus, measure
 

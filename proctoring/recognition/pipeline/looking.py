@@ -7,8 +7,8 @@ from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.vision.clarity import clarity
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
-from proctoring.recognition.vision.images import CAPTURE_SIZE, reduced
-from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.images import CAPTURE_SIZE, reduced, upright
+from proctoring.recognition.vision.orientation import Orientation
 from proctoring.recognition.vision.quality import measure, thumbnail
 
 

@@ -11,7 +11,8 @@ from proctoring.recognition.judging.sight import fault
 from proctoring.recognition.judging.verdicts import Advice
 from proctoring.recognition.pipeline.looking import likeliest_orientation, recognise
 from proctoring.recognition.vision.engines import Engine
-from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.images import upright
+from proctoring.recognition.vision.orientation import Orientation
 from proctoring.recognition.vision.quality import shades
 
 LEAST_SHADES = 5  # a drawing's skin is one or two

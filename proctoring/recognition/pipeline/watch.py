@@ -23,9 +23,9 @@ from proctoring.recognition.pipeline.looking import best_other_orientation, glim
 from proctoring.recognition.vision.depth import patch
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
-from proctoring.recognition.vision.images import CAPTURE_SIZE, LIVE_SIZE, decode_frame, reduced
+from proctoring.recognition.vision.images import CAPTURE_SIZE, LIVE_SIZE, decode_frame, reduced, upright
 from proctoring.recognition.vision.light import is_black
-from proctoring.recognition.vision.orientation import Orientation, upright
+from proctoring.recognition.vision.orientation import Orientation
 from proctoring.recognition.vision.quality import thumbnail
 from proctoring.recognition.vision.signature import signature
 

@@ -9,6 +9,8 @@ import numpy as np
 from PIL import Image, ImageOps
 from pillow_heif import register_heif_opener
 
+from proctoring.recognition.vision.orientation import Orientation
+
 MAX_FRAME_BYTES = 512 * 1024
 MAX_FRAME_SIZE = (1920, 1080)
 MAX_FRAME_SCANS = 32  # each scan of a progressive JPEG costs a pass over the whole picture; encoders write about ten
@@ -22,11 +24,18 @@ DARK_FRAME_BYTES = 3800
 DARK_QUALITY = 85
 CAPTURE_SIZE = (640, 480)
 CAPTURE_QUALITY = 80
+TURNED_QUALITY = 92  # well above the browser's, so that encoding a frame again adds little loss
 
 SEGMENT = struct.Struct(">HHxHH")  # a JPEG marker, its length and, in a frame header, the height and width
 FRAME_HEADERS = (0xFFC0, 0xFFC1, 0xFFC2)  # baseline, extended and progressive
 OTHER_SEGMENTS = (0xFFC4, 0xFFDB, 0xFFDD, 0xFFFE, *range(0xFFE0, 0xFFF0))  # tables, comments and metadata
 MAX_HEADER_SEGMENTS = 64
+
+_ROTATIONS = {
+    Orientation.CLOCKWISE: cv2.ROTATE_90_CLOCKWISE,
+    Orientation.UPSIDE_DOWN: cv2.ROTATE_180,
+    Orientation.ANTICLOCKWISE: cv2.ROTATE_90_COUNTERCLOCKWISE,
+}
 
 register_heif_opener()
 
@@ -139,3 +148,14 @@ def as_live_frame(image: np.ndarray) -> bytes:
     frame = reduced(image, LIVE_SIZE)
     jpeg = encode_jpeg(frame, max(MAX_FRAME_SIZE), LIVE_QUALITY)
     return jpeg if len(jpeg) >= DARK_FRAME_BYTES else encode_jpeg(frame, max(MAX_FRAME_SIZE), DARK_QUALITY)
+
+
+def upright(image: np.ndarray, orientation: Orientation) -> np.ndarray:
+    return cv2.rotate(image, _ROTATIONS[orientation]) if orientation else image
+
+
+def upright_frame(jpeg: bytes, orientation: Orientation) -> bytes:
+    """Rotate a frame for keeping. One that is upright already is returned byte for byte."""
+    if not orientation:
+        return jpeg
+    return encode_jpeg(upright(decode_frame(jpeg, MAX_FRAME_SIZE), orientation), max(MAX_FRAME_SIZE), TURNED_QUALITY)

@@ -8,8 +8,7 @@ import pytest
 
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.pipeline.capture import Purpose, begin_capture, capture_frame
-from proctoring.recognition.vision.images import decode_frame, encode_jpeg
-from proctoring.recognition.vision.orientation import upright_frame
+from proctoring.recognition.vision.images import decode_frame, encode_jpeg, upright_frame
 from tests import needs
 from tests.kit.actors import SECONDS_A_FRAME, follower, one_sided, perform, photo, relay
 from tests.kit.webcam import place, pose, with_poster
