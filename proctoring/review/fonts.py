@@ -8,6 +8,7 @@ from pathlib import Path
 
 import uharfbuzz
 from fpdf import FPDF
+from fpdf.fonts import TTFFont
 
 FOLDER = Path(__file__).parents[1] / "fonts"
 COMMON, EAST_ASIAN = "DejaVuSans", "wqy-microhei"
@@ -41,6 +42,9 @@ def add_fonts(pdf: FPDF, letters: set[str], scratch: Path) -> None:
     if east_asian := set(filter(_is_east_asian, letters)):
         pdf.add_font(EAST_ASIAN, "", _subset(f"{EAST_ASIAN}.ttc", east_asian, scratch))
         families.append(EAST_ASIAN)
+    for font in pdf.fonts.values():
+        if isinstance(font, TTFFont):
+            font.ttfont.recalcBBoxes = False  # which would unpack every glyph to write it
     pdf.set_fallback_fonts(families, exact_match=False)
 
 

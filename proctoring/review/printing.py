@@ -20,7 +20,7 @@ DEADLINE_SECONDS = 600
 
 def print_case_file(attempt_id: UUID, reader_id: int) -> bytes:
     """In the active language and time zone."""
-    asked = attempt_id, reader_id, translation.get_language(), timezone.get_current_timezone_name()
+    asked = attempt_id, reader_id, translation.get_language() or "", timezone.get_current_timezone_name()
     if settings.SAMEFACE_EMBEDDED:
         return bytes(_write(*asked))
     ours, theirs = multiprocessing.Pipe(duplex=False)

@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, cast
 
-from django.utils import translation
 from fpdf import FPDF
 from fpdf.bidi import auto_detect_base_direction
 from fpdf.enums import TextDirection
@@ -118,7 +117,7 @@ class _Pages(FPDF):
         self.alias_nb_pages("")  # or "{nb}" in a reply would become the number of pages
         self.set_title(title)
         self.set_author("Sameface")
-        self.set_lang(translation.get_language())
+        self.set_lang(str(current_locale()).replace("_", "-"))
 
     def footer(self) -> None:
         shaping = self.text_shaping
