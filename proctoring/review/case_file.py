@@ -138,7 +138,8 @@ def _error_rates(attempt: Attempt) -> Iterator[Block]:
     elif (rates := error_rates(attempt.engine)) is None:
         yield Paragraph(_("No error rates have been measured for the engine that judged this attempt."))
     else:
-        yield Paragraph(_("Measured on the engine %(engine)s, under policy %(policy)s.") % vars(rates))
+        measured = {"engine": rates.engine, "policy": isolated(rates.policy)}
+        yield Paragraph(_("Measured on the engine %(engine)s, under policy %(policy)s.") % measured)
         yield Paragraph(limits_in_words(rates.limits))
         if rates.policy != attempt.policy:
             yield Paragraph(_("This attempt was judged under another policy, whose rates may differ."), STRONG)

@@ -7,8 +7,8 @@ from datetime import datetime
 from itertools import groupby
 
 from django.db.models import Prefetch, prefetch_related_objects
+from django.utils.translation import get_language_bidi, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from proctoring.attempts.models import (
     Allowance,
@@ -196,6 +196,9 @@ class Dossier:
     def facts(self) -> list[tuple[str, str]]:
         """What was in force."""
         attempt = self.attempt
+        # After an Arabic word, "2-c7f3" would be set as "c7f3-2".
+        mark = "\N{LEFT-TO-RIGHT MARK}" if get_language_bidi() else ""
+        engine = {"engine": attempt.engine, "policy": mark + attempt.policy}
         facts = {
             _("Started"): moment(attempt.started_at) or _("Not confirmed by the LMS"),
             _("Ended"): moment(attempt.ended_at) or _("Not confirmed by the LMS"),
@@ -206,7 +209,7 @@ class Dossier:
             _("Allowed"): "; ".join(str(Allowance(name).label) for name in attempt.allowances) or _("No exceptions"),
             _("Consent"): _each(_consent(sitting.consent) for sitting in self.sittings) or _consent(None),
             _("Enrolment"): _enrolments(self.enrolments),
-            _("Engine"): attempt.engine and _("%(engine)s, policy %(policy)s") % vars(attempt),
+            _("Engine"): attempt.engine and _("%(engine)s, policy %(policy)s") % engine,
         }
         return [(name, value) for name, value in facts.items() if value]
 

@@ -79,6 +79,13 @@ def test_a_row_longer_than_a_page_loses_nothing():
     assert [re.findall(r"n\d+", page.extract_text()) for page in pages] == [numbers[:52], [*numbers[52:], "n70"]]
 
 
+def test_an_arabic_paragraph_runs_on_over_a_page_in_order():
+    pages = pages_of(Paragraph("\n" * 50 + ARABIC * 2, quoted=True))
+    first, second = (squeezed(page.extract_text().partition("A footer")[0]) for page in pages)
+    assert all([first, second])
+    assert first + second == squeezed(ARABIC * 2)
+
+
 def test_the_process_that_makes_the_file_is_told_the_reader_s_language_and_zone(office, tmp_path):
     words = {"Case file": "ملف الحالة", "Absences caught": "حالات الغياب"}
     write_catalogue(tmp_path, "ar", "student", {(english, None): arabic for english, arabic in words.items()})
@@ -90,7 +97,7 @@ def test_the_process_that_makes_the_file_is_told_the_reader_s_language_and_zone(
         pdf = pypdf.PdfReader(io.BytesIO(printing._write(*told)))
     text = " ".join(page.extract_text() for page in pdf.pages)
     assert (pdf.root_object["/Lang"], pdf.metadata.title) == ("ar", "ملف الحالة")
-    assert all(it in text for it in [*words.values(), "UTC+03:00"])
+    assert all(it in text for it in [*words.values(), "UTC+3"])
     starts = {}
     pdf.pages[0].extract_text(visitor_text=lambda text, _page, place, *_: starts.setdefault(text.strip(), place[4]))
     assert starts["ملف الحالة"] > 400, "the title should stand at the right"
