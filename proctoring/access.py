@@ -3,8 +3,10 @@
 `people` and `attempts` say who is within reach inside a course, and `members` who is in any. The rest build on them.
 """
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
@@ -13,8 +15,8 @@ from proctoring.attempts.models import Attempt, Exam
 from proctoring.enrolment.models import Enrolment
 from proctoring.people.accounts import accounts_of, main_id_of
 from proctoring.people.groups import OTHER_EXAMS, GroupLimit, persons_in
-from proctoring.people.models import Course, Grant, Membership, Person
-from proctoring.people.visitors import Right, Visitor
+from proctoring.people.models import Course, Grant, Membership, Person, Role
+from proctoring.people.visitors import Right, Visitor, narrowed
 from proctoring.rooms.models import LikelyPair, Meeting
 
 
@@ -105,8 +107,23 @@ def likely_pairs(visitor: Visitor, right: Right) -> QuerySet[LikelyPair]:
 
 
 def officers_of(course: Course) -> QuerySet[Person]:
-    grants = Grant.objects.filter(Q(course=None) | Q(course=course), kind=Grant.Kind.OFFICER)
-    return Person.objects.filter(platform=course.platform_id, pk__in=grants.values("person")).order_by("name", "pk")
+    officers = _grants_over(Course.objects.filter(pk=course.pk)).filter(kind=Grant.Kind.OFFICER)
+    return Person.objects.filter(pk__in=officers.values("person")).order_by("name", "pk")
+
+
+def staff_of(courses: QuerySet[Course]) -> Iterator[tuple[Person, Visitor]]:
+    """For mail. Each with the rights that they would have if they opened Sameface from these courses now."""
+    roles: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for seat in Membership.objects.filter(course__in=courses).exclude(role=Role.STUDENT):
+        roles[seat.person_id][seat.course_id] = seat.role
+    granted = _grants_over(courses).values_list("person", flat=True)
+    for person in Person.objects.filter(pk__in={*roles, *granted}).select_related("platform"):
+        yield person, narrowed(Visitor(person, roles[person.pk]), timedelta.max)
+
+
+def _grants_over(courses: QuerySet[Course]) -> QuerySet[Grant]:
+    at_home = Grant.objects.filter(person__platform__in=courses.values("platform"))
+    return at_home.filter(Q(course=None) | Q(course__in=courses))
 
 
 def _own_accounts(visitor: Visitor) -> QuerySet[Person]:

@@ -14,8 +14,8 @@ from proctoring.attempts.models import Attempt
 from proctoring.languages.catalogues import STAFF
 from proctoring.people.adapters import adapter_named
 from proctoring.people.mail import can_mail, send
-from proctoring.people.models import Grant, Person, Role, StaffAccess
-from proctoring.people.visitors import Right, Visitor, narrowed
+from proctoring.people.models import Course, Grant, Person
+from proctoring.people.visitors import Right, Visitor
 from proctoring.review.links import make_link
 from proctoring.review.models import Case, CaseState, Digest
 from proctoring.review.queue import IN_TRAY, Tray, count_trays, free_for
@@ -53,16 +53,14 @@ def mail_digests() -> None:
             unattended -= set(access.courses(Visitor(officer), Right.DECIDE).values_list("pk", flat=True))
             with officer.reader(STAFF).reading():
                 _mail_officer(officer)
-    teaching = StaffAccess.objects.filter(course__in=unattended, role=Role.INSTRUCTOR)
-    for instructor in Person.objects.filter(pk__in=teaching.values("person")).select_related("platform"):
-        if can_mail(instructor.email) and _last_digest(instructor) < timezone.now() - BETWEEN_DIGESTS:
-            roles = dict(teaching.filter(person=instructor).values_list("course", "role"))
-            theirs = access.attempts_to_review(narrowed(Visitor(instructor, roles), timedelta.max), Right.SEE_RESULTS)
+    for person, rights in access.staff_of(Course.objects.filter(pk__in=unattended)):
+        if can_mail(person.email) and _last_digest(person) < timezone.now() - BETWEEN_DIGESTS:
+            theirs = access.attempts_to_review(rights, Right.CHANGE_SETTINGS).filter(exam__course__in=unattended)
             exams = (theirs & unchecked).values_list("exam__course__title", "exam__title").annotate(Count("pk"))
             if exams:
-                with instructor.reader(STAFF).reading():
-                    subject = _("Students to confirm in %s") % instructor.platform
-                    _send_digest(instructor, subject, "unchecked", exams=sorted(exams))
+                with person.reader(STAFF).reading():
+                    subject = _("Students to confirm in %s") % person.platform
+                    _send_digest(person, subject, "unchecked", exams=sorted(exams))
 
 
 def _mail_officer(officer: Person) -> None:

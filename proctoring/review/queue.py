@@ -21,11 +21,13 @@ class Tray(models.TextChoices):
 
 
 UNREVIEWED = Q(case=None) | Q(case__state=CaseState.NEW)
+TO_CONFIRM = Q(cause__in=WENT_IN_UNCHECKED) & UNREVIEWED
+"""Once an attempt has a case, who sat it is for the officers to settle."""
 IN_TRAY = {
     Tray.WAITING: (
         (Q(result=Result.FLAGGED) & UNREVIEWED) | Q(case__state__in=WITH_OFFICERS) | Q(case__replied_at__isnull=False)
     ),
-    Tray.UNCHECKED: Q(result=Result.INCOMPLETE, cause__in=WENT_IN_UNCHECKED) & UNREVIEWED,
+    Tray.UNCHECKED: Q(result__in=[Result.INCOMPLETE, Result.FLAGGED]) & TO_CONFIRM,
     Tray.INCOMPLETE: Q(result=Result.INCOMPLETE) & UNREVIEWED,
     Tray.ASKED: Q(case__state=CaseState.ASKED),
     Tray.REFERRED: Q(case__state=CaseState.REFERRED),

@@ -49,9 +49,9 @@ def test_an_officer_hears_of_it_every_day_until_it_is_decided_or_confirmed(offic
     assert set(office.listed(show="incomplete")) == {declined, blind, seldom_seen}
     for _ in range(2):
         [digest] = next_day()
-        assert (digest.to, "unchecked: 2" in digest.body) == (["officer@example.org"], True)
+        assert (digest.to, "Unchecked: 2" in digest.body) == (["officer@example.org"], True)
     office.decide("cleared", attempt=declined)
-    assert "unchecked: 1" in next_day()[0].body
+    assert "Unchecked: 1" in next_day()[0].body
     confirm_sittings(lock(blind.pk), teacher, "On a call")
     assert (next_day(), office.listed(show="unchecked")) == ([], [])
 
@@ -65,3 +65,13 @@ def test_with_no_officer_to_write_to_the_instructors_hear_of_their_own_students(
         [digest] = next_day()
         assert (digest.to, "A course, A quiz: 1" in digest.body) == (["all@example.org"], True)
         assert attempt.person.name not in digest.body
+
+
+def test_a_flag_takes_no_attempt_off_the_list_or_out_of_the_digest(office, next_day):
+    instructor(office, "teacher@example.org")
+    flagged = an_attempt(office.exam, basis=Basis.CHECKS_FAILED, incidents=[("absent", 10, 70)])
+    assert (flagged.result, office.listed(show="unchecked")) == ("flagged", [flagged])
+    assert [digest.to for digest in next_day()] == [["teacher@example.org"]]
+    office.another_officer(email="officer@example.org")
+    for _ in range(2):
+        assert [digest.to for digest in next_day()] == [["officer@example.org"]]
