@@ -89,7 +89,7 @@ class CheckSocket(CameraSocket):
             self.place = place = await in_thread(self.flow.locate)
             if was is None:  # and so the same as the page's, even if it is changed in another tab
                 self.reader = place.person.reader()
-            if always_say or was is None or (was.stage, was.sitting) != (place.stage, place.sitting):
+            if always_say or was is None or _standing(was) != _standing(place):
                 self._drop_try()
                 await self.enter(place, was)
                 if self.open:
@@ -107,6 +107,11 @@ class CheckSocket(CameraSocket):
     def just_heard(self) -> bool:
         """Whether a sitting's frames are arriving on this socket."""
         return False
+
+
+def _standing(place: EntryState) -> tuple[object, ...]:
+    """An accommodation may reach a student who has declined, and change only why they have no check."""
+    return place.stage, place.sitting, place.stage is Stage.STAFF and place.way_on
 
 
 def _flow_for(token: str, attempt_id: UUID | None = None, **scanned: Any) -> CheckFlow | None:

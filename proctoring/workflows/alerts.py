@@ -1,6 +1,5 @@
 """Emails an exam's staff when students need them, since nobody may have a board open. No student is named."""
 
-from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -14,8 +13,8 @@ from proctoring.attempts.models import Browser, Exam, Message
 from proctoring.attempts.rules import RULES
 from proctoring.languages.catalogues import STAFF
 from proctoring.people.mail import can_mail, send
-from proctoring.people.models import Course, Grant, Person, Role
-from proctoring.people.visitors import Right, Visitor, narrowed
+from proctoring.people.models import Course, Person
+from proctoring.people.visitors import Right, Visitor
 from proctoring.workflows import browsers
 
 
@@ -34,14 +33,16 @@ def alert_staff() -> None:
         this_one, sent = Exam.objects.filter(pk=exam.pk), list[bool]()
         # Claimed first, so that two workers do not both send it.
         if this_one.filter(alerted_at=exam.alerted_at).update(alerted_at=timezone.now()):
-            for staff in _staff_of(exam.course):
-                sent += _alert(staff, exam)
+            for person, rights in access.staff_of(Course.objects.filter(pk=exam.course_id)):
+                sent += _alert(person, rights, exam)
             if sent and not any(sent):
                 this_one.update(alerted_at=exam.alerted_at)
 
 
 def _held() -> QuerySet[Browser]:
-    return browsers.stuck().filter(attempt__exam__waits_for_staff=True)
+    now = timezone.now()
+    opened = Q(open_until__gt=now) | Q(course__platform__open_until__gt=now)
+    return browsers.stuck().filter(attempt__exam__in=Exam.objects.filter(~opened, waits_for_staff=True))
 
 
 def _unanswered() -> QuerySet[Message]:
@@ -49,24 +50,16 @@ def _unanswered() -> QuerySet[Message]:
     return Message.objects.filter(open=True, at__lte=a_while_ago, attempt__in=browsers.present().values("attempt"))
 
 
-def _staff_of(course: Course) -> Iterator[Visitor]:
-    """Each as they would be if they opened Sameface from this course now."""
-    roles = dict(course.memberships.exclude(role=Role.STUDENT).values_list("person", "role"))
-    granted = Grant.objects.filter(Q(course=None) | Q(course=course)).values("person")
-    for person in Person.objects.filter(Q(pk__in=roles) | Q(pk__in=granted), platform=course.platform_id):
-        yield narrowed(Visitor(person, {course.pk: roles[person.pk]} if person.pk in roles else {}), timedelta.max)
-
-
-def _alert(staff: Visitor, exam: Exam) -> list[bool]:
+def _alert(person: Person, rights: Visitor, exam: Exam) -> list[bool]:
     """Whether the mail server took it, if there was one to send."""
-    if staff.person is None or not can_mail(staff.person.email):
+    if not can_mail(person.email):
         return []
-    theirs = access.attempts_to_review(staff, Right.ADMIT).filter(exam=exam)
+    theirs = access.attempts_to_review(rights, Right.ADMIT).filter(exam=exam)
     needs: dict[str, QuerySet[Any]] = {"held": _held(), "asked": _unanswered()}
     counts = {name: theirs.filter(pk__in=rows.values("attempt")).count() for name, rows in needs.items()}
     if not any(counts.values()):
         return []
-    context = {"person": staff.person, "exam": exam, "minutes": RULES.alert_seconds // 60, **counts}
-    with staff.person.reader(STAFF).reading():
+    context = {"person": person, "exam": exam, "minutes": RULES.alert_seconds // 60, **counts}
+    with person.reader(STAFF).reading():
         body = render_to_string("teaching/mail/alert.txt", context)
-        return [send(staff.person.email, _("Students are waiting for staff in %s") % exam, body)]
+        return [send(person.email, _("Students are waiting for staff in %s") % exam, body)]

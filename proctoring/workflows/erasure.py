@@ -130,7 +130,7 @@ def _erase(request: Request, accounts: Sequence[Person]) -> Counter[str]:
 
 
 def _end_consent(request: Request, accounts: Sequence[Person]) -> None:
-    """The camera stops. A student in a quiz is offered the way on without face checks."""
+    """The camera stops. A student in a quiz is offered the way on without face checks, or waits for staff."""
     for account in accounts:
         note_withdrawal(account, at=request.asked_at)
     for attempt in Attempt.objects.filter(person__in=accounts, ended_at=None):

@@ -58,7 +58,10 @@ class EntryState:
         """Whether a dead end leads to staff, and not on to the quiz."""
         exempt = self.way_on is Basis.ARRANGED and not self.may_film
         outside = self.stage not in {Stage.SITTING, Stage.ENDED}
-        return bool(self.attempt and self.attempt.exam.waits_for_staff and outside and not exempt)
+        exam = self.attempt and self.attempt.exam
+        # While the LMS lets everybody else straight in, nobody is left waiting at our door.
+        holds = exam and exam.waits_for_staff and not (exam.is_open_to_all or self.person.platform.is_open_to_all)
+        return bool(holds and outside and not exempt)
 
     @property
     def may_have_started(self) -> bool:

@@ -1,8 +1,10 @@
 """An exam in which a student with no check waits for staff."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from proctoring.attempts.models import Basis, Exam
 from proctoring.attempts.rules import RULES
@@ -95,6 +97,39 @@ def test_the_socket_holds_a_student_whom_we_keep_waiting_and_follows_the_setting
 
     in_a_web_process(wait)
     assert sitter.goes_on(page.device).sitting.basis == Basis.SERVICE_FAILED
+
+
+@pytest.mark.parametrize("opened", [Platform, Exam])
+def test_nobody_waits_while_the_lms_lets_everybody_in(sitter, opened):
+    sitter.opens().answers(False)
+    opened.objects.update(open_until=timezone.now())
+    assert (sitter.place().waits_for_staff, alerts.exams_to_alert().exists()) == (True, True)
+    opened.objects.update(open_until=timezone.now() + timedelta(hours=1))
+    assert not alerts.exams_to_alert()
+    assert sitter.goes_on().sitting.basis == Basis.DECLINED
+
+
+def test_an_accommodation_takes_a_student_who_declined_off_the_stuck(transactional_db, sitter):
+    page = Page(sitter.answers(False).attempt)
+
+    async def wait():
+        async with page.line() as line:
+            assert (await in_thread(lambda: sitter.row)).state is BoardState.STUCK
+            await in_thread(sitter.person.accommodations.create, allowance="no_biometrics")
+            await line.say("lease")
+            told = await line.hear("stage")
+            assert (told["way_on"], told["waits"]) == (Basis.ARRANGED, False)
+            assert (await in_thread(lambda: sitter.row)).state is BoardState.WAITING
+
+    in_a_web_process(wait)
+
+
+def test_withdrawing_in_mid_quiz_leads_to_staff_and_not_round_them(sitter):
+    sitter.gets_in().sits(2).answers(False)
+    go_on(sitter.arrival("laptop"), without_camera=True)
+    assert (sitter.sitting, sitter.place().waits_for_staff, sitter.place().may_have_started) == (None, True, True)
+    assert sitter.opens().vouch() == 1
+    assert (sitter.sitting.basis, sitter.sitting.watched) == (Basis.STAFF, False)
 
 
 def test_those_who_can_admit_get_one_email_that_names_nobody(sitter, settings, mailoutbox):
