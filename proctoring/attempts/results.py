@@ -129,7 +129,7 @@ def _why_unsettled(attempt: Attempt, sittings: Sequence[Sitting], timeline: Time
     """What may yet hide a swap, whoever vouched for the student."""
     doubts = SecondLook.objects.filter(sitting__attempt=attempt, since__lt=timeline.end)
     # A failure's incident may be allowed, or fall outside the attempt. Only a pass ends the doubt.
-    if doubts.exclude(settled__isnull=False, refusal="").exists():
+    if doubts.exclude(SecondLook.PASSED).exists():
         return Cause.DOUBT_OPEN
     return Cause.UNJUDGED if any(sitting.late_received_to > sitting.late_to for sitting in sittings) else ""
 

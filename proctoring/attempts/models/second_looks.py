@@ -27,6 +27,8 @@ class SecondLook(models.Model):
     settled = models.BigIntegerField(null=True, help_text="When it was passed or failed.")
     refusal = models.CharField(max_length=40, blank=True, help_text="A `Refusal`, if it was failed.")
 
+    PASSED = models.Q(settled__isnull=False, refusal="")
+
     class Meta:
         ordering = ["since"]
         constraints = [models.UniqueConstraint(fields=["sitting", "since"], name="one_second_look_per_doubt")]

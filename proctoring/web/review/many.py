@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from proctoring import access
-from proctoring.attempts.models import Attempt, Cause, Incident, Sitting
+from proctoring.attempts.models import Attempt, Cause, Incident, SecondLook, Sitting
 from proctoring.languages import times
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right
@@ -51,6 +51,7 @@ class Candidate:
     value: str
     ticked: bool
     why_alone: str
+    hidden_doubt: str
 
 
 def many(request: HttpRequest) -> HttpResponse:
@@ -69,8 +70,11 @@ def many(request: HttpRequest) -> HttpResponse:
     being_sat = Q(Exists(Sitting.objects.filter(attempt=OuterRef("pk"), closed_at=None)), ended_at=None)
     found = in_tray(listing.narrow(access.attempts_to_review(visitor, Right.DECIDE)), tray).exclude(being_sat)
     page = listing.paginate(in_full(found).prefetch_related("incidents"), PAGE_ROWS)
+    # A flag takes the place of this cause in the result, and pulling the cable is one way to dodge a second look.
+    doubts = SecondLook.objects.filter(sitting__attempt__in=[attempt.pk for attempt in page])
+    doubted = set(doubts.exclude(SecondLook.PASSED).values_list("sitting__attempt", flat=True))
     kept = set(request.POST.getlist("case")) if form.is_bound else None
-    rows = [_candidate(attempt, visitor.person, kept) for attempt in page]
+    rows = [_candidate(attempt, visitor.person, kept, attempt.pk in doubted) for attempt in page]
     context = {
         "shown": tray,
         "page": page,
@@ -88,13 +92,14 @@ def _moment(name: str, label: str, condition: Callable[[datetime], Q]) -> lists.
     return lists.where(name, field, condition)
 
 
-def _candidate(attempt: Attempt, officer: Person | None, kept: set[str] | None) -> Candidate:
+def _candidate(attempt: Attempt, officer: Person | None, kept: set[str] | None, doubted: bool) -> Candidate:
     """At first, only what an outage would explain is ticked."""
     value = f"{attempt.pk}:{cases.version_of(attempt)}"
-    explained = all(ground.kind in OF_AN_OUTAGE for ground in cases.grounds_of(attempt))
+    explained = not doubted and all(ground.kind in OF_AN_OUTAGE for ground in cases.grounds_of(attempt))
     counted = [incident for incident in attempt.incidents.all() if incident.standing == Incident.Standing.COUNTS]
     ticked = explained if kept is None else value in kept
-    return Candidate(attempt, counted, value, ticked, cases.why_decided_alone(attempt, officer))
+    hidden = str(Cause.DOUBT_OPEN.label) if doubted and attempt.cause != Cause.DOUBT_OPEN else ""
+    return Candidate(attempt, counted, value, ticked, cases.why_decided_alone(attempt, officer), hidden)
 
 
 def _say(request: HttpRequest, decided: int, left: int) -> None:

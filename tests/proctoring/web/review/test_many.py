@@ -6,12 +6,12 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from proctoring.attempts.models import Attempt, Basis
+from proctoring.attempts.models import Attempt, Basis, Cause
 from proctoring.audit.models import Action, Entry
 from proctoring.review import cases
 from proctoring.review.models import Decision
 from tests.kit.forms import forms_in
-from tests.kit.rows import an_attempt
+from tests.kit.rows import START, an_attempt
 
 URL = reverse("review:many")
 
@@ -95,3 +95,11 @@ def test_the_hours_narrow_it_to_attempts_that_were_running_then(office, cut_off)
 def test_a_student_who_declined_is_listed_but_not_ticked(office):
     declined = an_attempt(office.exam, basis=Basis.DECLINED)
     assert boxes(office.officer.get(URL, {"show": "unchecked"})) == {value_of(office, declined): False}
+
+
+def test_a_connection_that_was_lost_with_a_second_look_owed_is_not_ticked(office, cut_off):
+    for attempt, settled in zip(cut_off, [None, START + 15], strict=False):
+        attempt.sittings.get().second_looks.create(doubt="camera", since=START + 10, settled=settled)
+    page = office.officer.get(URL)
+    assert [boxes(page)[value_of(office, it)] for it in cut_off] == [False, True, True]
+    assert page.text.count(str(Cause.DOUBT_OPEN.label)) == 1
