@@ -41,11 +41,14 @@ export class Waiting {
     document.body.classList.toggle("held", this.#held);
     byId("consent-waits").hidden = !this.#rule.waits;
     if (!byId("waiting")) return;
+    const wasTold = !byId("waiting").hidden && !(this.#sharing && byId("picture-shared").hidden);
     byId("waiting").hidden = !this.#held;
     byId("started").hidden = !this.#rule.started;
     byId("not-started").hidden = this.#rule.started;
     byId("picture-shared").hidden = !this.#sharing;
     byId("picture-offer").hidden = this.#sharing || document.body.dataset.step === "camera";
+    // The self-view pushes this below the fold, and nobody's picture is sent before they have been shown why.
+    if (this.#held && !wasTold) byId(this.#sharing ? "picture-shared" : "waiting-title").scrollIntoView({ block: "nearest" });
   }
 
   async sendOnePicture() {
@@ -65,6 +68,7 @@ export class Waiting {
     }
     this.posing = false;
     say((await sending) ? "sent" : "failed");
+    byId("picture-state").scrollIntoView({ block: "nearest" });
   }
 
   #tick() {
