@@ -9,11 +9,13 @@ from typing import Any, NamedTuple, Self
 from uuid import UUID
 
 from django.db import models, transaction
-from django.db.models import Case, Exists, F, OuterRef, Prefetch, Q, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from proctoring.attempts.models import Attempt, Basis, Browser, Cause, Heard, Incident, Message, Result, Sitting
+from proctoring.attempts.models.sittings import WENT_IN_UNCHECKED
 from proctoring.attempts.results import lock
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import moment_of, second_of
@@ -21,6 +23,7 @@ from proctoring.people.accounts import accounts_of
 from proctoring.people.models import Person
 from proctoring.recognition.judging.verdicts import IncidentKind
 from proctoring.review.models import CaseState as CaseState
+from proctoring.review.queue import TO_CONFIRM
 from proctoring.workflows import browsers, vouching
 
 PAGE_ROWS = 100
@@ -48,21 +51,12 @@ STUCK_BECAUSE: dict[str, Any] = {
     Basis.SERVICE_FAILED: _("Sameface could not run the check"),
 }
 WENT_ON: dict[str, Any] = {
-    Cause.CHECKS_FAILED: Basis.CHECKS_FAILED.label,
-    Cause.DECLINED: Basis.DECLINED.label,
-    Cause.NO_CAMERA: Basis.NO_CAMERA.label,
-    Cause.SERVICE_FAILED: Basis.SERVICE_FAILED.label,
-    Cause.ARRANGED: Basis.ARRANGED.label,
-    Cause.BLOCKED: Basis.BLOCKED.label,
     Cause.STAFF: _("Went in on an earlier admission"),
     Cause.OPENED_TO_ALL: _("Went in while the quiz was open to everyone"),
     Cause.SITE_OPENED: _("Went in while the outage switch was on"),
     Cause.PROCTORING_OFF: _("Sat while proctoring was off"),
 }
-"""A student who went round the check, or whose enrolment was rejected, is an officer's business instead."""
-
-TO_CONFIRM = Q(cause__in=WENT_ON) & (Q(case=None) | Q(case__state=CaseState.NEW))
-"""Once an attempt has a case, who sat it is for the officers to settle."""
+"""The other causes to confirm are worded as the basis of the same name."""
 
 
 class Offer(NamedTuple):
@@ -97,9 +91,11 @@ class Concern(IntEnum):
 class Place(NamedTuple):
     """The little that is read of each of thousands of attempts, to count and order them."""
 
-    pk: UUID
+    key: str
+    """The attempt's id. Thousands of `UUID`s would take longer to make than their query."""
     state: int
-    needs: set[Concern]
+    needs: frozenset[Concern]
+    is_sought: bool
 
 
 class BoardIncident(NamedTuple):
@@ -137,46 +133,58 @@ def incidents_of(attempts: QuerySet[Attempt]) -> QuerySet[Any]:
     # A gap grows only at each sweep.
     silent = Q(~Exists(heard_since), kind=IncidentKind.UNMONITORED, end__gt=now - 2 * RULES.unmonitored_seconds)
     seen = ~Q(kind=IncidentKind.UNMONITORED) & Q(end__gt=now - SILENT_SECONDS)
-    ongoing = Case(When(Q(seen | silent, attempt__ended_at=None), then=True), default=False)
+    ongoing = _whether(Q(seen | silent, attempt__ended_at=None))
     return Incident.objects.filter(attempt__in=attempts, standing=Incident.Standing.COUNTS).annotate(ongoing=ongoing)
 
 
-def survey(attempts: QuerySet[Attempt], incidents: QuerySet[Any], **within: Any) -> list[Place]:
+def survey(
+    attempts: QuerySet[Attempt], incidents: QuerySet[Any], sought: Q | None = None, **within: Any
+) -> list[Place]:
     """Those whose student has arrived. Whoever needs staff comes first, and of those whoever has waited longest.
 
+    `sought` marks some, which is cheaper than a query of their own.
     `within` are lookups on a row with an attempt, which hold for all of these and spare reading other exams' rows.
     """
     waiting, asking = browsers.waiting().filter(**within), Message.objects.filter(open=True, **within)
     present = browsers.present().filter(attempt=OuterRef("attempt"), device=OuterRef("device"))
-    attended, sittings = Sitting.objects.filter(Exists(present), closed_at=None, **within), Sitting.objects.all()
+    sittings, still_open = Sitting.objects.all(), Sitting.objects.filter(closed_at=None, **within)
     state = Case(
         When(ended_at__isnull=False, then=BoardState.FINISHED),
         When(_among(browsers.stuck().filter(**within)), then=BoardState.STUCK),
         When(_among(waiting), then=BoardState.WAITING),
-        When(_among(attended), then=BoardState.SITTING),
+        When(_among(still_open.filter(Exists(present))), then=BoardState.SITTING),
         When(~Exists(sittings.filter(attempt=OuterRef("pk"))), started_at__isnull=False, then=BoardState.SITTING),
         default=BoardState.AWAY,
     )
     arrived = ~Q(result=Result.NOT_STARTED) | _among(Browser.objects.filter(**within)) | _among(asking)
     rows = attempts.filter(arrived).order_by("person__name", "pk")
 
-    since = dict(waiting.order_by("-waiting_since").values_list("attempt", "waiting_since"))
-    asked = dict(asking.reverse().values_list("attempt", "at"))
-    seen = incidents.filter(attempt__ended_at=None).order_by().values_list("attempt", "ongoing")
+    key = Cast("attempt", TextField())
+    since = dict(waiting.order_by("-waiting_since").values_list(key, "waiting_since"))
+    asked = dict(asking.reverse().values_list(key, "at"))
+    silent = set(_silent(still_open).order_by().values_list(key, flat=True))
     needs = defaultdict(set, {pk: {Concern.HELP} for pk in asked})
-    for pk in _silent(attended).values_list("attempt", flat=True):
-        needs[pk].add(Concern.NO_PICTURES)
-    for pk, ongoing in seen:
+    for pk, ongoing in incidents.filter(attempt__ended_at=None).order_by().values_list(key, "ongoing"):
         needs[pk] |= {Concern.INCIDENT, Concern.ONGOING} if ongoing else {Concern.INCIDENT}
 
-    by_state: dict[int, set[Concern]] = {BoardState.STUCK: {Concern.STUCK}, BoardState.WAITING: {Concern.WAITING}}
+    by_state = {BoardState.STUCK.value: Concern.STUCK, BoardState.WAITING.value: Concern.WAITING}
+    sitting, finished, nothing = BoardState.SITTING.value, BoardState.FINISHED.value, frozenset[Concern]()
+    columns = Cast("pk", TextField()), state, _whether(TO_CONFIRM), _whether(sought) if sought else Value(True)
     places = []
-    for pk, number, to_confirm in rows.values_list("pk", state, Case(When(TO_CONFIRM, then=True), default=False)):
-        own = set() if number == BoardState.FINISHED else needs.get(pk, set()) | by_state.get(number, set())
-        places.append(Place(pk, number, own | {Concern.UNCONFIRMED} if to_confirm else own))
+    for pk, number, to_confirm, is_sought in rows.values_list(*columns):
+        own = nothing | needs[pk] if pk in needs and number != finished else nothing
+        if number in by_state:
+            own |= {by_state[number]}
+        elif number == sitting and pk in silent:
+            own |= {Concern.NO_PICTURES}
+        places.append(Place(pk, number, own | {Concern.UNCONFIRMED} if to_confirm else own, is_sought))
     since, now = since | asked, timezone.now()
-    wanted = sorted((it for it in places if it.needs), key=lambda it: (min(it.needs), since.get(it.pk) or now))
+    wanted = sorted((it for it in places if it.needs), key=lambda it: (min(it.needs), since.get(it.key) or now))
     return wanted + sorted((it for it in places if not it.needs), key=lambda it: it.state)
+
+
+def _whether(condition: Q) -> Case:
+    return Case(When(condition, then=True), default=False)
 
 
 def _among(rows: QuerySet[Any]) -> Q:
@@ -192,14 +200,21 @@ def _silent(sittings: QuerySet[Sitting]) -> QuerySet[Sitting]:
 
 def describe(places: Sequence[Place], incidents: QuerySet[Any]) -> list[BoardRow]:
     """For one page of them."""
-    in_full = Attempt.objects.select_related("person", "exam").prefetch_related(
-        Prefetch("sittings", Sitting.objects.defer("cameras"), "all_sittings"),
-        Prefetch("browsers", Browser.objects.annotate(pictured_at=F("snapshot__at")), "all_browsers"),
-        Prefetch("messages", Message.objects.exclude(kind=Message.Kind.ANNOUNCEMENT).select_related("by"), "thread"),
-        Prefetch("incidents", incidents, "shown_incidents"),
-    )
-    attempts, now = in_full.in_bulk([place.pk for place in places]), timezone.now()
-    return [_row(attempts[place.pk], place, now) for place in places if place.pk in attempts]
+    ids, now = [UUID(place.key) for place in places], timezone.now()
+    attempts = Attempt.objects.select_related("person", "exam").in_bulk(ids)
+    parts: dict[str, QuerySet[Any]] = {
+        "all_sittings": Sitting.objects.defer("cameras"),
+        "all_browsers": Browser.objects.annotate(pictured_at=F("snapshot__at")),
+        "thread": Message.objects.exclude(kind=Message.Kind.ANNOUNCEMENT).select_related("by"),
+        "shown_incidents": incidents,
+    }
+    # `prefetch_related` would build a manager and a queryset for each attempt and part.
+    for name, rows in parts.items():
+        for attempt in attempts.values():
+            setattr(attempt, name, [])
+        for row in rows.filter(attempt__in=attempts):
+            getattr(attempts[row.attempt_id], name).append(row)
+    return [_row(attempts[pk], place, now) for pk, place in zip(ids, places, strict=True) if pk in attempts]
 
 
 def row_of(attempt_id: UUID) -> BoardRow | None:
@@ -217,7 +232,7 @@ def _row(attempt: Any, place: Place, now: datetime) -> BoardRow:
     offer = None
     if len(waiting) == 1:
         offer = Offer(attempt.pk, waiting[0].pk, 0)
-    elif Concern.UNCONFIRMED in place.needs and attempt.cause in WENT_ON and not waiting:
+    elif Concern.UNCONFIRMED in place.needs and attempt.cause in WENT_IN_UNCHECKED and not waiting:
         offer = Offer(attempt.pk, 0, sittings[-1].pk if sittings else 0)
     latest = {incident.kind: incident for incident in attempt.shown_incidents}.values()
     return BoardRow(
@@ -261,9 +276,9 @@ def _remark(attempt: Any, place: Place, waiting: list[Browser], sittings: list[S
         return _("%s, in a second browser. Admitting it ends the sitting in the first.") % why if second else why
     if Concern.NO_PICTURES in place.needs:
         return _("No pictures are arriving from the camera")
-    if Concern.UNCONFIRMED in place.needs and attempt.cause in WENT_ON:
+    if Concern.UNCONFIRMED in place.needs and attempt.cause in WENT_IN_UNCHECKED:
         devices = {sitting.device for sitting in sittings if not (sitting.is_checked or sitting.confirmation_id)}
-        why = WENT_ON[attempt.cause]
+        why = WENT_ON.get(attempt.cause) or Basis(attempt.cause).label
         return _("%(why)s, in %(count)d browsers") % {"why": why, "count": len(devices)} if len(devices) > 1 else why
     if place.state == BoardState.AWAY:
         return (

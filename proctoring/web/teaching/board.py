@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from functools import cache
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -15,6 +17,7 @@ from django.utils.translation import ngettext
 from proctoring import access
 from proctoring.attempts.arrivals import socket_token
 from proctoring.attempts.models import Announcement, Exam
+from proctoring.people.models import Person
 from proctoring.people.visitors import Right, Visitor, visitor_of
 from proctoring.web import lists
 from proctoring.web.pages import exam_for, person_of, visible
@@ -23,8 +26,6 @@ from proctoring.web.teaching.forms import AdmitForm
 from proctoring.workflows import board as live
 from proctoring.workflows import messaging
 from proctoring.workflows.notifications import BOARDS
-
-_STATE_NAMES = {state.value: state.name.lower() for state in live.BoardState}
 
 
 def exams(request: HttpRequest) -> HttpResponse:
@@ -76,18 +77,20 @@ def _context(request: HttpRequest, exam: Exam | None, offers_exams: bool) -> dic
     scope = board_filters.by_group(visitor, shown_exams, request.GET.get("group", "")[:255])
     if offers_exams:
         scope.insert(0, board_filters.by_exam(current if exam in [*current, None] else [*shown_exams, *current]))
-    # `show` is applied to the survey, below.
-    listing = lists.Listing(
-        request, *scope, lists.Control("show", show, lambda rows, _name: rows), lists.person_search("person__")
+    # `show` and the search are applied to the survey, below, since neither narrows the counts.
+    search = lists.person_search()
+    listing = lists.Listing(request, *scope, lists.Control("show", show, lambda rows, _name: rows), search)
+    attempts = lists.Listing(request, *scope).narrow(
+        (theirs if exam else live.running(theirs)).filter(exam__in=exam_ids)
     )
-    attempts = (theirs if exam else live.running(theirs)).filter(exam__in=exam_ids)
-    places = live.survey(lists.Listing(request, *scope).narrow(attempts), incidents, attempt__exam__in=exam_ids)
-    counts = Counter(name for place in places for name in _names(place))
-    if shown := listing.chosen.get("show"):
-        places = [place for place in places if shown in _names(place)]
-    if "q" in listing.chosen:
-        found = set(listing.narrow(attempts).values_list("pk", flat=True))
-        places = [place for place in places if place.pk in found]
+    words = listing.chosen.get("q")
+    sought = Q(person__in=search.apply(Person.objects.filter(platform=visitor.platform_id), words)) if words else None
+    places = live.survey(lists.Listing(request, *scope).narrow(attempts), incidents, sought, attempt__exam__in=exam_ids)
+    counts = Counter[str]()
+    for kind, number in Counter((place.state, place.needs) for place in places).items():
+        counts.update(dict.fromkeys(_names(*kind), number))
+    shown = listing.chosen.get("show")
+    places = [it for it in places if it.is_sought and (not shown or shown in _names(it.state, it.needs))]
     page = listing.paginate(places, live.PAGE_ROWS)
     rows = live.describe(list(page), incidents)
     admissible = [row.attempt.pk for row in rows if row.offer]
@@ -106,9 +109,10 @@ def _context(request: HttpRequest, exam: Exam | None, offers_exams: bool) -> dic
     }
 
 
-def _names(place: live.Place) -> set[str]:
-    """Of the views that hold it."""
-    return {_STATE_NAMES[place.state], *(need.name.lower() for need in place.needs)}
+@cache
+def _names(state: int, needs: frozenset[live.Concern]) -> frozenset[str]:
+    """Of the views that hold such a row."""
+    return frozenset(it.name.lower() for it in (live.BoardState(state), *needs))
 
 
 def _announced(visitor: Visitor, exams: list[int]) -> list[Announcement]:
