@@ -5,15 +5,12 @@ from django import template
 from proctoring.languages import times
 
 register = template.Library()
-for name, written in {
-    "day": times.day,
-    "month": lambda at: times.day(at, times.MONTH),
-    "clock": times.clock,
-    "second": lambda at: times.clock(at, "medium"),
-    "when": times.when,
-    "weekday_and_time": lambda at: times.when(at, times.WEEKDAY),
-    "moment": times.moment,
-    "moment_after": times.moment_after,
-    "length_of_time": times.length,
-}.items():
-    register.filter(name, written)
+register.filter("day", times.day)
+register.filter("clock", times.clock)
+register.filter("when", times.when)
+register.filter("moment", times.moment)
+register.filter("moment_after", times.moment_after)
+register.filter("month", lambda at: times.day(at, times.MONTH))
+register.filter("second", lambda at: times.clock(at, "medium"))
+register.filter("weekday_and_time", lambda at: times.when(at, times.WEEKDAY))
+register.filter("length_of_time", times.length)
