@@ -27,6 +27,7 @@ PRESENTATION = LTI + "launch_presentation"
 MEMBERSHIPS = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 PLATFORM = "https://purl.imsglobal.org/spec/lti-platform-configuration"
 SHELL = "urn:sameface:shell"
+ZONE_FIELD = "sameface_zone"
 
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
@@ -90,6 +91,11 @@ class Claims:
     @property
     def name(self) -> str:
         return self.text("name") or f"{self.text('given_name')} {self.text('family_name')}".strip()
+
+    @property
+    def reading(self) -> tuple[str, str]:
+        """The user's language and time zone."""
+        return self.text(PRESENTATION, "locale") or self.text("locale"), self.named(f"custom.{ZONE_FIELD}")
 
     @property
     def course_id(self) -> str:

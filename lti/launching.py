@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti.adapters.standard import OWN_PAGES, adapter_of
-from lti.claims import CONTEXT, CUSTOM, MEMBERSHIPS, MESSAGE_TYPE, PRESENTATION, Claims, Launch, Refused
+from lti.claims import CONTEXT, CUSTOM, MEMBERSHIPS, MESSAGE_TYPE, Claims, Launch, Refused
 from lti.course_link.deep_linking import offer_link
 from lti.models import CourseServices, Registration
 from lti.proctoring_services import end_assessment, start_proctoring
@@ -55,7 +55,7 @@ def _sign_in(
     request: HttpRequest, claims: Claims, person: Person, course: Course | None, role: Role | None, acting: bool
 ) -> None:
     sign_in(request.session, person, course, role, acting)
-    language, zone = claims.text(PRESENTATION, "locale") or claims.text("locale"), claims.text(CUSTOM, "sameface_zone")
+    language, zone = claims.reading
     if not acting:
         note_reading(person, [language, *browser_languages(request)], zone)
     elif language and "language" not in request.session:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from lti import claims as names
 from lti.access_codes import links
-from lti.adapters.standard import SetupStep, StandardAdapter
+from lti.adapters.standard import CUSTOM_PARAMETERS, SetupStep, StandardAdapter
 from lti.addresses import our_url
 from lti.canvas.class_list import NAMES_FIELD, SECTIONS_FIELD, USER_FIELD, canvas_id_in, sections_in
 from lti.canvas.client import site_of
@@ -39,7 +39,7 @@ CODE = "canvas"
 EXTENSION = "https://canvas.instructure.com/lti/"
 COURSE_FIELD, MASQUERADE_FIELD = "canvas_course_id", "canvas_masquerader_id"
 ROLES_FIELD, RESTRICTED_FIELD = "canvas_roles", "canvas_section_restricted"
-CUSTOM_FIELDS = {
+CUSTOM_FIELDS = CUSTOM_PARAMETERS | {
     COURSE_FIELD: "$Canvas.course.id",
     USER_FIELD: "$Canvas.user.id",
     MASQUERADE_FIELD: "$Canvas.masqueradingUser.id",

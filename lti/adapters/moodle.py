@@ -58,7 +58,8 @@ class MoodleAdapter(StandardAdapter):
         return auth_url.endswith("/mod/lti/auth.php")
 
     def tool_configuration(self) -> dict[str, Any]:
-        # The plugin knows Sameface among the site's tools by this parameter.
+        # The plugin knows Sameface among the site's tools by this parameter. It sends the zone itself, for
+        # Moodle's variable is 99 where a user keeps the server's.
         return super().tool_configuration() | {"custom_parameters": {"sameface_reports": our_url("lti:reports")}}
 
     def complete(self, registration: Registration) -> None:

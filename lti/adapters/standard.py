@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lti.addresses import our_url
-from lti.claims import CUSTOM, ROLES, TEST_USER, Claims, Launch, course_role
+from lti.claims import CUSTOM, ROLES, TEST_USER, ZONE_FIELD, Claims, Launch, course_role
 from lti.course_link import memberships
 from lti.models import Registration, origin_of
 from lti.proctoring_services import sign_lease, sign_start
@@ -29,6 +29,7 @@ from proctoring.web.navigation import MenuEntry
 from proctoring.workflows.lms_events import confirm, note_exam
 
 OWN_PAGES = {"practise": "student:practise", "attempts": "student:attempts", "home": "home"}
+CUSTOM_PARAMETERS = {ZONE_FIELD: "$Person.address.timezone"}
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class StandardAdapter:
             "target_link_uri": our_url("lti:launch"),
             "description": _("Enrol and practise for quizzes that check your identity."),
             "claims": ["iss", "sub", "name", "given_name", "family_name", "email"],
+            "custom_parameters": CUSTOM_PARAMETERS,
             "messages": [{"type": "LtiDeepLinkingRequest", "target_link_uri": our_url("lti:launch")}],
         }
 

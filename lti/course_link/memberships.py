@@ -22,6 +22,7 @@ from proctoring.people.class_lists import ClassList
 from proctoring.people.models import Course, Membership, Person, Platform, Role
 from proctoring.planning.models import ListArrival
 from proctoring.workflows.accommodations import claim_waiting_in
+from proctoring.workflows.roster import note_listed_reading
 
 log = logging.getLogger(__name__)
 
@@ -79,13 +80,15 @@ def _read(services: CourseServices, described: LibraryRegistration) -> list[Clai
 
 def save_persons(platform: Platform, listed: Iterable[Claims]) -> QuerySet[Person]:
     """Adds those who are new. What a launch said of the others stands, but for an email address that has changed."""
-    persons = {person.subject: person for person in (_person(platform, member) for member in listed)}
+    said = {member.text("user_id")[:255]: member for member in listed}
+    persons = {subject: _person(platform, member) for subject, member in said.items()}
     Person.objects.bulk_create(persons.values(), ignore_conflicts=True)
     saved = platform.persons.filter(subject__in=persons)
     for pk, subject, email, number in saved.values_list("pk", "subject", "email", "student_number"):
         now = {"email": persons[subject].email or email, "student_number": number or persons[subject].student_number}
         if now != {"email": email, "student_number": number}:
             Person.objects.filter(pk=pk).update(**now)
+    note_listed_reading(saved, {subject: _reading(member) for subject, member in said.items()})
     return saved
 
 
@@ -109,6 +112,14 @@ def _all_pages(services: CourseServices, described: LibraryRegistration) -> Iter
 def _studies(member: Claims) -> bool:
     active = member.text("status") in {"", "Active"}
     return active and 0 < len(member.text("user_id")) <= 255 and course_role(member.raw.get("roles")) is Role.STUDENT
+
+
+def _reading(member: Claims) -> tuple[str, str]:
+    """Canvas lists each member with part of a launch. A report has two fields of its own."""
+    match member.raw.get("message"):
+        case [dict(launch), *_]:
+            return Claims(launch).reading
+    return member.text("locale"), member.text("zone")
 
 
 def _person(platform: Platform, member: Claims) -> Person:

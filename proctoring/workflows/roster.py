@@ -1,9 +1,10 @@
 """Keeps courses, persons and memberships in step with what a platform says."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from proctoring.languages.readers import is_zone
@@ -27,11 +28,27 @@ def note_person(platform: Platform, subject: str, name: str = "", email: str = "
 
 def note_reading(person: Person, languages: Iterable[str], zone: str) -> None:
     """What the LMS, and then the browser, ask for. A message that says nothing erases nothing."""
-    tags = [tag for tag in dict.fromkeys(languages) if re.fullmatch(r"[A-Za-z]{2,3}([-_]\w{1,8}){0,3}", tag)]
-    stated = {"languages": tags[:MOST_LANGUAGES], "lms_zone": zone if is_zone(zone) else ""}
-    if news := {name: value for name, value in stated.items() if value and value != getattr(person, name)}:
+    if news := {name: value for name, value in _reading(languages, zone).items() if value != getattr(person, name)}:
         Person.objects.filter(pk=person.pk).update(**news)
         vars(person).update(news)
+
+
+def note_listed_reading(persons: QuerySet[Person], said: Mapping[str, tuple[str, str]]) -> None:
+    """A class list's language and zone, by subject. It fills only blanks, because a launch knows better."""
+    stated = {subject: _reading([language], zone) for subject, (language, zone) in said.items()}
+    for name, blank in (("languages", persons.filter(languages=[])), ("lms_zone", persons.filter(lms_zone=""))):
+        news = [
+            Person(pk=pk, **{name: stated[subject][name]})
+            for pk, subject in blank.values_list("pk", "subject")
+            if name in stated[subject]
+        ]
+        blank.bulk_update(news, [name])
+
+
+def _reading(languages: Iterable[str], zone: str) -> dict[str, Any]:
+    tags = [tag for tag in dict.fromkeys(languages) if re.fullmatch(r"[A-Za-z]{2,3}([-_]\w{1,8}){0,3}", tag)]
+    stated = {"languages": tags[:MOST_LANGUAGES], "lms_zone": zone if is_zone(zone) else ""}
+    return {name: value for name, value in stated.items() if value}
 
 
 def note_role(course: Course, person: Person, role: Role) -> None:

@@ -58,7 +58,7 @@ final class class_list {
         if ($over || empty($this->tool->config['ltiservice_memberships'])) {
             return [];
         }
-        $fields = 'u.id, u.email, u.idnumber, u.suspended' . \core_user\fields::for_name()->get_sql('u')->selects;
+        $fields = 'u.id, u.email, u.idnumber, u.suspended, u.lang, u.timezone' . \core_user\fields::for_name()->get_sql('u')->selects;
         $users = [];
         foreach (get_fast_modinfo($this->course, -1)->get_instances_of('quiz') as $cm) {
             if (in_array(tool::resource_link($cm->instance), $links, true) && proctored_quiz::is_on($cm->instance)) {
@@ -72,6 +72,8 @@ final class class_list {
             'name' => fullname($user, true),
             'email' => $this->tool->email_of($user),
             'lis_person_sourcedid' => $user->idnumber,
+            'locale' => tool::locale($user->lang),
+            'zone' => \core_date::get_user_timezone($user),
         ], array_filter($users, fn($user) => !$user->suspended));
         return array_map(fn($part) => ['students' => (object) $part], array_chunk($students, self::PART, true));
     }

@@ -113,6 +113,7 @@ final class launch {
         $custom = [
             'sameface_manage' => json_encode($staff && $this->may_manage()),
             'sameface_acting' => json_encode(\core\session\manager::is_loggedinas()),
+            'sameface_zone' => \core_date::get_user_timezone(),
         ];
         $link = match ($this->kind) {
             'attempts', 'home' => $this->kind,
@@ -144,7 +145,7 @@ final class launch {
             token_checker::LTI . 'roles' => $this->cm ? [$role] : [],
             token_checker::LTI . 'custom' => $custom,
             token_checker::LTI . 'target_link_uri' => $this->tool->type->baseurl,
-            token_checker::LTI . 'launch_presentation' => ['locale' => current_language()],
+            token_checker::LTI . 'launch_presentation' => ['locale' => tool::locale(current_language())],
             token_checker::LTI . 'tool_platform' => ['product_family_code' => 'moodle', 'version' => (string) $CFG->version],
         ]);
     }

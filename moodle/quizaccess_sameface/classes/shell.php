@@ -115,7 +115,9 @@ final class shell {
             if ($state === gate_state::WATCHED) {
                 outbox::send(['quizid' => $row->quizid, 'userid' => $row->userid]);
             }
-            return ['state' => $state->value, 'open' => $state->is_open(), 'wait' => $this->wait()];
+            $wait = $this->wait();
+            $inwords = format_time((int) ceil($wait / MINSECS) * MINSECS);
+            return ['state' => $state->value, 'open' => $state->is_open(), 'wait' => $wait, 'waitinwords' => $inwords];
         }
 
         $attempt = $DB->get_record('quiz_attempts', ['id' => $gate->attempts->latest()->attemptid ?? 0]);

@@ -266,4 +266,16 @@ final class tool {
         ]);
         return $curl;
     }
+
+    /**
+     * A language pack's code as a language tag: "pt-br" for pt_br, and "es-mx" for its child es_mx_kids.
+     *
+     * @param string $lang The pack. One with a name of the site's own stands for its parent's language.
+     * @return string
+     */
+    public static function locale(string $lang): string {
+        return preg_match('/^[a-z]{2,3}(_[a-z]{2})?(?=_|$)/', $lang, $found)
+            ? strtr($found[0], '_', '-')
+            : get_string_manager()->get_string('iso6391', 'langconfig', null, $lang);
+    }
 }

@@ -88,7 +88,7 @@ M.quizaccess_sameface = {
             part.reconnect.hidden = status.open || !admitted || withoutTool();
             say(part.notice, held ? 'offline' : status.open && withoutTool() && status.state);
             if (status.open) {
-                say(part.reason, status.wait > 0 && 'waiting', `${Math.ceil(status.wait / 60)} min`);
+                say(part.reason, status.wait > 0 && 'waiting', status.waitinwords);
             } else if (status.refused && status.state === 'shut') {
                 say(part.reason, 'refused', status.refused);
             } else {

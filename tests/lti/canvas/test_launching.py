@@ -6,8 +6,9 @@ from django.conf import settings
 from django.test import Client
 from django.utils import timezone
 
+from lti.canvas.class_list import update_members
 from lti.canvas.failures import Failure
-from lti.canvas.models import Member, Token
+from lti.canvas.models import Connection, Member, Token
 from lti.models import Login, Registration
 from lti.registration.invitations import invite
 from proctoring.attempts.models import Attempt
@@ -130,6 +131,26 @@ def test_a_key_without_the_field_that_shows_a_masquerade_is_refused(school, teac
     page = school.launch(teacher.course, school.canvas.enrol(teacher.course))
     assert "lacks Sameface's custom fields" in text_of(page)
     assert "person" not in page.client.session
+
+
+def test_canvas_gives_the_language_and_zone_in_a_launch_and_in_the_class_list(school, teacher):
+    canvas, quiz = school.canvas, teacher.proctor("classic")
+    came, listed, old_key = (
+        canvas.enrol(teacher.course, user=User(name, locale="pt-BR", zone="America/Sao_Paulo")) for name in "abc"
+    )
+    school.follow_link(quiz, came)
+    fields = canvas.tool["custom_fields"]
+    variable = fields.pop("sameface_zone")
+    school.follow_link(quiz, old_key)
+    fields["sameface_zone"] = variable
+
+    def known(user):
+        return Person.objects.values_list("languages", "lms_zone").get(subject=user.subject)
+
+    assert (known(came), known(old_key)) == ((["pt-BR"], "America/Sao_Paulo"), (["pt-BR"], ""))
+    Connection.objects.update(listed_at=None)
+    update_members(Connection.objects.get(), timezone.now())
+    assert known(listed) == known(old_key) == known(came)
 
 
 def test_a_variable_that_comes_as_null_does_not_refuse_the_launch(school, teacher):

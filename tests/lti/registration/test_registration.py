@@ -68,6 +68,7 @@ def test_one_url_registers_one_platform_once(client, lms):
     _, authorisation, body = lms.heard[-1]
     assert authorisation == "Bearer let-me-in"
     assert json.loads(body)[TOOL]["custom_parameters"]["sameface_reports"].endswith("/lti/reports/")
+    assert "sameface_zone" not in json.loads(body)[TOOL]["custom_parameters"]
 
     assert "used already" in paste(client, lms, url).text
     assert len(lms.heard) == 2

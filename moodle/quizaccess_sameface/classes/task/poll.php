@@ -192,7 +192,7 @@ class poll extends \core\task\scheduled_task {
         $message->subject = $message->smallmessage = $say('questionsubject', $title);
         $message->fullmessage = $say('questionbody', $title) . "\n\n" . $message->contexturl;
         $message->fullmessageformat = FORMAT_PLAIN;
-        $message->fullmessagehtml = \html_writer::tag('p', s($say('questionbody', $title)))
+        $message->fullmessagehtml = \html_writer::tag('p', s($say('questionbody', $title)), ['dir' => 'auto'])
             . \html_writer::link($message->contexturl, $message->contexturlname);
         return $message;
     }

@@ -58,6 +58,7 @@ def _custom(canvas, course, user, masquerader=None):
         # doc/api/tools_variable_substitutions.md: JSON, in the order of the ids.
         "$com.instructure.User.sectionNames": json.dumps([f"Lab {n}, Monday" for n in course.sections.get(user, [1])]),
         "$Canvas.course.sectionRestricted": user in course.limited_to_section,
+        "$Person.address.timezone": user.zone,
     }
     if masquerader:
         values["$Canvas.masqueradingUser.id"] = str(masquerader.id)
@@ -84,6 +85,8 @@ def launch_fields(canvas, asked):
         names.RESOURCE_LINK: {"id": course.context_id},
         names.ROLES: [role for enrolment in _enrolments(course, user) for role in ROLES[enrolment]],
         names.CUSTOM: _custom(canvas, course, user, masquerader),
+        "locale": user.locale,
+        names.PRESENTATION: {"locale": user.locale},
         names.MEMBERSHIPS: {"context_memberships_url": f"{canvas.url}/api/lti/courses/{course.id}/names_and_roles"},
     }
     return {"id_token": canvas.signer.sign(claims), "state": asked["state"], "lti_storage_target": STORAGE_FRAME}
@@ -110,7 +113,7 @@ def members(canvas, request, course_id):
         listed.append({"status": "Active", "name": user.name, "user_id": user.subject, "roles": ROLES[enrolment]})
         listed[-1]["email"] = f"{user.id}@example.org"
         if request.query.get("rlid") == course.context_id:
-            listed[-1]["message"] = [{names.CUSTOM: _custom(canvas, course, user)}]
+            listed[-1]["message"] = [{names.CUSTOM: _custom(canvas, course, user), "locale": user.locale}]
     return Reply({"context": {"id": course.context_id}, "members": listed}, headers=headers)
 
 

@@ -22,6 +22,8 @@ class User:
     name: str
     id: int = _id()
     subject: str = field(default_factory=lambda: str(uuid.uuid4()))
+    locale: str = "en"
+    zone: str = "Etc/UTC"
 
 
 @dataclass(eq=False)
