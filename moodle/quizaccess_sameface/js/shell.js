@@ -71,6 +71,12 @@ M.quizaccess_sameface = {
         // A form's post would stay in the history, where Back would offer to send it again.
         const openQuiz = () => part.quiz.contentWindow.location.replace(config.quizUrl);
 
+        // Sameface's pages answer posts, so Back in its frame would show the browser's error page. It meets this step first.
+        const makeBackLeave = () => {
+            window.history.replaceState({leave: true}, '');
+            window.history.pushState(null, '');
+        };
+
         const withoutTool = ({state} = status) => ['excused', 'lifted', 'off', 'down', 'barred'].includes(state);
 
         const render = () => {
@@ -200,6 +206,9 @@ M.quizaccess_sameface = {
             } else if (data?.subject === 'sameface.relaunch') {
                 launch(config.startUrl);
             } else if (data?.subject === 'sameface.layout') {
+                if (!toolLayout) {
+                    makeBackLeave();
+                }
                 toolLayout = data.size === 'compact' ? 'compact' : 'full';
                 render();
             } else if (data?.subject === 'sameface.start') {
@@ -246,6 +255,9 @@ M.quizaccess_sameface = {
             }
             sync();
         });
+        // A page that Sameface loads by itself, as in another language.
+        part.tool.addEventListener('load', () => toolLayout && makeBackLeave());
+        window.addEventListener('popstate', ({state}) => state?.leave && window.location.replace(part.leave.href));
         part.back.addEventListener('click', openQuiz);
         part.reconnect.addEventListener('click', () => {
             launch(config.startUrl);

@@ -183,3 +183,20 @@ def test_a_whole_sitting_with_every_third_party_cookie_blocked(browser_in_use, n
         wait_in_tool("document.body.innerText.includes('Your answers were submitted.')")
     assert [(seen["result"], len(seen["closures"])) for seen in record()] == [("clear", 1)]
     assert admin.answers(*admin.attempts(quiz)) == ANSWERS[:2]
+
+
+@pytest.mark.parametrize("first", ["reload", "language"])
+def test_back_before_the_quiz_opens_leads_to_its_page_and_not_to_an_error(new_quiz, new_student, first):
+    quiz, student = new_quiz(pages=1), new_student(first.title())
+    page, tool = student.page, student.tool
+    student.press_start(quiz)
+    expect(tool.locator("[data-action=agree]")).to_be_visible()
+    if first == "reload":
+        page.reload()
+    else:
+        tool.locator(".languages summary").click()
+        press(tool, "Español")
+    expect(tool.get_by_role("button", name="I agree" if first == "reload" else "No acepto")).to_be_visible()
+    page.frame("sameface-tool").wait_for_load_state()
+    page.evaluate("history.back()")
+    page.wait_for_url(re.compile("view.php"))
