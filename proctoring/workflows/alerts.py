@@ -42,7 +42,7 @@ def alert_staff() -> None:
 def _held() -> QuerySet[Browser]:
     now = timezone.now()
     opened = Q(open_until__gt=now) | Q(course__platform__open_until__gt=now)
-    return browsers.stuck().filter(attempt__exam__in=Exam.objects.filter(~opened, waits_for_staff=True))
+    return browsers.stuck().filter(attempt__exam__in=Exam.objects.filter(~opened, enabled=True, waits_for_staff=True))
 
 
 def _unanswered() -> QuerySet[Message]:

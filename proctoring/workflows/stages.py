@@ -60,8 +60,8 @@ class EntryState:
         outside = self.stage not in {Stage.SITTING, Stage.ENDED}
         exam = self.attempt and self.attempt.exam
         # While the LMS lets everybody else straight in, nobody is left waiting at our door.
-        holds = exam and exam.waits_for_staff and not (exam.is_open_to_all or self.person.platform.is_open_to_all)
-        return bool(holds and outside and not exempt)
+        gated = exam and exam.enabled and not (exam.is_open_to_all or self.person.platform.is_open_to_all)
+        return bool(exam and exam.waits_for_staff and gated and outside and not exempt)
 
     @property
     def may_have_started(self) -> bool:

@@ -109,6 +109,12 @@ def test_nobody_waits_while_the_lms_lets_everybody_in(sitter, opened):
     assert sitter.goes_on().sitting.basis == Basis.DECLINED
 
 
+def test_nobody_goes_on_waiting_for_a_quiz_that_is_no_longer_proctored(sitter):
+    sitter.opens().answers(False)
+    Exam.objects.update(enabled=False)
+    assert (sitter.place().waits_for_staff, alerts.exams_to_alert().exists()) == (False, False)
+
+
 def test_an_accommodation_takes_a_student_who_declined_off_the_stuck(transactional_db, sitter):
     page = Page(sitter.answers(False).attempt)
 
