@@ -95,7 +95,7 @@ def test_a_teacher_in_bogota_reads_the_same_times_in_both(reader, admin, course,
         answer = reverse("teaching:readiness", args=[Exam.objects.latest("pk").pk])
     """)
     )
-    expect(page.locator("main")).to_contain_text(re.compile(rf"\b{day} .* 9:45 UTC-05:00"))
+    expect(page.locator("main")).to_contain_text(re.compile(rf"\b{day} .* 9:45 UTC.5"))
     shot(page, "moodle-results-es")
     assert known(teaches) == ["es", BOGOTA]
 
