@@ -59,6 +59,11 @@ def test_by_keyboard_to_the_quiz_and_on_after_a_minute_without_a_camera(new_page
     for way_out in ("Try the camera again", "Go on without a camera"):
         expect(student.tool.get_by_role("button", name=way_out)).to_be_in_viewport(ratio=1)
     assert_accessible(student, "camera-lost")
+    embedded.ask(f"Attempt.objects.get(person__name={student.name!r}).messages.create(kind='answer', text='Hello')")
+    expect(student.tool.get_by_text("Hello")).to_be_visible()
+    for way_out in ("Try the camera again", "Go on without a camera", "OK"):
+        expect(student.tool.get_by_role("button", name=way_out, exact=True)).to_be_in_viewport(ratio=1)
+    press(student.tool, "OK")
     press(student.tool, "Go on without a camera")
     expect(student.tool.get_by_role("status")).to_have_text("Going on without the camera")
     student.submit(first_question=2)
