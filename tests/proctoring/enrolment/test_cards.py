@@ -27,12 +27,13 @@ from proctoring.enrolment.tasks import catch_up, look_at_card
 from proctoring.people.models import Platform
 from proctoring.privacy.export import export
 from proctoring.privacy.models import Request
+from proctoring.privacy.notice_text import Terms, words_for
 from proctoring.recognition.vision.faces import Box
 from proctoring.recognition.vision.images import encode_jpeg
 from proctoring.recognition.vision.outline import is_printed_on
 from proctoring.vault import files, spool
 from proctoring.workflows import erasure
-from proctoring.workflows.consent import notice_in_force, republish
+from proctoring.workflows.consent import notice_in_force
 from proctoring.workflows.platform_settings import set_identity_sources
 from proctoring.workflows.retention import apply_retention
 from proctoring.workflows.rulings import NotDone, Ruling, state_of
@@ -180,9 +181,9 @@ def test_the_notice_names_the_card_only_where_one_is_asked_for():
     platform = an_exam().course.platform
     before = notice_in_force(platform).text
     platform.asks_for_card = True
-    assert ("ID" in before, "photo ID" in republish(platform).text) == (False, True)
+    assert ("ID" in before, "photo ID" in words_for(Terms.of(platform), "en-gb")) == (False, True)
     platform.presence_only = True
-    assert "ID" not in republish(platform).text
+    assert "ID" not in words_for(Terms.of(platform), "en-gb")
 
 
 @given(st.integers(0, 10**10).map("{:06}".format), st.sampled_from(["{}", "A{}B", "2{}7", "https://x.test/id/{}?v=2"]))
