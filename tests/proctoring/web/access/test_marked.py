@@ -132,7 +132,10 @@ def test_every_word_of_a_page_is_marked_and_a_students_is_in_their_catalogue(row
                 for language in (FOR_STUDENTS, FOR_ALL) if caller in STUDENT else (FOR_ALL,):
                     settings.SAMEFACE_LANGUAGE = language
                     with transaction.atomic():
-                        html = world.call(row, caller).getvalue().decode(errors="ignore")
+                        answer = world.call(row, caller)
+                        html = answer.getvalue().decode(errors="ignore")
+                        if answer.exc_info:  # the page of a failure is translated, and would pass
+                            found[f"{row.route} failed"] = repr(answer.exc_info[1])
                         is_in_it = f'<html lang="{language}"' in html
                         found |= dict.fromkeys(english_in(html) if is_in_it else [], f"{row.route}, as {caller}")
                         found |= dict.fromkeys(logged_in_one_language(), f"The audit entry of {row.route}")
