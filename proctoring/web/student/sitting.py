@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -96,11 +96,13 @@ def not_me(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 @csrf_exempt
 @require_POST
 def in_another_language(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-    """Answers with the page itself, since its frame may keep no cookie."""
+    """A frame that keeps no cookie is answered with the page itself."""
     session, arrival = by_token(request.POST.get("token", ""), attempt_id)
     if session is None or arrival is None:
         return _expired(request)
     keep_language(request, session)
+    if request.session.session_key == session.session_key:
+        return redirect("student:sit", attempt_id)  # or a reload would send the form again, and be refused
     # On a copy, so that the token never turns into a cookie.
     by_its_session = copy(request)
     by_its_session.session = session
