@@ -112,7 +112,9 @@ def locked_out(request: HttpRequest, response: HttpResponse | None = None, crede
 
 
 def _sign_in(request: HttpRequest, device: Authenticator) -> None:
+    reading = {key: request.session.get(key, "") for key in ("language", "zone")}
     request.session.flush()  # of whoever came from an LMS in this browser, too
+    request.session.update(reading)
     auth.login(request, device.user, "django.contrib.auth.backends.ModelBackend")
     django_otp.login(request, device)
 

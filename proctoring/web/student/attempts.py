@@ -82,6 +82,8 @@ def link(request: HttpRequest) -> Any:
             if not visitor_of(request).is_really(found.attempt.person):
                 request.session.flush()
                 request.session[LINK] = found.pk
+                student = found.attempt.person
+                request.session["language"] = student.chosen_language or next(iter(student.languages), "")
             return redirect("student:attempt", found.attempt_id)
         form.add_error("code", _("This link is incomplete, has expired or was replaced. Ask staff for a new one."))
     response = render(request, "student/link.html", {"form": form}, status=400 if form.errors else 200)

@@ -55,5 +55,7 @@ def _check_in_page(request: HttpRequest, session: SessionBase) -> HttpResponse:
     if visitor.person is None or not scans.may_check_in(visitor, meeting):
         context = {"meeting": meeting, "way_in": scans.way_in(meeting.course), "minutes": scans.SCAN_SECONDS // 60}
         return render(request, "student/log_in.html", context)
+    if session is not request.session:
+        visitor.person.reader().activate()  # as the socket's prompts will be
     page = {"socket": scan.socket, "token": socket_token(session, scan.socket), "checkingIn": True}
     return camera_page(request, visitor.person, page, meeting=meeting)

@@ -1,12 +1,17 @@
 """Changing the language or the zone loses nobody their place, and a choice lasts through a way in."""
 
+import time
+
 import pytest
 from django.test import Client
 from django.urls import reverse
 
 from proctoring.attempts.arrivals import remember_arrival, socket_token
-from proctoring.people.models import Role
-from tests.kit.rows import an_attempt, an_exam, signed_in
+from proctoring.people.models import Person, Role
+from proctoring.review.links import make_link
+from proctoring.rooms import scans
+from proctoring.rooms.models import Meeting
+from tests.kit.rows import a_course, a_person, an_attempt, an_exam, signed_in
 
 pytestmark = pytest.mark.django_db
 GLOBE = 'class="languages"'
@@ -36,3 +41,27 @@ def test_a_quizs_page_can_be_reloaded_after_a_change_of_language():
     page = client.post(*form, follow=True)
     assert (page.redirect_chain, page["Content-Language"]) == ([(reverse("student:sit", args=[attempt.pk]), 302)], "ar")
     assert GLOBE in Client().post(*form).text
+
+
+def test_a_check_in_that_is_handed_to_a_new_tab_stays_in_the_students_language():
+    meeting, tab = a_course().meetings.create(title="Lecture"), Client(headers={"Accept-Language": "en"})
+    scans.keep_open(Meeting.objects.all())
+    frame = signed_in(a_person(meeting.course, languages=["ar"]), meeting.course, Role.STUDENT)
+    tab.get(reverse("student:scan", args=[meeting.pk, scans.code_at(meeting.pk, time.time())]))
+    page = tab.post(reverse("student:hand-over"), {"token": frame.get(reverse("student:check-in")).context["token"]})
+    assert (page["Content-Language"], page.context["wording"].language) == ("ar", "ar")
+
+
+@pytest.mark.parametrize(("chosen", "of_lms", "read"), [("ar", ["fr"], "ar"), ("", ["fr"], "fr"), ("", [], "de")])
+def test_a_mailed_link_opens_in_the_students_language(chosen, of_lms, read):
+    attempt, client = an_attempt(an_exam()), Client(headers={"Accept-Language": "de"})
+    Person.objects.update(chosen_language=chosen, languages=of_lms)
+    page = client.post(reverse("student:link"), {"code": make_link(attempt)[0].partition("#")[2]}, follow=True)
+    assert (page.status_code, page["Content-Language"]) == (200, read)
+
+
+def test_an_administrators_choice_lasts_through_signing_in():
+    client = Client()
+    client.post(reverse("language"), {"language": "es"})
+    page = client.post(reverse("administration:demo"), follow=True)
+    assert (page.context["request"].user.is_staff, page["Content-Language"]) == (True, "es")
