@@ -71,9 +71,16 @@ def is_translated(message: Message | None) -> bool:
 
 @cache
 def install(language: str, tag: str) -> None:
-    """Has Django use this language's catalogues under `tag`, which may name a region too."""
-    for file in _files(AUDIENCES):
-        if to_language(file.parent.name) == language:
+    """Has Django use this language's catalogues under `tag`, which may name a region too.
+
+    Those of a variety that an institution has added, such as "es-mx", lie over ours of the same language.
+    """
+    files, base = _files(AUDIENCES), language.partition("-")[0]
+    ours = {to_language(file.parent.name) for file in files if SHIPPED in file.parents}
+    layers = [*sorted(it for it in ours if it.partition("-")[0] == base), base, language, tag]
+    rank = {name: place for place, name in enumerate(layers)}
+    for name, file in product(sorted(rank, key=rank.__getitem__), files):
+        if to_language(file.parent.name) == name:
             trans_real.translation(tag).merge(_compiled(file))
 
 

@@ -67,6 +67,17 @@ def test_an_institution_corrects_one_string_and_a_broken_correction_is_passed_ov
         assert [ngettext("%(count)d day", "%(count)d days", n)[-4:] for n in (1, 2)] == [" día", "días"]
 
 
+@pytest.mark.parametrize(("folder", "tag"), [("es_MX", "es-mx"), ("pt", "pt"), ("zh_Hant", "zh-tw")])
+def test_a_variety_keeps_our_words_where_it_has_none_whoever_reads_first(own_catalogues, folder, tag):
+    own_catalogues(folder, {"I agree": "Ours", "I do not agree": ""})
+    for audience in (STUDENT, STAFF, STUDENT):
+        with Reader.of([tag], audience=audience).reading():
+            said = gettext("I agree"), gettext("I do not agree")
+        assert audience == STAFF or (said[0], said[1].startswith("I do")) == ("Ours", False)
+    with Reader.of([{"pt": "pt-br", "zh-tw": "zh-cn"}.get(tag, "es")]).reading():
+        assert gettext("I agree") != "Ours"
+
+
 def test_an_institution_adds_a_language_with_the_command_and_an_editor(own_catalogues, tmp_path, monkeypatch):
     monkeypatch.setattr("sameface.management.commands.catalogues.marked_strings", marked)
     call_command("catalogues", "nl", stdout=io.StringIO())
