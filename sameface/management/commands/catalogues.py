@@ -15,7 +15,7 @@ class Command(BaseCommand):
     help = "Add the present strings to the catalogues in SAMEFACE_LOCALE, and name any translation that cannot be used."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("language", nargs="?", help="Starts a catalogue for it, as in nl or pt-pt.")
+        parser.add_argument("language", nargs="?", help="Starts a catalogue for it, as in nl or es-mx.")
         parser.add_argument("--staff", action="store_true", help="Starts one for the staff's pages too.")
         parser.add_argument("--shipped", action="store_true", help="For developers: the project's own catalogues.")
 
@@ -29,7 +29,7 @@ class Command(BaseCommand):
             try:
                 locale_of(language)
             except (ValueError, UnknownLocaleError) as error:
-                raise CommandError(f"“{language}” is not the code of a language, such as nl or pt-pt.") from error
+                raise CommandError(f"“{language}” is not the code of a language, such as nl or es-mx.") from error
             files |= {folder / to_locale(language) / f"{it}.po" for it in (STUDENT, *[STAFF] * staff)}
         found = []
         for file in sorted(files):
