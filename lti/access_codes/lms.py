@@ -1,6 +1,6 @@
 """What switching and reconciling need of an LMS."""
 
-from collections.abc import Set
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Protocol
@@ -69,5 +69,5 @@ class QuizSource(Protocol):
     def with_times(self, quiz_id: int, listed: ListedAttempt) -> ListedAttempt:
         """The attempt with its start and end, where a listing leaves them out and the LMS knows them."""
 
-    def persons(self, wanted: Set[int], newest: datetime) -> dict[int, int]:
-        """Persons' ids by the LMS's. `newest` is the last time at which a wanted user is known to have been active."""
+    def persons(self, active: Mapping[int, datetime]) -> dict[int, int]:
+        """Persons' ids by the LMS's. `active` says when each wanted user last ended an attempt."""

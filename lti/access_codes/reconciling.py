@@ -29,8 +29,9 @@ def report_listing(source: QuizSource, quiz: CodedQuiz, quiz_id: int, listing: A
     ours: defaultdict[int, list[Attempt]] = defaultdict(list)
     for attempt in quiz.exam.attempts.only("exam", "person", "lms_id", "number", "started_at", "ended_at"):
         ours[attempt.person_id].append(attempt)
-    active = {listed.user_id: at for listed in listing.attempts if (at := _since_switched_on(quiz, listed))}
-    persons = source.persons(active.keys(), max(active.values(), default=listing.as_of))
+    by_end = sorted(listing.attempts, key=lambda listed: listed.ended_at)
+    active = {listed.user_id: listed.ended_at for listed in by_end if _since_switched_on(quiz, listed)}
+    persons = source.persons(active)
     quiz.strangers = len(active.keys() - persons.keys())
 
     for user in by_user.keys() & persons.keys():

@@ -1,8 +1,8 @@
 """Who Canvas's user ids are. Its REST API never gives the LTI subject, but its names and roles service gives both."""
 
 import json
-from collections.abc import Set
-from datetime import datetime, timedelta
+from collections.abc import Mapping
+from datetime import datetime
 from urllib.parse import urlencode
 
 from django.db import transaction
@@ -16,8 +16,6 @@ from lti.models import CourseServices
 from proctoring.people.groups import name_groups, set_groups
 
 USER_FIELD, SECTIONS_FIELD, NAMES_FIELD = "canvas_user_id", "canvas_section_ids", "canvas_section_names"
-LIST_LIFE = timedelta(minutes=10)
-"""The test student stays unknown, and must not cause a fetch at every run."""
 
 
 def canvas_id_in(claims: Claims, field: str) -> int | None:
@@ -39,16 +37,18 @@ def _named_sections(claims: Claims) -> list[tuple[str, str]]:
         return []
 
 
-def persons_for(connection: Connection, wanted: Set[int], newest: datetime) -> dict[int, int]:
-    if wanted - set(connection.members.values_list("canvas_id", flat=True)):
-        update_members(connection, newest)
+def persons_for(connection: Connection, active: Mapping[int, datetime]) -> dict[int, int]:
+    """The test student stays unknown, and so causes one fetch for each attempt."""
+    if unknown := active.keys() - set(connection.members.values_list("canvas_id", flat=True)):
+        update_members(connection, max(active[user] for user in unknown))
     return dict(connection.members.values_list("canvas_id", "person"))
 
 
 def update_members(connection: Connection, since: datetime) -> None:
-    """Reads the class list and its sections, unless that was done lately or after `since`."""
-    if connection.listed_at is None or connection.listed_at < min(since, timezone.now() - LIST_LIFE):
-        _save(connection, _fetch(connection))
+    """Reads the class list and its sections, unless that was done after `since`."""
+    if connection.listed_at is None or connection.listed_at < since:
+        asked_at = timezone.now()
+        _save(connection, _fetch(connection), asked_at)
 
 
 def _fetch(connection: Connection) -> dict[int, Claims]:
@@ -72,7 +72,7 @@ def _is_a_real_student(roles: object) -> bool:
 
 
 @transaction.atomic
-def _save(connection: Connection, listed: dict[int, Claims]) -> None:
+def _save(connection: Connection, listed: dict[int, Claims], asked_at: datetime) -> None:
     subjects = {member.text("user_id")[:255]: user for user, member in listed.items()}
     saved = set_students(connection.course, listed.values()).values_list("pk", "subject")
     Member.objects.bulk_create(
@@ -82,5 +82,5 @@ def _save(connection: Connection, listed: dict[int, Claims]) -> None:
     fields = {pk: Claims(listed[subjects[subject]].raw["message"][0]) for pk, subject in saved}
     set_groups(connection.course, {pk: sections_in(said) for pk, said in fields.items()})
     name_groups(connection.course, dict(pair for said in fields.values() for pair in _named_sections(said)))
-    connection.listed_at = timezone.now()
+    connection.listed_at = asked_at
     connection.save(update_fields=["listed_at"])

@@ -1,7 +1,7 @@
 """Canvas has two quiz engines. Each one's API is put into the same few words here."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -70,8 +70,8 @@ class QuizApi(QuizSource):
         """Fails now, and not during the exam, if the quiz's attempts cannot be read."""
         next(self._submissions(found), None)
 
-    def persons(self, wanted: Set[int], newest: datetime) -> dict[int, int]:
-        return persons_for(self.client.connection, wanted, newest)
+    def persons(self, active: Mapping[int, datetime]) -> dict[int, int]:
+        return persons_for(self.client.connection, active)
 
     @staticmethod
     def student_path(quiz: Quiz) -> str:

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from datetime import timedelta
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -30,6 +31,7 @@ from proctoring.people.visitors import Right, visitor_of
 from proctoring.web.pages import course_for, exam_for, person_of, with_policy
 
 PENDING = "canvas_authorising"
+SECTIONS_LIFE = timedelta(minutes=10)
 PATIENCE_SECONDS = 25
 """For switching many quizzes, each of which takes several requests. A proxy often gives up at 60."""
 
@@ -40,7 +42,7 @@ def quizzes(request: HttpRequest, course_id: int) -> HttpResponse:
     connection, limit = _connection(request, Right.SEE_RESULTS, course_id), visitor_of(request).limits.get(course_id)
     if limit and limit.groups:
         try:
-            update_members(connection, timezone.now())
+            update_members(connection, timezone.now() - SECTIONS_LIFE)
         except CanvasError as error:
             messages.warning(request, error.failure.label)
     return _page(request, "lti/canvas/quizzes.html", connection)

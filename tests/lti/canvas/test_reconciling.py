@@ -340,6 +340,16 @@ def test_the_test_student_is_left_out_and_counted(school, teacher, proctor):
     assert sum("names_and_roles" in request for request in school.canvas.requests) == 1
 
 
+def test_a_student_who_joined_just_after_the_class_list_was_read_is_not_left_out(school, proctor, student):
+    quiz = proctor("classic")
+    quiz.add_attempt(student, at(10), at(11))
+    assert len(compared(quiz)) == 1
+    Connection.objects.update(listed_at=timezone.now() - timedelta(minutes=2))
+    quiz.add_attempt(school.canvas.enrol(quiz.course), timezone.now() - timedelta(minutes=1), timezone.now())
+    assert len(compared(quiz)) == 2
+    assert row_of(quiz).strangers == 0
+
+
 def test_an_erased_attempt_does_not_come_back_with_a_new_quiz_s_next_report(proctor, student):
     quiz = proctor("new")
     quiz.add_attempt(student, at(-3000), at(-2990))
