@@ -69,7 +69,7 @@ def test_an_exam_that_waits_for_staff_from_the_reminder_to_the_report(server, ne
     swapper.get_in(quiz)
     blocked.open_quiz(quiz)
     press(blocked.tool, "Yes, start the camera")
-    expect(blocked.tool.get_by_role("heading", name="Staff have been alerted")).to_be_in_viewport()
+    expect(blocked.tool.get_by_role("heading", name="You are waiting for staff")).to_be_in_viewport()
     expect(blocked.tool.get_by_text("no time limit is running")).to_be_visible()
     expect(blocked.tool.get_by_role("button", name="Go on")).to_have_count(0)
     press(blocked.tool, "Ask for help")

@@ -24,7 +24,7 @@ def quiz(new_quiz, sameface, admin):
 
 def waits(student, quiz, pressing=None):
     """`pressing` is the action of a button that leads on in other exams, and is hidden here."""
-    expect(student.tool.get_by_role("heading", name="Staff have been alerted")).to_be_visible()
+    expect(student.tool.get_by_role("heading", name="You are waiting for staff")).to_be_visible()
     expect(student.tool.get_by_role("button", name="Go on")).to_have_count(0)
     shot(student.page, "moodle-wait")
     if pressing:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from proctoring.attempts.models import Basis, Exam
@@ -180,3 +181,10 @@ def test_an_email_that_the_server_refused_is_sent_again(sitter, settings, monkey
     assert alerts.exams_to_alert().get() == sitter.exam
     Exam.objects.update(waits_for_staff=False)
     assert not alerts.exams_to_alert()
+
+
+def test_the_page_claims_no_alert_which_there_may_be_nobody_to_get(sitter):
+    sitter.opens().answers(False)
+    alerts.alert_staff()
+    page = render_to_string("student/sit.html", {"attempt": sitter.attempt, "person": sitter.person, "page": {}})
+    assert ("alerted" in page, "You are waiting for staff" in page, "If nobody comes" in page) == (False, True, True)
