@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -48,41 +48,43 @@ def mail_digests() -> None:
     """Unchecked attempts are the officers', or the instructors' in a course that has no officer to write to."""
     unchecked = Attempt.objects.filter(IN_TRAY[Tray.UNCHECKED])
     unattended = set(unchecked.values_list("exam__course", flat=True))
-    for officer in Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform"):
-        if can_mail(officer.email):
-            unattended -= set(access.courses(Visitor(officer), Right.DECIDE).values_list("pk", flat=True))
-            with officer.reader(STAFF).reading():
-                _mail_officer(officer)
-    for person, rights in access.staff_of(Course.objects.filter(pk__in=unattended)):
-        if can_mail(person.email) and _last_digest(person) < timezone.now() - BETWEEN_DIGESTS:
-            theirs = access.attempts_to_review(rights, Right.CHANGE_SETTINGS).filter(exam__course__in=unattended)
-            exams = (theirs & unchecked).values_list("exam__course__title", "exam__title").annotate(Count("pk"))
-            if exams:
-                with person.reader(STAFF).reading():
-                    subject = _("Students to confirm in %s") % person.platform
-                    _send_digest(person, subject, "unchecked", exams=sorted(exams))
+    granted = Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform")
+    officers = [officer for officer in granted if can_mail(officer.email)]
+    for officer in officers:
+        unattended -= set(access.courses(Visitor(officer), Right.DECIDE).values_list("pk", flat=True))
+    to_confirm = {
+        person: access.attempts_to_review(rights, Right.CHANGE_SETTINGS).filter(exam__course__in=unattended) & unchecked
+        for person, rights in access.staff_of(Course.objects.filter(pk__in=unattended))
+        if can_mail(person.email)
+    }
+    for person, theirs in (dict.fromkeys(officers, Attempt.objects.none()) | to_confirm).items():
+        with person.reader(STAFF).reading():
+            _mail_digest(person, theirs)
 
 
-def _mail_officer(officer: Person) -> None:
-    if (last := _last_digest(officer)) > timezone.now() - BETWEEN_DIGESTS:
+def _mail_digest(person: Person, to_confirm: QuerySet[Attempt]) -> None:
+    """One for all that they are: an officer of some courses may teach others."""
+    now, last = timezone.now(), _last_digest(person)
+    if last > now - BETWEEN_DIGESTS:
         return
-    theirs = access.attempts_to_review(Visitor(officer), Right.DECIDE).filter(free_for(officer))
+    theirs = access.attempts_to_review(Visitor(person), Right.DECIDE).filter(free_for(person))
     dated = theirs.alias(since=Coalesce("case__replied_at", "case__changed_at", "ended_at", "created_at"))
     new, total = count_trays(dated.filter(since__gt=last)), count_trays(theirs)
+    exams = sorted(to_confirm.values_list("exam__course__title", "exam__title").annotate(Count("pk")))
     if new[Tray.WAITING] or new[Tray.INCOMPLETE]:
-        _send_digest(officer, _("New attempts to review in %s") % officer.platform, "digest", new=new, total=total)
+        subject = _("New attempts to review in %s")
     elif total[Tray.UNCHECKED]:
-        _send_digest(officer, _("Unchecked attempts in %s") % officer.platform, "digest", new=new, total=total)
+        subject = _("Unchecked attempts in %s")
+    elif exams:
+        subject = _("Students to confirm in %s")
+    else:
+        return
+    if _send(person, subject % person.platform, "digest", new=new, total=total, exams=exams):
+        Digest.objects.update_or_create(person=person, defaults={"sent_at": now})
 
 
 def _last_digest(person: Person) -> datetime:
     return Digest.objects.filter(person=person).values_list("sent_at", flat=True).first() or NEVER
-
-
-def _send_digest(person: Person, subject: str, template: str, **context: Any) -> None:
-    now = timezone.now()
-    if _send(person, subject, template, **context):
-        Digest.objects.update_or_create(person=person, defaults={"sent_at": now})
 
 
 def _send(person: Person, subject: str, template: str, **context: Any) -> bool:

@@ -13,7 +13,7 @@ from proctoring.review.models import Case, Digest
 from proctoring.review.tasks import send_digests
 from proctoring.workflows.roster import note_staff
 from proctoring.workflows.vouching import confirm_sittings
-from tests.kit.rows import a_person, an_attempt
+from tests.kit.rows import a_course, a_person, an_attempt, an_exam
 
 
 @pytest.fixture
@@ -75,3 +75,14 @@ def test_a_flag_takes_no_attempt_off_the_list_or_out_of_the_digest(office, next_
     office.another_officer(email="officer@example.org")
     for _ in range(2):
         assert [digest.to for digest in next_day()] == [["officer@example.org"]]
+
+
+def test_an_officer_who_also_teaches_gets_one_mail_about_both(office, next_day):
+    taught = an_exam(a_course(office.course.platform, title="Zoology"))
+    both = a_person(taught.course, Role.INSTRUCTOR, email="both@example.org")
+    both.grants.create(kind="officer", course=office.course)
+    for exam in (office.exam, taught, taught):
+        an_attempt(exam, basis=Basis.DECLINED)
+    for _ in range(2):
+        [digest] = next_day()
+        assert ("Unchecked: 1" in digest.body, "Zoology, A quiz: 2" in digest.body) == (True, True)
