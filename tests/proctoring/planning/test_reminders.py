@@ -13,7 +13,9 @@ from proctoring.planning import reminders
 from proctoring.planning.models import Reminder
 from proctoring.planning.readiness import note_practice
 from proctoring.planning.tasks import send_reminders
-from proctoring.workflows.roster import note_role
+from proctoring.privacy.models import Request
+from proctoring.workflows import erasure
+from proctoring.workflows.roster import note_person, note_role
 from tests.kit.rows import a_course, an_attempt, an_exam
 from tests.stored_data.lives import days_later
 
@@ -179,3 +181,14 @@ def test_the_email_says_when_and_how_in_the_students_own_lms(office, sent, mailo
     assert [
         words for words in (way, "Q&A <1>", "JST", "not enrolled", "help@example.org") if words not in message.body
     ] == []
+
+
+def test_an_erasure_forgets_a_reminder_so_a_student_who_is_listed_again_can_get_another(office, sent):
+    student = office.student("new")
+    office.remind()
+    assert sent() == ["new"]
+    erasure.ask(student, Request.Kind.ERASURE, student)
+    assert not Reminder.objects.exists()
+    note_role(office.course, note_person(office.platform, student.subject, "new", student.email), Role.STUDENT)
+    assert "unless their data is erased" in office.remind().text
+    assert sent() == ["new", "new"]
