@@ -41,7 +41,7 @@ def moment_after(at: datetime, known: datetime | None) -> str:
     return clock(at, "medium") if known and timezone.localdate(at) == timezone.localdate(known) else moment(at)
 
 
-def zone(at: datetime | None = None) -> str:
+def zone(at: datetime) -> str:
     """Its short name then. Many have only an offset."""
     name = timezone.localtime(at).tzname() or ""
     if name.isalpha():

@@ -10,12 +10,12 @@ from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from proctoring import access
 from proctoring.attempts.models import Attempt, Cause, Incident, SecondLook, Sitting
-from proctoring.languages import times
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right
 from proctoring.recognition.judging.verdicts import IncidentKind
@@ -86,9 +86,8 @@ def many(request: HttpRequest) -> HttpResponse:
 
 
 def _moment(name: str, label: str, condition: Callable[[datetime], Q]) -> lists.Control:
-    field = forms.DateTimeField(
-        label=f"{label} ({times.zone()})", widget=forms.DateTimeInput({"type": "datetime-local"})
-    )
+    zone = timezone.get_current_timezone_name()  # its short name changes with the date that is typed
+    field = forms.DateTimeField(label=f"{label} ({zone})", widget=forms.DateTimeInput({"type": "datetime-local"}))
     return lists.where(name, field, condition)
 
 

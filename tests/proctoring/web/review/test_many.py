@@ -103,3 +103,13 @@ def test_a_connection_that_was_lost_with_a_second_look_owed_is_not_ticked(office
     page = office.officer.get(URL)
     assert [boxes(page)[value_of(office, it)] for it in cut_off] == [False, True, True]
     assert page.text.count(str(Cause.DOUBT_OPEN.label)) == 1
+
+
+def test_the_hours_name_a_zone_that_holds_on_both_sides_of_a_change_of_the_clocks(office, cut_off, settings):
+    settings.TIME_ZONE = "Europe/London"
+    for attempt, at in zip(cut_off, ["2026-07-01T11:00Z", "2026-07-01T12:00Z", "2026-12-01T12:00Z"], strict=True):
+        Attempt.objects.filter(pk=attempt.pk).update(created_at=at, ended_at=at)
+    for day, attempt in [("2026-07-01", cut_off[0]), ("2026-12-01", cut_off[2])]:
+        page = office.officer.get(URL, {"since": f"{day}T11:45", "until": f"{day}T12:15"})
+        assert [row.attempt for row in page.context["rows"]] == [attempt]
+        assert "Sat after (Europe/London)" in page.text
