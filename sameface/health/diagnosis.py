@@ -31,7 +31,6 @@ from sameface.health.logs import scrub
 from sameface.health.tasks import echo, redis_client, seconds_ahead_of
 from sameface.startup import is_migrated
 
-QUEUES = ("frames", "checks", "jobs")
 WORKER_SECONDS = 5
 SPOOL_TIME = timedelta(minutes=10)
 CLOCK_SECONDS = 2
@@ -158,13 +157,14 @@ def _clock() -> str:
 
 
 def _workers() -> Iterator[Diagnosis]:
-    """All queues are asked before any is awaited, so that three silent ones take no longer than one."""
-    replies = {queue: f"sameface:echo:{secrets.token_hex(8)}" for queue in QUEUES}
+    """All queues are asked before any is awaited, so that many silent ones take no longer than one."""
+    started_as = {"frames": "frames", "checks": "checks"} | dict.fromkeys(settings.SAMEFACE_JOB_QUEUES, "jobs")
+    replies = {queue: f"sameface:echo:{secrets.token_hex(8)}" for queue in started_as}
     for queue, reply in replies.items():
         echo.apply_async((reply, seal(b"")), queue=queue, expires=WORKER_SECONDS + CLOCK_LEEWAY_SECONDS)
     deadline = time.monotonic() + WORKER_SECONDS
     for queue, reply in replies.items():
-        remedy = _("Unless it is busy, start one: `sameface work --queues %(queue)s`.") % {"queue": queue}
+        remedy = _("Unless it is busy, start one: `sameface work --queues %(queue)s`.") % {"queue": started_as[queue]}
         yield _try(_("Worker for %(queue)s") % {"queue": queue}, partial(_worker, reply, deadline), remedy)
 
 

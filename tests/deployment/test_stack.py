@@ -118,7 +118,7 @@ def test_an_administrators_first_run(stack, new_page):
     eventually(lambda: metrics(stack)["sameface_job_overdue"] == 0)
     doctor = stack.command("doctor")
     assert doctor.returncode == 0, doctor.stdout
-    assert len(re.findall("^ok +(Worker|Platform|Public address|Storage|Clock)", doctor.stdout, re.MULTILINE)) == 7
+    assert len(re.findall("^ok +(Worker|Platform|Public address|Storage|Clock)", doctor.stdout, re.MULTILINE)) == 13
 
     page = new_page(PHONE, ignore_https_errors=True)
     page.goto(f"{stack.url}/manage/")
@@ -138,7 +138,8 @@ def test_doctor_names_each_fault_with_its_remedy(stack):
     assert doctor.returncode == 1
     assert "S3 bucket" in remedies.pop("Storage")
     assert "add 127.0.0.1 to SAMEFACE_PRIVATE_HOSTS" in remedies.pop("Platform Practice LMS")
-    assert "sameface work --queues jobs" in remedies.pop("Worker for jobs")
+    for queue in ("jobs", "sweep", "canvas", "fetches", "mail", "cards", "files"):
+        assert "sameface work --queues jobs" in remedies.pop(f"Worker for {queue}")
     assert remedies.keys() == {"Worker for frames", "Worker for checks"}
 
 
