@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 LONGEST_LIFE_SECONDS = 300
 TRANSIT_SECONDS = 2
-ABOUT_RUNNING_ATTEMPTS = {"switched", "scheduled", "opened", "deleted", "reset"}
+ABOUT_RUNNING_ATTEMPTS = {"switched", "scheduled", "opened", "site_opened", "deleted", "reset"}
 """These act on an exam or on its attempts that have not ended, and so must not overtake a report that waits."""
 
 
@@ -55,11 +55,14 @@ def take_report(token: str, in_a_rush: bool = False) -> dict[str, Any]:
     if not (in_a_rush and registration.last_report_at and now - registration.last_report_at < timedelta(minutes=1)):
         Registration.objects.filter(pk=registration.pk).update(last_report_at=now)
     event, waiting = claims.text("event"), WaitingReport.objects.filter(registration=registration)
+    # A gate that is put back holds at once, and again in its turn, in case a report that waits lifts it.
+    shuts = event in {"opened", "site_opened"} and not claims.text("open_until")
     # The outage switch touches every running attempt, which may take longer than the platform waits.
-    slow = event == "site_opened" or (in_a_rush and event in {"started", "ended"})
+    slow = (event == "site_opened" and not shuts) or (in_a_rush and event in {"started", "ended"})
     if slow or (event in ABOUT_RUNNING_ATTEMPTS and waiting.exists()):
         WaitingReport.objects.create(registration=registration, claims=json.dumps(claims.raw).encode(), received_at=now)
-        return {}
+        if not shuts:
+            return {}
     return _act(_Report(registration, claims, now))
 
 

@@ -69,7 +69,8 @@ def open_to_all(exam: Exam, at: datetime, until: datetime | None, by: Person | N
         gettext_lazy("Open to everyone"), exam.open_until is not None and exam.open_until > at, until is not None
     )
     Exam.objects.filter(pk=exam.pk).update(open_until=until)
-    record(by, Action.CHANGED_SETTINGS, exam, platform=exam.course.platform, changes=[change])
+    if change.old or change.new:
+        record(by, Action.CHANGED_SETTINGS, exam, platform=exam.course.platform, changes=[change])
     if until:
         excuse_running(exam.attempts.all(), at, opened_to_all=True)
 
@@ -83,7 +84,8 @@ def open_site(platform: Platform, at: datetime, until: datetime | None, by: Pers
     was = Platform.objects.get(pk=platform.pk).open_until
     change = Change(gettext_lazy("Outage switch on until"), was if was and was > at else None, until)
     Platform.objects.filter(pk=platform.pk).update(open_until=until)
-    record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=[change])
+    if change.old or change.new:
+        record(by, Action.CHANGED_SETTINGS, platform, platform=platform, changes=[change])
 
 
 def excuse_running(attempts: QuerySet[Attempt], at: datetime, **facts: bool) -> None:

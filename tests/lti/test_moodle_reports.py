@@ -16,9 +16,10 @@ from proctoring.attempts.accommodations.models import WaitingAccommodation
 from proctoring.attempts.models import Attempt, Cause, Exam, Result
 from proctoring.attempts.timeline import moment_of
 from proctoring.audit.models import Action, Entry
-from proctoring.people.models import Role, StaffAccess
+from proctoring.people.models import Platform, Role, StaffAccess
 from tests.kit.platform import INSTRUCTOR, SigningPlatform
 from tests.kit.rows import a_person, signed_in
+from tests.stored_data.lives import days_later
 
 pytestmark = pytest.mark.django_db
 DAY = 86400
@@ -183,6 +184,31 @@ def test_the_outage_switch_is_logged_shown_to_staff_and_blames_no_instructor(lms
     lms.report("site_opened")
     act_on_waiting_reports()
     assert "The outage switch is on until" not in client.get(url).text
+
+
+@pytest.mark.parametrize(("event", "opened"), [("site_opened", Platform), ("opened", Exam)])
+@pytest.mark.parametrize("in_a_rush", [False, True])
+def test_a_gate_that_is_put_back_early_holds_before_any_worker_has_run(lms, event, opened, in_a_rush):
+    lms.report(event, open_until=ago(-600))
+    act_on_waiting_reports()
+    assert opened.objects.get().is_open_to_all
+    if in_a_rush:
+        lms.report("started", ahead=100)
+    lms.report(event)
+    assert not opened.objects.get().is_open_to_all
+    act_on_waiting_reports()
+    assert Entry.objects.filter(action=Action.CHANGED_SETTINGS).count() == 2
+
+
+def test_the_outage_switch_expires_with_no_report_and_its_end_is_not_undone_by_a_start_that_waited(lms):
+    lms.report("site_opened", open_until=ago(-600))
+    act_on_waiting_reports()
+    with days_later(0.01):
+        assert not Platform.objects.get().is_open_to_all
+    lms.report("site_opened", open_until=ago(-900))
+    lms.report("site_opened")
+    act_on_waiting_reports()
+    assert not Platform.objects.get().is_open_to_all
 
 
 def test_an_officer_comes_in_from_outside_any_course(lms, client):
