@@ -1,6 +1,6 @@
 """Carries a verified launch from a frame to a window of its own, which shares no cookie with the frame.
 
-The ticket is the launch's claims, sealed, in a form: never in a URL or the database. A `Login` makes it serve once.
+The ticket is the launch's claims, sealed, in a form: never in a URL or the database. A `Login` makes it sign in once.
 """
 
 import json

@@ -1,5 +1,5 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
@@ -15,6 +15,7 @@ from lti.platform_storage import StateElsewhere, fetching_page
 from lti.proctoring_services import needs_no_cookie
 from lti.reports import take_report
 from lti.signing import key_set
+from proctoring.vault.tokens import digest_of
 from proctoring.web.pages import with_policy
 
 RUSH_REQUESTS = 20
@@ -50,10 +51,17 @@ def launch(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 @require_POST
 def window(request: HttpRequest) -> HttpResponse:
+    """A browser that has used this ticket is signed in already, and is only shown the way again."""
+    digest = digest_of(request.POST.get("ticket", ""))
+    if url := request.session.get("handed_over", {}).get(digest):
+        return redirect(url)
     try:
-        return _land(request, *take_over(request))
+        response = _land(request, *take_over(request))
     except Refused as refusal:
         return _refusal_page(request, refusal)
+    if "Location" in response:
+        request.session["handed_over"] = {digest: response["Location"]}
+    return response
 
 
 @require_GET

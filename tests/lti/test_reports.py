@@ -2,6 +2,7 @@ import time
 
 import jwt
 import pytest
+from django.test import Client
 from django.urls import reverse
 
 from lti import claims as names
@@ -148,3 +149,17 @@ def test_a_bad_report_is_refused_with_its_cause(lms, change):
     response = lms.report("started", change)
     assert (response.status_code, list(response.json())) == (400, ["error"])
     assert not Attempt.objects.exclude(started_at=None).exists()
+
+
+def test_the_end_pages_button_opens_the_record_again_but_only_in_the_browser_that_used_it(lms, sitting, settings):
+    shell = {"origin": lms.origin, "session": "login-1", "browser": "one"}
+    page = lms.launch(Client(), lms.proctoring() | {names.MESSAGE_TYPE: "LtiEndAssessment", names.SHELL: shell})
+
+    def press(browser):
+        form = {"ticket": page.context["ticket"]}
+        return browser.post(reverse("lti:window"), form, headers={"Origin": settings.SAMEFACE_URL}).get("Location")
+
+    browser, record = Client(), reverse("student:attempt", args=[sitting.attempt_id])
+    assert [press(browser), press(browser), press(Client())] == [record, record, None]
+    lms.launch(browser, {"sub": "student-2"})
+    assert press(browser) is None
