@@ -1,13 +1,17 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from lti.adapters.canvas import AUTH_PATH, CODE, HOSTED, KEYS_PATH, TOKEN_PATH
 from lti.canvas.models import Site, Token
 from lti.models import Registration, origin_of
-from lti.registration.records import save_registration
+from lti.registration.records import log_registering, save_registration
+from proctoring.audit.changes import Change, changes_in
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
 from proctoring.people.models import Platform
 from proctoring.web.forms import validate_address
 
@@ -54,7 +58,8 @@ class LtiKeyForm(forms.Form):
             if at_odds and self.cleaned_data.get("url", "").endswith(f".{hosting}.instructure.com"):
                 self.add_error("hosting", _("This address belongs to the %(name)s environment.") % {"name": hosting})
 
-    def save(self) -> Platform:
+    @transaction.atomic
+    def save(self, by: User | None = None) -> Platform:
         given = self.cleaned_data
         issuer, host = HOSTED.get(given["hosting"]) or (given["issuer"] or HOSTED["production"][0], given["url"])
         urls = {"auth_url": host + AUTH_PATH, "key_set_url": host + KEYS_PATH, "token_url": host + TOKEN_PATH}
@@ -62,7 +67,8 @@ class LtiKeyForm(forms.Form):
         # A site that makes a new key keeps its enrolments.
         known = Platform.objects.filter(canvas__url=given["url"]).first()
         name = given["url"].partition("://")[2]
-        return save_registration(registration, [], name, known, given["url"]).platform
+        log_registering(by, save_registration(registration, [], name, known, given["url"]), _("By hand"))
+        return registration.platform
 
 
 class ApiKeyForm(forms.Form):
@@ -98,8 +104,12 @@ class ApiKeyForm(forms.Form):
         return client_id
 
     @transaction.atomic
-    def save(self) -> None:
-        given = dict(self.cleaned_data)
+    def save(self, by: User | None = None) -> None:
+        given, changes = dict(self.cleaned_data), changes_in(self, but="secret")
+        if not self.site or bytes(self.site.secret) != given["secret"].encode():
+            changes.append(Change(self["secret"].label, self.site and _("a secret"), _("a new secret")))
+        if changes:
+            record(by, Action.CHANGED_SETTINGS, self.platform, platform=self.platform, changes=changes)
         self.platform.origins = sorted({given["url"], *given.pop("aliases")})
         self.platform.save(update_fields=["origins"])
         if self.site and (self.site.url, self.site.client_id) != (given["url"], given["client_id"]):

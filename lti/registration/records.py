@@ -2,12 +2,17 @@
 
 from collections.abc import Collection, Iterable
 
+from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
 from lti.adapters.standard import adapter_of
 from lti.claims import Refused
 from lti.models import Registration
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
+from proctoring.languages.lazily import lazily
 from proctoring.people.models import Platform
 
 
@@ -36,6 +41,11 @@ def save_registration(
     platform.origins = sorted({*platform.origins, *adapter.origins(registration, site_url)})
     platform.save(update_fields=["origins"])
     return registration
+
+
+def log_registering(account: User | None, registration: Registration, how: Promise) -> None:
+    detail = lazily(lambda: f"{how}: {registration.issuer}")
+    record(account, Action.REGISTERED, registration, platform=registration.platform, detail=detail)
 
 
 @transaction.atomic

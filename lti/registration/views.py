@@ -1,9 +1,7 @@
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
@@ -13,12 +11,12 @@ from lti.claims import Refused
 from lti.models import Registration
 from lti.registration import dynamic, invitations
 from lti.registration.forms import ChangeForm, ManualForm
+from lti.registration.records import log_registering
 from lti.registration.removal import delete_platform, records_on
 from lti.registration.status import steps_of
 from proctoring.audit.changes import Change, changes_in
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
-from proctoring.languages.lazily import lazily
 from proctoring.people.models import Platform
 from proctoring.web.pages import account_of, administrator_required, with_policy
 
@@ -58,7 +56,7 @@ def manual(request: HttpRequest, platform_id: int | None = None) -> HttpResponse
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            _log_registering(account_of(request), registration, gettext_lazy("By hand"))
+            log_registering(account_of(request), registration, gettext_lazy("By hand"))
             return redirect("registration:status", registration.platform_id)
     ours = {name: our_url(f"lti:{name}") for name in ("launch", "login", "keys", "reports")}
     return render(request, "lti/registration/manual.html", {"form": form, "ours": ours})
@@ -117,15 +115,10 @@ def register(request: HttpRequest, secret: str) -> HttpResponse:
     except Refused as refusal:
         page = render(request, "lti/registration/outcome.html", {"cause": str(refusal)}, status=400)
     else:
-        _log_registering(None, registration, gettext_lazy("By a registration URL"))
+        log_registering(None, registration, gettext_lazy("By a registration URL"))
         page = render(request, "lti/registration/outcome.html", {"platform": registration.platform})
     response: HttpResponse = with_policy(page, frame_ancestors="*")
     return response
-
-
-def _log_registering(account: User | None, registration: Registration, how: Promise) -> None:
-    detail = lazily(lambda: f"{how}: {registration.issuer}")
-    record(account, Action.REGISTERED, registration, platform=registration.platform, detail=detail)
 
 
 def _platform_if_named(platform_id: int | None) -> Platform | None:

@@ -29,9 +29,10 @@ def changes_to(row: Model, **new: object) -> list[Change]:
     return [Change(fields[name].verbose_name, getattr(row, name), new[name]) for name in differing]
 
 
-def changes_in(form: BaseForm) -> list[Change]:
-    """What a valid form changes, under its own labels. Not for a form that holds a secret or a person's name."""
-    return [Change(form[name].label, form[name].initial, form.cleaned_data[name]) for name in form.changed_data]
+def changes_in(form: BaseForm, but: str = "") -> list[Change]:
+    """What a valid form changes, under its own labels. `but` leaves out a field with a secret or a person's name."""
+    changed = [name for name in form.changed_data if name != but]
+    return [Change(form[name].label, form[name].initial, form.cleaned_data[name]) for name in changed]
 
 
 def _in_words(value: object) -> str:

@@ -13,7 +13,7 @@ from lti.canvas.models import Site
 from lti.canvas.quiz_apis import UNGRADED_SCOPE, NewQuizzes, scopes_of
 from lti.claims import Refused
 from proctoring.people.models import Platform
-from proctoring.web.pages import administrator_required
+from proctoring.web.pages import account_of, administrator_required
 
 _SITES = Platform.objects.filter(registrations__product=CODE).distinct().order_by("name")
 
@@ -28,7 +28,7 @@ def sites(request: HttpRequest) -> HttpResponse:
     form = LtiKeyForm(request.POST or None)
     if form.is_valid():
         try:
-            return redirect("canvas:api-key", form.save().pk)
+            return redirect("canvas:api-key", form.save(account_of(request)).pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))
     context = {
@@ -45,7 +45,7 @@ def api_key(request: HttpRequest, platform_id: int) -> HttpResponse:
     platform = get_object_or_404(_SITES, pk=platform_id)
     form = ApiKeyForm(request.POST or None, platform)
     if form.is_valid():
-        form.save()
+        form.save(account_of(request))
         messages.success(request, _("The API key is saved."))
         return redirect("registration:status", platform.pk)
     context = {

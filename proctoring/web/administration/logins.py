@@ -21,6 +21,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
+from proctoring.audit.changes import Change
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
 from proctoring.vault.models import Authenticator
 from proctoring.web.pages import message_page, with_policy
 
@@ -79,7 +82,9 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
         return redirect("administration:login")
     form = CodeForm(device, request.POST or None)
     if form.is_valid():
-        Authenticator.objects.filter(pk=device.pk).update(confirmed=True)
+        if Authenticator.objects.filter(pk=device.pk, confirmed=False).update(confirmed=True):
+            change = Change(gettext_lazy("Second factor"), False, True)
+            record(device.user, Action.CHANGED_SETTINGS, device.user, changes=[change])
         _sign_in(request, device)
         return redirect(awaited["next"] if _is_a_page_of_ours(awaited["next"]) else "home")
     context: dict[str, Any] = {"form": form}

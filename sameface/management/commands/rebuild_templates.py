@@ -2,8 +2,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 from tqdm import tqdm
 
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
 from proctoring.enrolment.engine import current_engine, current_weights
 from proctoring.enrolment.rebuilding import outdated, rebuild
 from proctoring.recognition.vision.weights import WeightsMissing
@@ -23,6 +27,9 @@ class Command(BaseCommand):
             if not rebuild(pk):
                 failed += 1
                 self.stderr.write(f"Must enrol again: {name!r} of {platform!r}")
+        if len(due) > failed:
+            detail = format_lazy(_("Templates were rebuilt for the {engine} engine"), engine=settings.SAMEFACE_ENGINE)
+            record(None, Action.CHANGED_SETTINGS, detail=detail)
         done = f"Rebuilt {len(due) - failed} enrolments for {settings.SAMEFACE_ENGINE}, weights {current_weights()}."
         if failed:
             raise CommandError(f"{done} For {failed} more, the portrait is missing or shows no one face.")

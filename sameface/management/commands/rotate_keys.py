@@ -2,8 +2,11 @@ from collections import Counter
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.utils.translation import gettext_lazy as _
 from tqdm import tqdm
 
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
 from proctoring.vault.keys import sealing_key_id
 from proctoring.vault.rotation import Turn, rotate
 from proctoring.vault.sealing import WrongKey
@@ -21,6 +24,8 @@ class Command(BaseCommand):
                     self.stderr.write(f"{turn.name.capitalize()}: {what}")
         except WrongKey as error:
             raise CommandError(error) from error
+        if turns[Turn.RESEALED]:
+            record(None, Action.CHANGED_SETTINGS, detail=_("Stored data was sealed under a new key"))
         done = f"Sealed {turns[Turn.RESEALED]} values and files under the key {sealing_key_id().decode()}."
         if turns[Turn.UNREADABLE]:
             raise CommandError(f"{done} No key opens {turns[Turn.UNREADABLE]} more, so keep the old keys.")

@@ -2,8 +2,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from django.utils.translation import gettext_lazy as _
 
 from lti.keys import OVERLAP, rotate_signing_key
+from proctoring.audit.log import record
+from proctoring.audit.models import Action
 
 
 class Command(BaseCommand):
@@ -15,4 +18,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, at_once: bool, **options: Any) -> str:
         key = rotate_signing_key(at_once)
+        detail = _("A new LTI signing key, and the old ones dropped") if at_once else _("A new LTI signing key")
+        record(None, Action.CHANGED_SETTINGS, detail=detail)
         return f"The key {key.kid} is published, and signs from {key.used_from:%Y-%m-%d %H:%M %Z}."

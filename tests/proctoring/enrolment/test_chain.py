@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from proctoring.attempts import references
 from proctoring.attempts.models import Basis, Result
+from proctoring.audit.models import Entry
 from proctoring.enrolment import rebuilding
 from proctoring.enrolment.engine import current_engine, current_weights
 from proctoring.enrolment.galleries import usable_enrolment
@@ -100,6 +101,7 @@ def test_a_store_moves_to_dlib_and_back_with_nobody_enrolling_again(sitter, firs
         change_to(engine)
         assert sitter.place().stage is Stage.CHECK
         assert (rebuilt()[:9], rebuilt()[:9]) == ("Rebuilt 1", "Rebuilt 0")
+        assert Entry.objects.filter(detail=f"Templates were rebuilt for the {engine} engine").count() == 1
         now = usable_enrolment(sitter.person)
         assert (now, now.status, now.engine, now.weights) == (first, Status.CONFIRMED, engine, current_weights())
         passed = check(first, STUDENT)

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from lti import keys as signing_keys
 from lti.models import SigningKey
+from proctoring.audit.models import Action, Entry
 from proctoring.enrolment.galleries import usable_enrolment
 from proctoring.enrolment.models import Enrolment
 from proctoring.vault import files
@@ -81,6 +82,8 @@ def test_a_rotation_can_be_interrupted_and_the_old_key_is_needed_until_it_ends(a
         verify_keys()
     settings.SAMEFACE_KEYS = [new, old]
     assert "Sealed 3 values" in command("rotate_keys")
+    assert "Sealed 0 values" in command("rotate_keys")
+    assert Entry.objects.get(action=Action.CHANGED_SETTINGS).detail == "Stored data was sealed under a new key"
 
     settings.SAMEFACE_KEYS = [new]
     verify_keys()
@@ -136,3 +139,4 @@ def test_a_leaked_signing_key_goes_at_once(db):
     old = signing_keys.tool_signer()
     command("rotate_signing_key", "--at-once")
     assert signing_keys.published_signers() == [signing_keys.tool_signer()] != [old]
+    assert Entry.objects.get().detail == "A new LTI signing key, and the old ones dropped"

@@ -9,6 +9,7 @@ from django.db import connection
 from django.http import HttpResponse
 from django.test import Client
 
+from proctoring.audit.models import Entry
 from proctoring.vault.models import Authenticator
 from proctoring.web.pages import administrator_required, is_administrator
 from tests.kit.administrator import PASSWORD, administrator_client, code_for
@@ -70,6 +71,15 @@ def test_the_key_is_shown_once_and_a_code_serves_once(client, account):
     assert "key" not in give_password(other).context
     assert "has been used" in other.post(CODE, {"code": code}).text
     assert not is_in(other)
+
+
+def test_setting_up_a_second_factor_is_logged_and_signing_in_with_it_is_not(client, account):
+    key, _ = first_sign_in(client)
+    Authenticator.objects.update(last_t=-1)
+    give_password(other := Client())
+    other.post(CODE, {"code": code_for(key)})
+    assert is_in(other)
+    assert Entry.objects.get(account=account).changes == [{"label": "Second factor", "old": "off", "new": "on"}]
 
 
 def test_wrong_codes_make_even_the_right_one_wait(client, account):
