@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from proctoring.attempts.models import Attempt, Basis, Cause, Incident, Result, SecondLook, Sitting
 from proctoring.attempts.models.incident_kinds import KINDS
 from proctoring.attempts.record import timeline_of
@@ -39,8 +41,13 @@ def derive_result(attempt: Attempt) -> None:
 
 def lock(attempt_id: UUID) -> Attempt:
     """Every change to an attempt or its sittings takes this lock first."""
-    rows = Attempt.objects.select_for_update(of=["self"], no_key=True)
-    return rows.select_related("person__platform", "exam", "enrolment").defer("enrolment__gallery").get(pk=attempt_id)
+    return locking().get(pk=attempt_id)
+
+
+def locking() -> QuerySet[Attempt]:
+    """In the one order in which several may be locked."""
+    rows = Attempt.objects.select_for_update(of=["self"], no_key=True).order_by("pk")
+    return rows.select_related("person__platform", "exam", "enrolment").defer("enrolment__gallery")
 
 
 def is_allowed(kind: str, allowances: Sequence[str]) -> bool:

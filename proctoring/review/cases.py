@@ -1,15 +1,17 @@
 """Every change to a case. Each takes the attempt's lock, so that it is ordered with other officers and with news."""
 
 import hashlib
+from collections.abc import Collection
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import Attempt, Cause, Incident, Result
-from proctoring.attempts.results import lock
+from proctoring.attempts.results import lock, locking
 from proctoring.audit.log import record
 from proctoring.audit.models import Action
 from proctoring.languages.lazily import lazily
@@ -78,7 +80,7 @@ def decisions_open_to(visitor: Visitor, attempt: Attempt) -> list[Decision.Kind]
         return []
     if case.state == CaseState.REFERRED:
         return [*([kind.REFERRED] if case.replied_at else []), kind.UPHELD, kind.DISMISSED, kind.CLEARED]
-    ever_referred = Decision.objects.filter(case=attempt.pk, kind=kind.REFERRED).exists()
+    ever_referred = case.revision and Decision.objects.filter(case=attempt.pk, kind=kind.REFERRED).exists()
     return [kind.CLEARED, kind.ASKED, kind.REFERRED, *([kind.UPHELD, kind.DISMISSED] if ever_referred else [])]
 
 
@@ -96,11 +98,13 @@ def why_decided_alone(attempt: Attempt, officer: Person | None) -> str:
     return _("A colleague has taken it.") if case.assignee_id and case.assignee != officer else ""
 
 
-@transaction.atomic
-def add_decision(
-    visitor: Visitor, attempt_id: UUID, kind: str, reason: str, version: str, in_bulk: bool = False
-) -> Decision:
-    attempt = lock(attempt_id)
+def lock_cases(attempt_ids: Collection[UUID]) -> QuerySet[Attempt]:
+    """With all that a decision looks at, which is read once the locks are held."""
+    return locking().filter(pk__in=attempt_ids).prefetch_related("case", "incidents", "exam__course")
+
+
+def add_decision(visitor: Visitor, attempt: Attempt, kind: str, reason: str, version: str, in_bulk: bool) -> Decision:
+    """For an attempt from `lock_cases`."""
     if version != version_of(attempt):
         raise Conflict(_("This case changed while you had it open. Read what is new, then decide again."))
     if kind not in decisions_open_to(visitor, attempt):

@@ -3,13 +3,17 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
 from proctoring.attempts.models import Attempt, Basis, Cause
 from proctoring.audit.models import Action, Entry
+from proctoring.people.visitors import Visitor
 from proctoring.review import cases
 from proctoring.review.models import Decision
+from proctoring.workflows import decisions
 from tests.kit.forms import forms_in
 from tests.kit.rows import START, an_attempt
 
@@ -113,3 +117,15 @@ def test_the_hours_name_a_zone_that_holds_on_both_sides_of_a_change_of_the_clock
         page = office.officer.get(URL, {"since": f"{day}T11:45", "until": f"{day}T12:15"})
         assert [row.attempt for row in page.context["rows"]] == [attempt]
         assert "Sat after (Europe/London)" in page.text
+
+
+def test_a_further_case_costs_only_the_rows_that_it_writes(office, cut_off, monkeypatch):
+    def queries(attempts):
+        versions = {attempt.pk: office.version(attempt) for attempt in attempts}
+        with CaptureQueriesContext(connection) as made:
+            assert decisions.decide_many(Visitor(office.officer.person), versions, "cleared", "Why") == len(attempts)
+        return len(made)
+
+    assert queries(cut_off[:2]) - queries(cut_off[2:]) == len(["case", "decision", "audit entry"])
+    monkeypatch.setattr(decisions, "AT_A_TIME", 2)
+    queries([an_attempt(office.exam, "m" * 20, ended_at=office.attempt.ended_at) for _ in range(3)])
