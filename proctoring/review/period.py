@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from statistics import median
 
-from django.db.models import Count, F, Min, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, QuerySet, Sum
 from django.db.models.functions import Coalesce, TruncDate
 from django.utils import timezone
 from django.utils.functional import Promise
@@ -116,13 +116,13 @@ def report_on(attempts: QuerySet[Attempt]) -> PeriodReport:
     waits = attempts.values("pk").annotate(waited=Sum("sittings__waited_seconds")).filter(waited__isnull=False)
     for exam, seconds in waits.values_list("exam", "waited"):
         by_exam[exam].waits.append(seconds)
-    decided = (
-        attempts.filter(case__decisions__kind__in=_RULINGS).values("pk").annotate(first=Min("case__decisions__at"))
-    )
-    ended = Coalesce("ended_at", "started_at", "created_at")
-    for exam, end, first, closed in decided.values_list("exam", ended, "first", "case__closed_at"):
+    ended = Coalesce("ended_at", Max("sittings__closed_at"), "started_at", "created_at")
+    decided = attempts.filter(case__decisions__kind__in=_RULINGS).values("pk")
+    timed = decided.annotate(end=ended, first=Min("case__decisions__at"))
+    for exam, end, first, closed, state in timed.values_list("exam", "end", "first", "case__closed_at", "case__state"):
         by_exam[exam].to_decision.append(max(0, (first - end).total_seconds()))
         by_exam[exam].to_closing += [max(0, (closed - end).total_seconds())] if closed else []
+        by_exam[exam].unreviewed -= state == CaseState.OPENED  # opened again, after a decision
 
     overall, courses = PeriodFigures(), dict[int, CourseFigures]()
     exams = Exam.objects.filter(pk__in=by_exam).select_related("course")

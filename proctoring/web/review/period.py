@@ -81,10 +81,10 @@ def period_file(request: HttpRequest, extension: str) -> HttpResponse:
     for each in report.courses:
         lines.append((["Course", str(each.course), None], each.figures))
         lines += [(["Exam", str(each.course), str(exam)], figures) for exam, figures in each.exams]
-    zone = timezone.get_current_timezone_name()
+    scope = [first, last, timezone.get_current_timezone_name(), listing.chosen.get("q")]
     with Reader().reading():
-        header = ["Level", "Course", "Exam", "From", "To", "Time zone", *_columns(report.overall)]
-        rows = [[*names, first, last, zone, *_columns(figures).values()] for names, figures in lines]
+        header = ["Level", "Course", "Exam", "From", "To", "Time zone", "Search", *_columns(report.overall)]
+        rows = [[*names, *scope, *_columns(figures).values()] for names, figures in lines]
     response = spreadsheet_response(f"Period report {first} {last}", extension, header, rows)
     detail = lazily(lambda: _("Period report from %(first)s to %(last)s") % {"first": first, "last": last})
     record(person_of(request), Action.EXPORTED, detail=detail)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from proctoring.attempts.models import Attempt, Basis
 from proctoring.audit.models import Action, Entry
+from proctoring.review.models import Decision
 from proctoring.review.period import histogram
 from tests.kit.rows import a_course, an_attempt, an_exam
 from tests.stored_data.lives import days_later, decide
@@ -119,3 +120,25 @@ def test_titles_stay_text(office):
 def test_a_histogram_puts_each_value_in_the_one_band_that_holds_it(values):
     bands = [(0, 5), (5, 20), (20, 99)]
     assert histogram(values, [5, 20]) == [sum(low <= it < high for it in values) for low, high in bands]
+
+
+def test_a_case_that_is_opened_again_after_a_decision_is_counted_once(office):
+    opened = an_attempt(office.exam)
+    for attempt, kind in [(office.attempt, "cleared"), (office.attempt, "opened"), (opened, "opened")]:
+        decide(office.officer.person, attempt, kind)
+    total = rows_of(workbook(office))[0]
+    assert (total["Attempts"], total["Reviewed"], total["Not yet reviewed"]) == (2, 1, 1)
+
+
+def test_with_no_end_reported_review_is_timed_from_when_the_student_left(office):
+    left = datetime.now(UTC) - timedelta(hours=2)
+    Attempt.objects.update(ended_at=None)
+    office.attempt.sittings.update(closed_at=left)
+    decide(office.officer.person, office.attempt, "cleared")
+    expected = (Decision.objects.get().at - left).total_seconds()
+    assert page(office).context["all"].to_decision == [expected]
+
+
+def test_the_page_and_the_file_say_when_a_search_has_narrowed_their_totals(office):
+    assert ["that match “quiz”" in page(office, q=q).text for q in ("quiz", "")] == [True, False]
+    assert [rows_of(workbook(office, q=q))[0]["Search"] for q in ("quiz", "")] == ["quiz", None]
