@@ -51,9 +51,10 @@ def test_a_network_that_blocks_sockets_is_named_and_there_is_a_way_on(new_page, 
     student.submit()
     expect(student.tool.get_by_text("Your answers were submitted.")).to_be_visible()
     shot(student.page, "ended")
-    with student.page.context.expect_page() as opened:
-        press(student.tool, "See what was recorded")
-    expect(opened.value.get_by_text("their network blocked")).to_be_visible()
+    for _ in range(2):
+        with student.page.context.expect_page() as opened:
+            press(student.tool, "See what was recorded")
+        expect(opened.value.get_by_text("their network blocked")).to_be_visible()
     press(student.tool, "Continue")
     student.page.wait_for_url("**/practice/course/")
     expect(instructor.row_of(student, quiz)).to_contain_text("their network blocked the camera's connection")
