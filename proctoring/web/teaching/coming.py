@@ -127,9 +127,10 @@ def readiness(request: HttpRequest, exam_id: int) -> HttpResponse:
 
 @require_POST
 def remind(request: HttpRequest) -> HttpResponse:
-    allowed = coming(visible(request, access.exams, Right.CHANGE_SETTINGS))
+    allowed = visible(request, access.exams, Right.CHANGE_SETTINGS)
     try:
-        exams = list(forms.ModelMultipleChoiceField(allowed).clean(request.POST.getlist("exam")))
+        # Some may have closed since the page was opened.
+        exams = list(coming(forms.ModelMultipleChoiceField(allowed).clean(request.POST.getlist("exam"))))
     except forms.ValidationError:
         raise Http404 from None
     if not settings.SAMEFACE_SENDS_EMAIL:
@@ -140,7 +141,8 @@ def remind(request: HttpRequest) -> HttpResponse:
         messages.success(request, words % {"count": count})
     else:
         messages.info(request, _("Nobody is left to remind."))
-    return redirect("teaching:readiness", exams[0].pk) if "alone" in request.POST else redirect("teaching:coming")
+    alone = exams and "alone" in request.POST
+    return redirect("teaching:readiness", exams[0].pk) if alone else redirect("teaching:coming")
 
 
 def _overview(request: HttpRequest, form: DaysAheadForm | None) -> HttpResponse:

@@ -192,3 +192,12 @@ def test_an_erasure_forgets_a_reminder_so_a_student_who_is_listed_again_can_get_
     note_role(office.course, note_person(office.platform, student.subject, "new", student.email), Role.STUDENT)
     assert "unless their data is erased" in office.remind().text
     assert sent() == ["new", "new"]
+
+
+def test_an_exam_that_closed_while_the_page_was_open_stops_no_other_reminder(office, sent):
+    office.student("new")
+    closed = office.exam_in(-1)
+    page = office.client.post(reverse("teaching:remind"), {"exam": closed.pk, "alone": ""}, follow=True)
+    assert "Nobody is left to remind." in page.text
+    assert "1 student will be reminded." in office.remind(closed, office.exam).text
+    assert (sent(), Reminder.objects.get().exam) == (["new"], office.exam)
