@@ -14,6 +14,7 @@ from proctoring.attempts.arrivals import session_for, socket_token
 from proctoring.people.visitors import visitor_in, visitor_of
 from proctoring.rooms import scans
 from proctoring.web.pages import message_page
+from proctoring.web.reading import keep_language
 from proctoring.web.student.sitting import camera_page
 
 HAND_OVER = "check-in"
@@ -40,9 +41,12 @@ def check_in(request: HttpRequest) -> HttpResponse:
 def hand_over(request: HttpRequest) -> HttpResponse:
     """A browser keeps the cookies of an LMS's frame apart from those of the tab that scanned, even for one site.
 
-    So the frame, which has the login, posts a token to a new tab, which has the scan. That signs nobody in.
+    So the frame, which has the login, posts a token to a new tab, which has the scan. That signs nobody in, so
+    the tab's language menu posts the token here again.
     """
     session = session_for(request.POST.get("token", ""), HAND_OVER)
+    if session is not None and "language" in request.POST:
+        keep_language(request, session)
     return _check_in_page(request, request.session if session is None else session)
 
 
@@ -55,7 +59,8 @@ def _check_in_page(request: HttpRequest, session: SessionBase) -> HttpResponse:
     if visitor.person is None or not scans.may_check_in(visitor, meeting):
         context = {"meeting": meeting, "way_in": scans.way_in(meeting.course), "minutes": scans.SCAN_SECONDS // 60}
         return render(request, "student/log_in.html", context)
-    if session is not request.session:
+    handed_over = "" if session is request.session else socket_token(session, HAND_OVER)
+    if handed_over:
         visitor.person.reader().activate()  # as the socket's prompts will be
     page = {"socket": scan.socket, "token": socket_token(session, scan.socket), "checkingIn": True}
-    return camera_page(request, visitor.person, page, meeting=meeting)
+    return camera_page(request, visitor.person, page, meeting=meeting, handed_over=handed_over)

@@ -1,5 +1,6 @@
 """Changing the language or the zone loses nobody their place, and a choice lasts through a way in."""
 
+import re
 import time
 
 import pytest
@@ -43,13 +44,20 @@ def test_a_quizs_page_can_be_reloaded_after_a_change_of_language():
     assert GLOBE in Client().post(*form).text
 
 
-def test_a_check_in_that_is_handed_to_a_new_tab_stays_in_the_students_language():
+def test_a_check_in_that_is_handed_to_a_new_tab_stays_in_the_students_language_until_they_change_it():
     meeting, tab = a_course().meetings.create(title="Lecture"), Client(headers={"Accept-Language": "en"})
     scans.keep_open(Meeting.objects.all())
     frame = signed_in(a_person(meeting.course, languages=["ar"]), meeting.course, Role.STUDENT)
     tab.get(reverse("student:scan", args=[meeting.pk, scans.code_at(meeting.pk, time.time())]))
     page = tab.post(reverse("student:hand-over"), {"token": frame.get(reverse("student:check-in")).context["token"]})
     assert (page["Content-Language"], page.context["wording"].language) == ("ar", "ar")
+
+    for chosen, read in [("de", "de"), ("", "ar")]:
+        assert f'name="language" value="{chosen}"' in page.text
+        url, token = re.search('<form id="language".*? action="(.*?)".*? name="token" value="(.*?)"', page.text).groups()
+        page = tab.post(url, {"token": token, "language": chosen})
+        assert (page.context["wording"].language, Person.objects.get().chosen_language) == (read, chosen)
+    assert "person" not in tab.session
 
 
 @pytest.mark.parametrize(("chosen", "of_lms", "read"), [("ar", ["fr"], "ar"), ("", ["fr"], "fr"), ("", [], "de")])
