@@ -89,7 +89,8 @@ def not_me(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
     session, arrival = by_token(request.POST.get("token", ""), attempt_id)
     if session is None or arrival is None:
         return _expired(request)
-    session.flush()
+    # The request's own copy, if it has one, or the page would still show their name and menu.
+    (request.session if request.session.session_key == session.session_key else session).flush()
     return signed_out(request)
 
 

@@ -28,17 +28,26 @@ def test_the_answer_to_a_form_offers_no_change_that_would_lose_it():
     assert (GLOBE in client.get(url).text, GLOBE in client.post(url).text) == (True, False)
 
 
-def test_a_quizs_page_can_be_reloaded_after_a_change_of_language():
+def at_a_quiz():
     exam = an_exam()
     attempt = an_attempt(exam, basis=None, started_at=None, ended_at=None)
     client = signed_in(attempt.person, exam.course, Role.STUDENT)
     session = client.session
     remember_arrival(session, attempt, "shell", "login", {"shell_origin": "https://lms.example.org"})
     session.save()
-    form = (
-        reverse("student:language", args=[attempt.pk]),
-        {"token": socket_token(session, attempt.pk), "language": "ar"},
-    )
+    return attempt, client, socket_token(session, attempt.pk)
+
+
+def test_somebody_who_is_someone_else_is_told_so_in_the_pages_language_and_under_no_name():
+    attempt, client, token = at_a_quiz()
+    Person.objects.update(chosen_language="de")
+    page = client.post(reverse("student:not-me", args=[attempt.pk]), {"token": token})
+    assert (page["Content-Language"], str(attempt.person) in page.text) == ("de", False)
+
+
+def test_a_quizs_page_can_be_reloaded_after_a_change_of_language():
+    attempt, client, token = at_a_quiz()
+    form = reverse("student:language", args=[attempt.pk]), {"token": token, "language": "ar"}
     page = client.post(*form, follow=True)
     assert (page.redirect_chain, page["Content-Language"]) == ([(reverse("student:sit", args=[attempt.pk]), 302)], "ar")
     assert GLOBE in Client().post(*form).text
@@ -54,7 +63,9 @@ def test_a_check_in_that_is_handed_to_a_new_tab_stays_in_the_students_language_u
 
     for chosen, read in [("de", "de"), ("", "ar")]:
         assert f'name="language" value="{chosen}"' in page.text
-        url, token = re.search('<form id="language".*? action="(.*?)".*? name="token" value="(.*?)"', page.text).groups()
+        url, token = re.search(
+            '<form id="language".*? action="(.*?)".*? name="token" value="(.*?)"', page.text
+        ).groups()
         page = tab.post(url, {"token": token, "language": chosen})
         assert (page.context["wording"].language, Person.objects.get().chosen_language) == (read, chosen)
     assert "person" not in tab.session
