@@ -26,6 +26,7 @@ from proctoring.web.forms import VersionedForm, validate_address
 from proctoring.web.teaching.forms import SettingsForm
 
 LOGO_SIZE = (320, 64)
+NEARLY_WHITE = 235
 
 
 class OriginsField(forms.CharField):
@@ -127,6 +128,10 @@ class LogoField(forms.FileField):
             logo = fit_inside(read_photo(upload.read(MAX_PHOTO_BYTES + 1)), *LOGO_SIZE)
         except BadImage as error:
             raise forms.ValidationError(gettext(str(error))) from error
+        if logo.min() > NEARLY_WHITE:
+            raise forms.ValidationError(
+                gettext("This logo would not show on white. Choose its dark or coloured version.")
+            )
         return f"data:image/jpeg;base64,{b64encode(encode_jpeg(logo, max(LOGO_SIZE), quality=92)).decode()}"
 
 

@@ -67,9 +67,10 @@ def test_a_lock_that_allows_more_reaches_a_running_attempt_and_no_ended_one(cour
     assert (running.allowances, ended.allowances) == (["breaks"], [])
 
 
-def a_logo():
-    file = io.BytesIO()
-    Image.new("RGBA", (2000, 500), (0, 0, 0, 0)).save(file, "PNG")
+def a_logo(colour="navy"):
+    file, logo = io.BytesIO(), Image.new("RGBA", (2000, 500), (0, 0, 0, 0))
+    logo.paste(colour, (1000, 100, 1900, 400))
+    logo.save(file, "PNG")
     return SimpleUploadedFile("logo.png", file.getvalue())
 
 
@@ -91,6 +92,7 @@ def test_the_logo_stays_until_it_is_removed_and_a_drawing_with_a_script_is_refus
     save(course, "look", institution="North")
     page = save(course, "look", institution="South", new_logo=SimpleUploadedFile("logo.svg", b"<svg><script/></svg>"))
     assert "is not a JPEG, PNG" in page.text
+    assert "would not show on white" in save(course, "look", new_logo=a_logo("white")).text
     stored = Branding.of(course.platform_id)
     assert (stored.institution, bool(stored.logo)) == ("North", True)
     save(course, "look", remove_logo="on")
