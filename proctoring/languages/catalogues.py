@@ -7,22 +7,25 @@ folder of the same shape corrects ours, and adds to it.
 import gettext
 import io
 import logging
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message, mofile, pofile
 from django.conf import settings
 from django.utils.translation import to_language, trans_real
 
-from proctoring.languages.placeholders import fault_in
+from proctoring.languages.placeholders import fault_in, with_names_isolated
 
 log = logging.getLogger(__name__)
 
 SHIPPED = Path(__file__).with_name("locale")
 STUDENT, STAFF = AUDIENCES = "student", "staff"
+_LINE = re.compile(r'|#.*|(msg[\w\[\]]+\s*)?".*"')
 
 
 class BadCatalogue(Exception):
@@ -45,13 +48,28 @@ def languages(audience: str) -> tuple[str, ...]:
     return settings.LANGUAGE_CODE, *sorted(found - {settings.LANGUAGE_CODE})
 
 
+class _Catalogue(Catalog):
+    def __setitem__(self, english: Any, message: Message) -> None:
+        """Babel would keep the first, and drop a correction that was added at the end."""
+        if english and self.get(english, message.context) is not None:
+            raise ValueError(f"line {message.lineno} repeats the msgid {english!r}. Keep one of the two.")
+        super().__setitem__(english, message)
+
+
 def read(file: Path) -> Catalog:
     try:
-        Locale.parse(file.parent.name)
-        text = io.StringIO(file.read_text("utf-8-sig"))
-        return pofile.read_po(text, file.parent.name, ignore_obsolete=True, abort_invalid=True)
+        lines = file.read_text("utf-8-sig").split("\n")
+        for number, line in enumerate(lines, 1):
+            if not _LINE.fullmatch(line.strip()):  # Babel would cut off whatever stands where a quote should
+                raise ValueError(f'line {number} must have its text between straight quotes, as in msgstr "text".')
+        catalogue = _Catalogue(Locale.parse(file.parent.name))
+        pofile.PoFileParser(catalogue, ignore_obsolete=True, abort_invalid=True).parse(lines)
+        gettext.c2py(catalogue.plural_expr)
     except (OSError, ValueError, UnknownLocaleError, pofile.PoFileError) as error:
-        raise BadCatalogue(f"{file} is not a UTF-8 .po file in a folder named for a language: {error}") from error
+        wanted = "a UTF-8 .po file in a folder named for a language, such as nl or pt_BR"
+        raise BadCatalogue(f"{file} is not {wanted}: {error}") from error
+    catalogue.charset = "utf-8"  # whatever its header says
+    return catalogue
 
 
 def verify_own_catalogues() -> None:
@@ -66,7 +84,7 @@ def verify_own_catalogues() -> None:
 def is_translated(message: Message | None) -> bool:
     if message is None or not message.id or message.fuzzy or not message.string:
         return False
-    return all(message.string)
+    return all(form.strip() for form in ([message.string] if isinstance(message.string, str) else message.string))
 
 
 @cache
@@ -88,10 +106,13 @@ def install(language: str, tag: str) -> None:
 def _compiled(file: Path) -> gettext.GNUTranslations:
     """A translation that would break its page is left out."""
     catalogue, compiled = read(file), io.BytesIO()
+    leftward = Locale.parse(file.parent.name).text_direction == "rtl"
     for message in [each for each in catalogue if each.id]:
         if fault := is_translated(message) and fault_in(message, catalogue.num_plurals):
             log.warning("%s: a translation is not used. %s", file, fault)
         if fault or not is_translated(message):
             catalogue.delete(message.id, message.context)
+        elif leftward:
+            message.string = with_names_isolated(message.string)
     mofile.write_mo(compiled, catalogue)
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

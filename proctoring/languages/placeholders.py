@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 from babel.messages import Message
 
 _NAMED = re.compile(r"%\(\w+\)[.\d]*[sdf]|\{\w+\}")
 _IN_ORDER = re.compile(r"%%|%[sd]?")
 _MARKUP = re.compile(r"</?\w[^<>]*>|[<>{}\"]")
+_TYPED = re.compile(r"%\((?:by|course|exam|number|person|platform|title)\)s")
 
 
 def fault_in(message: Message, plurals: int) -> str:
@@ -28,3 +30,10 @@ def fault_in(message: Message, plurals: int) -> str:
 def _rest(text: str) -> tuple[list[str], Counter[str]]:
     unnamed = _NAMED.sub("", text)
     return _IN_ORDER.findall(unnamed), Counter(_MARKUP.findall(unnamed))
+
+
+def with_names_isolated(translation: Any) -> str | tuple[str, ...]:
+    """For a language that runs right to left, which would set "C++" as "++C", and the number "24-001" as "001-24"."""
+    if isinstance(translation, str):
+        return _TYPED.sub("\N{FIRST STRONG ISOLATE}\\g<0>\N{POP DIRECTIONAL ISOLATE}", translation)
+    return tuple(str(with_names_isolated(form)) for form in translation)

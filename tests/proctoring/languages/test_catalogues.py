@@ -67,6 +67,14 @@ def test_an_institution_corrects_one_string_and_a_broken_correction_is_passed_ov
         assert [ngettext("%(count)d day", "%(count)d days", n)[-4:] for n in (1, 2)] == [" día", "días"]
 
 
+@pytest.mark.parametrize(("language", "isolated"), [("ar", True), ("he", True), ("de", False)])
+def test_what_people_typed_keeps_its_order_in_a_sentence_that_runs_right_to_left(own_catalogues, language, isolated):
+    own_catalogues("he", {"Student number %(number)s": "מספר %(number)s"})
+    with Reader.of([language]).reading():
+        said = gettext("Student number %(number)s") % {"number": "24-001"}
+    assert said.endswith("\u206824-001\u2069" if isolated else " 24-001")
+
+
 @pytest.mark.parametrize(("folder", "tag"), [("es_MX", "es-mx"), ("pt", "pt"), ("zh_Hant", "zh-tw")])
 def test_a_variety_keeps_our_words_where_it_has_none_whoever_reads_first(own_catalogues, folder, tag):
     own_catalogues(folder, {"I agree": "Ours", "I do not agree": ""})
@@ -100,12 +108,29 @@ def test_a_catalogue_saved_by_notepad_is_read(own_catalogues, tmp_path):
         assert gettext("I agree") == "Ik ga ermee akkoord, oké"
 
 
+def test_a_wrong_charset_in_the_header_and_a_translation_of_spaces_do_no_harm(own_catalogues, tmp_path):
+    own_catalogues("es", {"Starting…": "Ya va…", "I agree": " "})
+    file = tmp_path / "es/student.po"
+    file.write_text(file.read_text().replace("utf-8", "ISO-8859-1"))
+    with Reader.of(["es"]).reading():
+        assert [gettext("Starting…"), gettext("I agree")] == ["Ya va…", "Acepto"]
+
+
 @pytest.mark.parametrize(
-    ("folder", "content"),
-    [("nl", b'msgid "a"\nmsgtsr "b"'), ("nl", 'msgid "a"\nmsgstr "é"'.encode("cp1252")), ("backup", b"")],
+    ("folder", "content", "cause"),
+    [
+        ("nl", b'msgid "a"\nmsgtsr "b"', "keyword"),
+        ("nl", 'msgid "a"\nmsgstr "é"'.encode("cp1252"), "decode"),
+        ("backup", b"", "backup"),
+        ("nl", b'msgid "a"\nmsgstr "Akkoord', "line 2 must"),
+        ("nl", b'msgid "a"\nmsgstr Akkoord', "line 2 must"),
+        ("nl", b'msgid "a"\nmsgstr ""Akkoord', "line 2 must"),
+        ("nl", b'msgid "a"\nmsgstr ""\n\nmsgid "a"\nmsgstr "Akkoord"', "line 4 repeats"),
+        ("nl", b'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=n =! 1;"', "plural form"),
+    ],
 )
-def test_a_catalogue_that_cannot_be_read_stops_the_start_and_is_named(own_catalogues, tmp_path, folder, content):
+def test_a_catalogue_that_cannot_be_read_stops_the_start_and_is_named(own_catalogues, tmp_path, folder, content, cause):
     (tmp_path / folder).mkdir()
     (tmp_path / folder / "student.po").write_bytes(content)
-    with pytest.raises(BadCatalogue, match=f"{folder}/student.po"):
+    with pytest.raises(BadCatalogue, match=f"{folder}/student.po.*{cause}"):
         verify_own_catalogues()
