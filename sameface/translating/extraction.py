@@ -1,5 +1,6 @@
 """Finds every marked string, and says whether students meet it."""
 
+import ast
 import io
 from collections.abc import Iterator
 from fnmatch import fnmatch
@@ -39,4 +40,10 @@ def _sources() -> Iterator[tuple[str, str]]:
     for package in ("proctoring", "lti", "sameface"):
         for file in sorted((root / package).rglob("*.py")):
             if "migrations" not in file.parts:
-                yield file.relative_to(root).as_posix(), file.read_text("utf-8")
+                source = file.read_text("utf-8")
+                yield file.relative_to(root).as_posix(), "\n".join([source, *_inside_f_strings(source)])
+
+
+def _inside_f_strings(source: str) -> Iterator[str]:
+    """Babel sees into them only as far as their first call, or not at all, depending on the Python."""
+    return (ast.unparse(it.value) for it in ast.walk(ast.parse(source)) if isinstance(it, ast.FormattedValue))

@@ -1,18 +1,35 @@
-"""Under a made-up language, no page in the access table keeps a word of English."""
+"""Under a made-up language, no page in the access table, no mail and no case file keeps a word of English."""
 
 import re
-from datetime import date
+from contextlib import contextmanager
+from datetime import date, timedelta
 from html.parser import HTMLParser
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.models import User
 from django.db import models, transaction
-from django.utils import formats
+from django.test.signals import template_rendered
+from django.utils import formats, timezone
 
+from proctoring.attempts.models import Allowance, Attempt, Basis, Browser, Message
 from proctoring.audit.models import Entry
-from tests.kit.languages import FOR_ALL, FOR_STUDENTS, restarted_with, write_pseudo_languages
+from proctoring.people.models import Branding, Role
+from proctoring.planning.tasks import send_reminders
+from proctoring.privacy.announcing import announce
+from proctoring.privacy.models import ExpiryWarning, Request
+from proctoring.recognition.judging.verdicts import IncidentKind
+from proctoring.review import fonts
+from proctoring.review.mail import mail_questions
+from proctoring.review.tasks import send_digests
+from proctoring.workflows import erasure
+from proctoring.workflows.alerts import alert_staff
+from tests.kit.languages import FOR_ALL, FOR_STUDENTS, pseudo, restarted_with, write_pseudo_languages
+from tests.kit.rows import START, a_person, an_attempt, an_exam
+from tests.proctoring.planning.office import ExamOffice
 from tests.proctoring.web.access.table import PLATFORM_OFFICER, STUDENT, Row, tables
 from tests.proctoring.web.access.world import World
+from tests.proctoring.web.review.office import Office
 
 READ_ALOUD = {"alt", "title", "placeholder", "aria-label", "data-label"}
 NOT_PROSE = {"script", "style", "code", "kbd", "pre", "textarea"}
@@ -77,7 +94,11 @@ def typed_by_people():
 
 
 def english_in(html):
-    said = [text for text in Words(html).said if re.search("[A-Za-z]{2}", NAMES.sub("", text))]
+    return english_among(Words(html).said)
+
+
+def english_among(texts):
+    said = [text for text in texts if re.search("[A-Za-z]{2}", NAMES.sub("", text))]
     typed = typed_by_people() if said else []
     for text in said:
         rest = text
@@ -145,3 +166,80 @@ def test_every_word_of_a_page_is_marked_and_a_students_is_in_their_catalogue(row
                 else:
                     found[row.route] = "Wholly in English"
     assert not found, "\n".join(f"{page}: {text}" for text, page in found.items())
+
+
+@pytest.mark.django_db
+def test_every_word_of_each_mail_is_marked_and_a_students_is_in_their_catalogue(pseudo_languages, settings, mailoutbox):
+    settings.SAMEFACE_SENDS_EMAIL, settings.SAMEFACE_LANGUAGE = True, FOR_ALL
+    office, planning = Office(email="student@example.org", languages=[FOR_STUDENTS]), ExamOffice()
+    office.another_officer(email="officer@example.org")
+    User.objects.create(username="root", email="administrator@example.org", is_staff=True)
+    a_person(planning.course, Role.INSTRUCTOR, email="instructor@example.org")
+    planning.student("student", languages=[FOR_STUDENTS])
+    Branding.objects.create(platform=planning.platform, support="help@example.org")
+    unchecked, long_ago = (
+        an_attempt(an_exam(planning.course), basis=Basis.DECLINED),
+        timezone.now() - timedelta(hours=1),
+    )
+    sitting = an_attempt(unchecked.exam, basis=None, ended_at=None)
+    Browser.objects.create(attempt=sitting, device="test", seen_at=timezone.now())
+    Message.objects.create(attempt=sitting, kind=Message.Kind.REQUEST, text="Help", open=True)
+    Message.objects.update(at=long_ago)
+    ExpiryWarning.objects.create(attempt=office.attempt)
+    erasure.ask(leaver := Office().person, Request.Kind.ERASURE, leaver)
+
+    with restarted_with(SAMEFACE_LOCALE=pseudo_languages), templates_drawn() as drawn:
+        send_digests()
+        office.decide("asked")
+        planning.remind()
+        for job in (mail_questions, send_reminders, alert_staff, announce):
+            job()
+
+    folder = settings.TEMPLATES[0]["DIRS"][0]
+    assert {it.relative_to(folder).as_posix() for it in folder.rglob("*.txt")} - drawn == {"privacy/export.txt"}
+    assert {mail.to[0].partition("@")[0] for mail in mailoutbox} == {
+        "student",
+        "officer",
+        "instructor",
+        "administrator",
+    }
+    assert list(english_among(line for mail in mailoutbox for line in [mail.subject, *mail.body.splitlines()])) == []
+
+
+@contextmanager
+def templates_drawn():
+    names = set()
+
+    def note(template, **more):
+        names.add(template.name)
+
+    template_rendered.connect(note)
+    yield names
+    template_rendered.disconnect(note)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("reader", "route", "language"), [("student", "own-", FOR_STUDENTS), ("officer", "", FOR_ALL)])
+def test_every_word_of_a_case_file_is_marked(pseudo_languages, settings, monkeypatch, reader, route, language):
+    """Read as it goes to be set: on the page, names are broken over lines."""
+    office, said = Office(), []
+    office.decide("asked")
+    office.reply(incident=office.incident.pk)
+    an_eventful(office.attempt)
+    monkeypatch.setattr(fonts, "legible", lambda text: said.append(fonts.INVISIBLE.sub("", text)) or text)
+    settings.SAMEFACE_LANGUAGE = language
+    with restarted_with(SAMEFACE_LOCALE=pseudo_languages):
+        assert getattr(office, reader).get(office.url(f"{route}case-file")).content.startswith(b"%PDF")
+    assert pseudo("How often the engine is wrong") in said
+    assert list(english_among(text.replace("sface", "") for text in said)) == []
+
+
+def an_eventful(attempt):
+    """With every kind of incident, and whatever else adds a sentence to its record."""
+    for number, kind in enumerate(IncidentKind):
+        attempt.incidents.create(kind=kind, start=START + number, raised=START + number, end=START + 9, late=True)
+    attempt.checks.create(passed=False, refusal="wrong_turn")
+    attempt.messages.create(kind=Message.Kind.REQUEST, text="Help")
+    attempt.sittings.update(cameras=[[START, "Камера"]], own_face_at=timezone.now())
+    cautions = dict.fromkeys(["abandoned", "opened_to_all", "saved_elsewhere", "other_browser", "staged"], True)
+    Attempt.objects.update(allowances=Allowance.values, **cautions)
