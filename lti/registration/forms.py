@@ -5,6 +5,7 @@ from django import forms
 from django.conf import settings
 from django.forms.models import model_to_dict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from lti.models import Registration
 from lti.registration.records import change_registration, save_registration
@@ -44,7 +45,9 @@ class RegistrationForm(forms.Form):
 
 
 class ManualForm(RegistrationForm):
-    name = forms.CharField(label=_("Name"), max_length=200, help_text=_("What Sameface calls this platform."))
+    name = forms.CharField(
+        label=pgettext_lazy("of a platform", "Name"), max_length=200, help_text=_("What Sameface calls this platform.")
+    )
     field_order = ["name"]
 
     def save(self, platform: Platform | None) -> Registration:

@@ -61,8 +61,8 @@ def _opening(terms: Terms, language: str) -> list[str]:
 def default_opening(presence_only: bool) -> str:
     if presence_only:
         purpose = _(
-            "Your camera takes one picture a second, to show that one person is at the desk. Your face is not "
-            "recognised, and no biometric data is made. Staff confirm who you are."
+            "Your camera takes one picture a second, to show that one person is at the desk. No face recognition "
+            "is used, and no biometric data is made. Staff confirm who you are."
         )
     else:
         purpose = _(

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import groupby
 
 from django.db.models import Prefetch, prefetch_related_objects
-from django.utils.translation import get_language_bidi, ngettext
+from django.utils.translation import get_language_bidi, ngettext, pgettext
 from django.utils.translation import gettext as _
 
 from proctoring.attempts.models import (
@@ -206,7 +206,10 @@ class Dossier:
             if attempt.lms_id
             else str(attempt.number),
             _("Identity checked"): _each(map(_how_checked, self.sittings)) or _("Not checked"),
-            _("Allowed"): "; ".join(str(Allowance(name).label) for name in attempt.allowances) or _("No exceptions"),
+            pgettext("what the student might do", "Allowed"): "; ".join(
+                str(Allowance(name).label) for name in attempt.allowances
+            )
+            or _("No exceptions"),
             _("Consent"): _each(_consent(sitting.consent) for sitting in self.sittings) or _consent(None),
             _("Enrolment"): _enrolments(self.enrolments),
             _("Engine"): attempt.engine and _("%(engine)s, policy %(policy)s") % engine,

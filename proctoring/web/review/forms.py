@@ -66,7 +66,7 @@ class TokenForm(forms.Form):
             "scope": forms.ChoiceField(label=_("It may"), choices=scopes),
             "course": forms.ModelChoiceField(courses, label=_("In"), required=False, empty_label=_("All my courses")),
             "days": forms.TypedChoiceField(
-                label=_("For"), choices=[(n, _("%d days") % n) for n in days], coerce=int, initial=ROLE_DAYS
+                label=_("Valid for"), choices=[(n, _("%d days") % n) for n in days], coerce=int, initial=ROLE_DAYS
             ),
         }
 

@@ -15,7 +15,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy, ngettext, pgettext
 from django.views.decorators.http import require_POST, require_safe
 
 from proctoring import access
@@ -96,7 +96,7 @@ def readiness(request: HttpRequest, exam_id: int) -> HttpResponse:
     cohort = row.cohort
     groups: dict[str, tuple[Any, set[int]]] = {
         **{step.value: (MISSING[step], ids) for step, ids in cohort.missing.items()},
-        "declined": (_("Declined"), cohort.declined),
+        "declined": (pgettext("students who said no", "Declined"), cohort.declined),
         "exempt": (_("Exempt"), cohort.exempt),
     }
     listing = lists.Listing(

@@ -4,7 +4,8 @@ import pytest
 from django.urls import reverse
 
 from proctoring.enrolment.consent import has_consented, latest_answer
-from proctoring.people.models import Role
+from proctoring.enrolment.models import Notice, Wording
+from proctoring.people.models import Platform, Role
 from proctoring.workflows.consent import notice_in_force
 from tests.kit.administrator import administrator_client
 from tests.kit.rows import a_course, a_person, signed_in
@@ -81,3 +82,13 @@ def test_an_own_opening_is_translated_without_a_new_version_and_changed_with_one
 def test_a_first_opening_in_any_language_is_a_new_version_and_reaches_everybody(course):
     assert save(course, "openings", fr="Base légale : le règlement.") == 2
     assert "Base légale" in reads(course, "en")[2].text
+
+
+def test_new_english_for_the_same_terms_asks_nobody_again(course):
+    Platform.objects.update(presence_only=True)
+    person, client = agrees(course, "en")
+    Notice.objects.update(text="Your face is not recognised.")
+    Wording.objects.update(text="Your face is not recognised.")
+    assert (save(course, "privacy"), has_consented(person)) == (1, True)
+    assert "Your face is not recognised." in client.get(reverse("student:data")).text
+    assert "No face recognition is used" in reads(course, "en")[2].text
