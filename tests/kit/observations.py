@@ -29,18 +29,20 @@ def beside(look=0, x=40):
     return STUDENT | {"others": (Glimpse(Box(x, 60, 45, 55), LOOKS[look], 0.9),)}
 
 
+def signed(signature):
+    return {"signature": signature, "signature_in_place": signature}
+
+
 def picture(number, seen=True):
     """The very same frame for the same number."""
-    return {"fingerprint": number.to_bytes(4), "signature": np.random.default_rng(number).bytes(10) if seen else b""}
+    return {"fingerprint": number.to_bytes(4)} | signed(np.random.default_rng(number).bytes(10) if seen else b"")
 
 
 def with_noise(numbers):
     """The student, in the same picture for the same number but for a camera's noise."""
     dice = np.random.default_rng(0)
     signatures = (np.frombuffer(picture(number)["signature"], np.uint8) for number in numbers)
-    return [
-        STUDENT | {"signature": (each + dice.integers(6, size=10, dtype=np.uint8)).tobytes()} for each in signatures
-    ]
+    return [STUDENT | signed((each + dice.integers(6, size=10, dtype=np.uint8)).tobytes()) for each in signatures]
 
 
 STUDENT, STRANGER, LOOK_ALIKE = face(0.88), face(0.1), face(0.5)

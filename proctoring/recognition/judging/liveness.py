@@ -42,12 +42,14 @@ def judge_liveness(rules: Liveness, state: State, seen: Observation, evidence: E
         return
     evidence.dismiss(Rule.FROZEN)
     if seen.signature:
-        _judge_repeats(rules, state, seen.signature, evidence)
+        _judge_repeats(rules, state, seen, evidence)
 
 
-def _judge_repeats(rules: Liveness, state: State, signature: bytes, evidence: EvidenceTally) -> None:
+def _judge_repeats(rules: Liveness, state: State, seen: Observation, evidence: EvidenceTally) -> None:
     """A living sitter sways and breathes, and having moved, never comes back to the very same place."""
-    moved, nearest = difference(signature, state.signature), difference(signature, state.signatures)
+    signature, nearest = seen.signature, difference(seen.signature, state.signatures)
+    # In one place, or the detector's jitter across a line of the grid would pass for moving away and back.
+    moved = difference(seen.signature_in_place, state.signature)
     state.signature = signature
     if nearest >= rules.same_difference:
         _remember(state, signature)

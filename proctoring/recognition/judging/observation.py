@@ -49,6 +49,7 @@ class Observation:
     recognition: Recognition | None = None  # of the sitter; None when a match is carried
     liveness: float | None = None
     signature: bytes = b""  # of the part of the frame that holds the sitter's face
+    signature_in_place: bytes = b""  # of the part that held it at the last look, which may be another
     orientation: Orientation = Orientation.UPRIGHT
     searched: bool = False  # the other orientations were tried
     black: bool = False

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-RULES_EDITION = 2  # goes up when a rule changes in a way that no threshold shows
+RULES_EDITION = 3  # goes up when a rule changes in a way that no threshold shows
 
 
 @dataclass(frozen=True)

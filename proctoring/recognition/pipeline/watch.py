@@ -27,7 +27,7 @@ from proctoring.recognition.vision.images import CAPTURE_SIZE, LIVE_SIZE, decode
 from proctoring.recognition.vision.light import is_black
 from proctoring.recognition.vision.orientation import Orientation
 from proctoring.recognition.vision.quality import thumbnail
-from proctoring.recognition.vision.signature import signature
+from proctoring.recognition.vision.signature import signatures
 
 __all__ = ["References", "Step", "finish", "judge_frame", "observe"]
 
@@ -110,13 +110,15 @@ class _QuizFrame:
         return self.observation(image, sitter, orientation=state.orientation, scanned=False)
 
     def observation(self, image: np.ndarray, sitter: Glimpse | None, **found: Any) -> Observation:
+        signature, in_place = signatures(image, sitter.box, self.state.box or sitter.box) if sitter else (b"", b"")
         return Observation(
             self.second,
             fingerprint=self.fingerprint,
             sketch=_sketch(image),
             frame_size=(image.shape[1], image.shape[0]),
             sitter=sitter,
-            signature=signature(image, sitter.box) if sitter else b"",
+            signature=signature,
+            signature_in_place=in_place,
             skipped=self.skipped,
             **found,
         )

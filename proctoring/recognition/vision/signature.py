@@ -15,15 +15,24 @@ SIGNATURE_BYTES = len(WAVES[0])
 STEP = 0.002
 
 
-def signature(image: np.ndarray, box: Box) -> bytes:
-    """Sign the part of the picture that holds a face.
+def signatures(image: np.ndarray, *boxes: Box) -> list[bytes]:
+    """Sign the part of the picture that holds each box.
 
     The part is snapped to a grid and does not follow the face, so the least movement changes the signature. Only the
     low byte of each coefficient is kept: that measures a small difference, and says nothing of how the face looks.
     """
+    parts = [_part(image, box) for box in boxes]
+    signed = {part: _sign(image, *part) for part in set(parts)}
+    return [signed[part] for part in parts]
+
+
+def _part(image: np.ndarray, box: Box) -> tuple[int, int, int]:
     side = SIDE * min(CELL_SIDES, key=lambda cell: abs(math.log(cell * SIDE / box.size)))
     left, top = (max(round(4 * centre / side) - 2, 0) * side // 4 for centre in (box.x, box.y))
-    left, top = max(min(left, image.shape[1] - side), 0), max(min(top, image.shape[0] - side), 0)
+    return max(min(left, image.shape[1] - side), 0), max(min(top, image.shape[0] - side), 0), side
+
+
+def _sign(image: np.ndarray, left: int, top: int, side: int) -> bytes:
     grey = cv2.cvtColor(image[top : top + side, left : left + side], cv2.COLOR_BGR2GRAY).astype(np.float32)
     patch = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     contrast = max(cv2.meanStdDev(patch)[1].item(), 1)

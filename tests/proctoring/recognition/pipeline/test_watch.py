@@ -1,4 +1,6 @@
 import random
+from dataclasses import replace
+from itertools import cycle
 from unittest.mock import Mock
 
 import cv2
@@ -17,6 +19,11 @@ from tests.kit.sitters import posed, sit_for
 from tests.kit.webcam import expose, place, pose, with_poster
 
 DICE = np.random.default_rng(0)
+
+
+@pytest.fixture(autouse=True)
+def same_noise_in_any_order():
+    DICE.bit_generator.state = np.random.default_rng(0).bit_generator.state
 
 
 @pytest.fixture(scope="module")
@@ -149,6 +156,19 @@ def test_a_still_or_a_loop_with_fresh_noise_is_doubted_and_a_live_sitter_is_not(
     enrolment = enrol_from_images(engine, DEFAULT_POLICY, own[30::3])
     sitting, kinds = watch(engine, enrolment, (own[:length] * 60)[:60] if kind else own)
     assert (sitting.doubt and sitting.doubt.kind, kinds) == (kind, [])
+
+
+def test_a_face_on_a_line_of_the_signatures_grid_is_not_taken_to_move_away_and_back(engine, recordings, monkeypatch):
+    own, scan = recordings[0], engine.scan
+    enrolment = enrol_from_images(engine, DEFAULT_POLICY, own[30::3])
+    across = cycle([143.9, 144.1])  # a line for a face of this size
+
+    def jittering(image, **more):
+        return [replace(face, box=face.box._replace(x=next(across), width=128, height=128)) for face in scan(image)[:1]]
+
+    monkeypatch.setattr(engine, "scan", jittering)
+    sitting, kinds = watch(engine, enrolment, [own[0]] * 60)
+    assert (sitting.doubt.kind, kinds) == ("motionless", [])
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])
