@@ -45,16 +45,17 @@ def mail_questions(**only: str) -> None:
 
 
 def mail_digests() -> None:
-    """Unchecked attempts are the officers', or the instructors' in a course that has no officer to write to."""
+    """An unchecked attempt is the officers', or the instructors' if no officer who may review it can be written to."""
     unchecked = Attempt.objects.filter(IN_TRAY[Tray.UNCHECKED])
-    unattended = set(unchecked.values_list("exam__course", flat=True))
+    unattended = set(unchecked.values_list("pk", flat=True))
     granted = Person.objects.filter(grants__kind=Grant.Kind.OFFICER).distinct().select_related("platform")
     officers = [officer for officer in granted if can_mail(officer.email)]
     for officer in officers:
-        unattended -= set(access.courses(Visitor(officer), Right.DECIDE).values_list("pk", flat=True))
+        theirs = access.attempts_to_review(Visitor(officer), Right.DECIDE) & unchecked
+        unattended -= set(theirs.values_list("pk", flat=True))
     to_confirm = {
-        person: access.attempts_to_review(rights, Right.CHANGE_SETTINGS).filter(exam__course__in=unattended) & unchecked
-        for person, rights in access.staff_of(Course.objects.filter(pk__in=unattended))
+        person: access.attempts_to_review(rights, Right.CHANGE_SETTINGS).filter(pk__in=unattended)
+        for person, rights in access.staff_of(Course.objects.filter(exams__attempts__in=unattended).distinct())
         if can_mail(person.email)
     }
     for person, theirs in (dict.fromkeys(officers, Attempt.objects.none()) | to_confirm).items():

@@ -86,3 +86,13 @@ def test_an_officer_who_also_teaches_gets_one_mail_about_both(office, next_day):
     for _ in range(2):
         [digest] = next_day()
         assert ("Unchecked: 1" in digest.body, "Zoology, A quiz: 2" in digest.body) == (True, True)
+
+
+def test_instructors_hear_of_an_unchecked_attempt_that_is_the_only_officers_own(office, next_day):
+    officer = office.another_officer(email="officer@example.org")
+    instructor(office, "teacher@example.org")
+    an_attempt(office.exam, basis=Basis.DECLINED)
+    an_attempt(office.exam, basis=Basis.DECLINED, person=officer.person)
+    bodies = {mail.to[0]: mail.body for mail in next_day()}
+    assert "Unchecked: 1" in bodies["officer@example.org"]
+    assert f"{office.exam.title}: 1" in bodies["teacher@example.org"]
