@@ -93,13 +93,16 @@ class Identity:
 class Tracking:
     revision_seconds: int = 30  # older outcomes are final
     # A strong match is carried along an unbroken track: for one look if the face changes, for two if it stirs, and for
-    # longer if it is steady.
+    # longer if it is steady, or longer again if it is still.
     brief_carry_seconds: int = 10  # for those two looks, which take so long only under overload
-    most_carry_seconds: int = 8
-    spot_check_chance: float = 0.1  # each further second, so that a steady face is recognised every 6.7 s
+    steady_carry_seconds: int = 8
+    steady_check_chance: float = 0.1  # each further second, so that a steady face is recognised every 6.7 s
+    still_carry_seconds: int = 15
+    still_check_chance: float = 0.04  # so every 12 s
     most_skipped_seconds: int = 8  # that the server may leave out between two looks without breaking the track
     changed_resemblance: float = 0.5  # most swaps fall under it, and so does a head that turns far
-    steady_resemblance: float = 0.8
+    steady_resemblance: float = 0.81  # about one pair of strangers in 25 reaches it, posed and lit alike
+    still_resemblance: float = 0.9  # and one in 2,500
     unmoved_resemblance: float = 0.9  # cut out just where it was. Such a face is not searched for again...
     most_unscanned_seconds: int = 2  # ...for this long, which is how late a second face may be noticed
     steady_shift: float = 0.35  # face sizes

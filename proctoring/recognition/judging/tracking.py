@@ -18,7 +18,9 @@ def can_carry(rules: Tracking, state: State, sitter: Glimpse, second: int, chanc
     steadiness, seconds = _steadiness(rules, state, sitter), second - state.matched
     if len(state.carried) < (1 if steadiness < rules.changed_resemblance else 2):
         return seconds <= rules.brief_carry_seconds
-    due = seconds >= rules.most_carry_seconds or chance < rules.spot_check_chance
+    if steadiness >= rules.still_resemblance:
+        return seconds < rules.still_carry_seconds and chance >= rules.still_check_chance
+    due = seconds >= rules.steady_carry_seconds or chance < rules.steady_check_chance
     return steadiness >= rules.steady_resemblance and not due
 
 
@@ -57,8 +59,10 @@ def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int, s
             state.tracked += tuple(range(second - skipped, second))
             state.steadiness = _steadiness(rules, state, sitter)
         state.seen, state.box, state.thumbnail, state.alignment = second, sitter.box, sitter.thumbnail, sitter.alignment
-    overdue = state.carried and second - state.carried[0] > rules.most_carry_seconds + rules.unbroken_seconds
-    return _take_back(state) if overdue and not sitter else {}
+    if sitter or not state.carried:
+        return {}
+    due = max(state.carried[0] + rules.steady_carry_seconds, state.carried[-1])
+    return _take_back(state) if second > due + rules.unbroken_seconds else {}
 
 
 def _take_back(state: State) -> dict[int, Outcome]:

@@ -62,7 +62,8 @@ def parse_attempt(line: str, folder: Path) -> Recording:
 
 def every_frame(policy: Policy) -> Policy:
     """The same policy, with no match ever carried."""
-    return replace(policy, tracking=replace(policy.tracking, brief_carry_seconds=0, most_carry_seconds=0))
+    tracking = replace(policy.tracking, brief_carry_seconds=0, steady_carry_seconds=0, still_carry_seconds=0)
+    return replace(policy, tracking=tracking)
 
 
 def replay_attempt(

@@ -58,6 +58,8 @@ def thumbnail(image: np.ndarray, alignment: np.ndarray) -> bytes:
 
 
 def resemblance(first: bytes, second: bytes, part: tuple[slice, slice] = np.s_[:, :]) -> float:
-    """The correlation of two thumbnails, from -1 to 1. OpenCV would give 1 for a blank second one."""
+    """The correlation of two thumbnails, from -1 to 1. OpenCV would give 1 for a blank one."""
     a, b = (np.frombuffer(data, np.uint8).reshape(THUMBNAIL_SIDE, -1)[part] for data in (first, second))
-    return float(cv2.matchTemplate(a, b, cv2.TM_CCOEFF_NORMED)[0, 0]) if np.ptp(b) else 0
+    if a.min() == a.max() or b.min() == b.max():
+        return 0
+    return cv2.compareHist(a.astype(np.float32), b.astype(np.float32), cv2.HISTCMP_CORREL)

@@ -10,6 +10,7 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.models import Basis, Chunk, Evidence, Heard, Result, Sitting, Watch
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, moment_of
+from proctoring.live import frames
 from proctoring.live.frames import Frame, judge_batch
 from proctoring.live.late_frames import judge_late
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
@@ -28,7 +29,8 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def seat(engine, settings):
+def seat(engine, settings, monkeypatch):
+    monkeypatch.setattr(frames._chance, "random", lambda: 0.5)  # so that the same looks are recognised in each run
     settings.SAMEFACE_MODELS = needs.model_folder()
     references.ENROLMENTS.forget()  # a rolled-back test gives its ids out again
     people = needs.shared_faces() / "pointing04"
@@ -144,10 +146,10 @@ def test_seconds_that_the_student_skips_or_blacks_out_are_never_matched(seat):
 
 def test_a_stranger_under_overload_is_looked_at_every_second_and_nothing_round_them_is_matched(seat):
     student = seat()
-    heard_throughout(student, range(0, 13, 4), student.camera)
-    assert heard_throughout(student, range(16, 25, 4), student.stand_in).undecided
-    assert not heard_throughout(student, range(25, 29), student.stand_in).undecided
-    assert student.end(29)[Mark.MATCH] == 13
+    heard_throughout(student, range(0, 17, 4), student.camera)
+    assert heard_throughout(student, range(20, 29, 4), student.stand_in).undecided
+    assert not heard_throughout(student, range(29, 33), student.stand_in).undecided
+    assert student.end(33)[Mark.MATCH] == 17
     assert student.attempt.result == Result.FLAGGED
 
 

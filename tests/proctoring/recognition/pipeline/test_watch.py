@@ -51,7 +51,7 @@ def watch(engine, enrolment, frames):
 def test_a_student_who_sits_very_still_is_seldom_recognised_and_is_no_spoof(engine, people, enrolment):
     sitting, kinds = watch(engine, enrolment, [scene(people[0])] * 60)
     assert (set(sitting.outcomes), kinds) == ({"match"}, [])
-    assert 60 / 8 <= sitting.recognitions <= 60 / 4
+    assert 60 / 15 <= sitting.recognitions <= 60 / 6
 
 
 def test_a_face_that_has_not_moved_is_still_searched_round_every_third_frame(engine, people, enrolment, monkeypatch):
