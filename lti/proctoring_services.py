@@ -16,6 +16,7 @@ from lti.claims import Claims, Launch, Refused
 from lti.handover import ticket_for
 from lti.keys import tool_signer
 from lti.models import Registration, origin_of
+from lti.signing import Signer
 from proctoring.attempts.arrivals import remember_arrival
 from proctoring.attempts.models import Attempt
 from proctoring.vault.tokens import digest_of
@@ -26,9 +27,9 @@ LEASE_SECONDS = 60
 START_SECONDS = 600
 
 
-def sign_lease(client_id: str, issuer: str, attempt: Attempt, lms_session: str) -> str:
+def sign_lease(signer: Signer, client_id: str, issuer: str, attempt: Attempt, lms_session: str) -> str:
     lease = {names.MESSAGE_TYPE: "SamefaceLease", "session": lms_session}
-    return tool_signer().sign(_about(client_id, issuer, attempt) | lease, LEASE_SECONDS)
+    return signer.sign(_about(client_id, issuer, attempt) | lease, LEASE_SECONDS)
 
 
 def needs_no_cookie(claims: Claims) -> bool:

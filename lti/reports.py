@@ -15,6 +15,7 @@ from lti import profile_pictures
 from lti.adapters.standard import adapter_of
 from lti.claims import Claims, Refused
 from lti.group_claims import GROUPS, limit_in
+from lti.keys import tool_signer
 from lti.models import Registration, WaitingReport
 from lti.polls import answer_poll, take_roster, take_students, take_times
 from lti.proctoring_services import sign_lease
@@ -157,7 +158,8 @@ def _act(report: _Report) -> dict[str, Any]:
             attempt, session = report.known_attempt(), claims.required("session")
             if attempt is None or not is_leasable(attempt, session):
                 return {"lease": None}
-            return {"lease": sign_lease(report.registration.client_id, report.registration.issuer, attempt, session)}
+            sender = report.registration
+            return {"lease": sign_lease(tool_signer(), sender.client_id, sender.issuer, attempt, session)}
         case "outage":
             lms_events.note_outage(report.platform, report.second("at"), report.second("until"), report.known_attempt())
         case "switched":

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,8 +15,10 @@ from django.utils.translation import gettext as _
 from lti.addresses import our_url
 from lti.claims import CUSTOM, ROLES, TEST_USER, ZONE_FIELD, Claims, Launch, course_role
 from lti.course_link import memberships
+from lti.keys import tool_signer
 from lti.models import Registration, origin_of
 from lti.proctoring_services import sign_lease, sign_start
+from lti.signing import Signer
 from proctoring import access
 from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import GatePage
@@ -168,7 +171,13 @@ class StandardAdapter:
     def lease(self, attempt: Attempt, arrival: Arrival) -> str | None:
         if arrival.gate != "shell":
             return None
-        return sign_lease(arrival.launch["client_id"], arrival.launch["issuer"], attempt, arrival.lms_session)
+        launch = arrival.launch
+        return sign_lease(self._signer, launch["client_id"], launch["issuer"], attempt, arrival.lms_session)
+
+    @cached_property
+    def _signer(self) -> Signer:
+        """An adapter lasts for one request, or one batch of leases."""
+        return tool_signer()
 
 
 def adapter_of(registration: Registration) -> StandardAdapter:

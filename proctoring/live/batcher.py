@@ -12,7 +12,7 @@ from proctoring.live.task_client import TaskClient
 BATCH_FRAMES = 48
 """Large enough to spread a task's cost, and small enough that several workers share a busy moment."""
 BATCHES_A_TICK = 8
-BATCH_SECONDS = 0.4
+BATCH_SECONDS = 0.5
 """Each batch has a fixed cost of about one frame's. Waiting longer would put a verdict past one second."""
 
 Receiver = Callable[[Frame, FrameVerdict | None], Awaitable[None]]

@@ -13,6 +13,7 @@ from proctoring.live.batcher import BATCH_SECONDS, Batcher
 from proctoring.live.check_queue import CheckQueue
 from proctoring.live.courier import Courier
 from proctoring.live.inbox import Inbox
+from proctoring.live.leases import RENEW_SECONDS, Leases
 from proctoring.live.recorder import Recorder
 from proctoring.live.task_client import TaskClient
 from proctoring.workflows import notifications
@@ -32,6 +33,7 @@ class Process:
         self.check_queue = CheckQueue(self.checks)
         self.late = TaskClient(self.inbox, tasks.judge_late_frames, timeout_seconds=20)
         self.one_late_batch = asyncio.Lock()
+        self.leases = Leases()
         self.recorder = Recorder()
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -56,6 +58,7 @@ async def running() -> AsyncIterator[None]:
         current.recorder.save: HEARTBEAT_SECONDS,
         current.recorder.notice_stall: 1.0,
         current.batcher.tick: BATCH_SECONDS,
+        current.leases.tick: RENEW_SECONDS,
         current.check_queue.tick: ADMIT_SECONDS,
     }
     loops = [asyncio.create_task(_repeat(job, pause)) for job, pause in jobs.items()]

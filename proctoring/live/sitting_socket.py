@@ -11,9 +11,9 @@ from django.db import DatabaseError
 from proctoring.attempts.models import Basis, Browser, Sitting
 from proctoring.live import catching_up, process
 from proctoring.live.check_socket import CheckSocket
+from proctoring.live.leases import Asking
 from proctoring.live.messages import Close, Rate
 from proctoring.live.recorder import STALL_SECONDS
-from proctoring.live.stage_message import lease_for
 from proctoring.live.threads import in_thread
 from proctoring.live.watching import Watching
 from proctoring.workflows.browsers import note_browser, note_gone
@@ -112,10 +112,12 @@ class SittingSocket(CheckSocket):
             self._leasing = self.spawn(self._renew_lease())
 
     async def _renew_lease(self) -> None:
-        try:
-            lease = await in_thread(lease_for, self.flow.arrival, self.place, self.just_heard) if self.place else None
-        except DatabaseError:
-            return  # The LMS will ask us itself, get no answer, and let the student go on.
+        lease = None
+        if self.place and self.place.sitting:
+            try:
+                lease = await process.current.leases.renew(Asking(self.flow.arrival, self.place, self.just_heard))
+            except DatabaseError:
+                return  # The LMS will ask us itself, get no answer, and let the student go on.
         if lease:
             await self.say("lease", lease=lease)
         elif lease is None:

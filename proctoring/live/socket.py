@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -34,6 +34,13 @@ class CameraSocket(AsyncWebsocketConsumer):
 
     async def on_frame(self, jpeg: bytes) -> None:
         raise NotImplementedError
+
+    async def __call__(self, scope: Any, receive: Callable[[], Awaitable[Any]], send: Any) -> None:
+        # Channels would make a task for each message, to wait on the channel layer as well.
+        self.scope, self.base_send = scope, send
+        with suppress(StopConsumer):
+            while True:
+                await self.dispatch(await receive())
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first hop to Django's shared thread, to close connections that this loop never opens.

@@ -6,8 +6,8 @@ from proctoring.attempts.arrivals import Arrival
 from proctoring.attempts.gates import gate_of
 from proctoring.attempts.models import Allowance, Check
 from proctoring.languages.lazily import lazily
+from proctoring.live.leases import Asking, leases_for
 from proctoring.workflows.consent import notice_in_force
-from proctoring.workflows.sittings import is_leasable
 from proctoring.workflows.stages import EntryState, Stage
 
 
@@ -30,17 +30,10 @@ def stage_message(
             "watched": place.sitting.watched,
             "excused": place.sitting.excused_at is not None,
             "admission": gate_of(arrival).admit(place.attempt, arrival),
-            "lease": lease_for(arrival, place, just_heard),
+            "lease": leases_for([Asking(arrival, place, just_heard)])[0],
         }
     return message
 
 
 def waiting_rule(place: EntryState) -> dict[str, bool]:
     return {"waits": place.waits_for_staff, "started": place.waits_for_staff and place.may_have_started}
-
-
-def lease_for(arrival: Arrival, place: EntryState, just_heard: bool) -> str | None:
-    """None if it is refused, and empty if this LMS takes none."""
-    if place.attempt and place.sitting and is_leasable(place.attempt, arrival.lms_session, just_heard, arrival.device):
-        return gate_of(arrival).lease(place.attempt, arrival) or ""
-    return None

@@ -132,11 +132,13 @@ def silence_of(sitting: Sitting, now: int) -> int:
     return now - max(second_of(sitting.opened_at), sitting.heard.aggregate(last=Max("end"))["last"] or 0, *judged)
 
 
-def is_leasable(attempt: Attempt, lms_session: str, just_heard: bool = False, device: str | None = None) -> bool:
-    """Leases follow frames received, never verdicts, so a dead worker locks nobody out."""
+def is_leasable(attempt: Attempt, lms_session: str) -> bool:
     sitting = attempt.sittings.filter(closed_at=None, lms_session=lms_session).first()
-    if sitting is None or device not in {None, sitting.device}:
-        return False
+    return sitting is not None and allows_lease(sitting)
+
+
+def allows_lease(sitting: Sitting, just_heard: bool = False) -> bool:
+    """Leases follow frames received, never verdicts, so a dead worker locks nobody out."""
     if just_heard or sitting.excused_at or not sitting.watched:
         return True
     return _own_silence(sitting, second_of(timezone.now())) <= RULES.lease_silence_seconds
