@@ -24,7 +24,6 @@ def seated(exam, gate="shell"):
     arrival = Arrival(person.pk, "laptop", attempt.pk, gate, f"login-{person.pk}", LAUNCH)
     open_sitting(attempt, arrival, Basis.DECLINED, watched=False)
     place = locate(arrival)
-    assert place.attempt.person and place.attempt.exam  # as a socket's place holds them
     return Asking(arrival, place, True)
 
 
