@@ -9,7 +9,7 @@ from proctoring.live.frames import Frame, FrameVerdict, Raised
 from proctoring.live.pace import BACKLOG_SECONDS, Pace
 from proctoring.live.task_client import TaskClient
 
-BATCH_FRAMES = 48
+BATCH_FRAMES = 64
 """Large enough to spread a task's cost, and small enough that several workers share a busy moment."""
 BATCHES_A_TICK = 8
 BATCH_SECONDS = 0.5
