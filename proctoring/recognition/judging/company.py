@@ -25,7 +25,7 @@ def judge_company(policy: Policy, state: State, seen: Observation, evidence: Evi
             present.append(_seen_again(rules, before, other, seen))
         else:
             counts_until = seen.second + MEMORY_SECONDS if _has_arrived(rules, state, seen, other.box) else 0
-            present.append(Companion(other.box, seen.second, other.thumbnail, counts_until))
+            present.append(Companion(other.box, seen.second, other.appearance, counts_until))
     state.companions = tuple(present + known)[:MOST_COMPANIONS]
 
     if people := sum(each.counts_until > seen.second for each in present):
@@ -60,7 +60,7 @@ def _known_as(rules: PresenceLimits, known: list[Companion], now: Glimpse) -> Co
 
 
 def _looks_the_same(rules: PresenceLimits, before: Companion, now: Glimpse) -> bool:
-    return bool(before.patch) and patch_flatness(before.patch, now.thumbnail) >= rules.poster_flatness
+    return bool(before.patch) and patch_flatness(before.patch, now.appearance) >= rules.poster_flatness
 
 
 def _seen_again(rules: PresenceLimits, before: Companion, now: Glimpse, seen: Observation) -> Companion:
@@ -73,7 +73,7 @@ def _seen_again(rules: PresenceLimits, before: Companion, now: Glimpse, seen: Ob
         return after._replace(differing=True)
     again = before.changed and seen.second - before.changed <= MEMORY_SECONDS
     counts_until = seen.second + MEMORY_SECONDS if again else before.counts_until
-    return after._replace(patch=now.thumbnail, changed=seen.second, counts_until=counts_until)
+    return after._replace(patch=now.appearance, changed=seen.second, counts_until=counts_until)
 
 
 def _has_arrived(rules: PresenceLimits, state: State, seen: Observation, box: Box) -> bool:

@@ -16,9 +16,9 @@ class Glimpse(NamedTuple):
     """Where a face is and roughly how it looks, which is cheap to learn."""
 
     box: Box
-    thumbnail: bytes
+    appearance: bytes
     confidence: float
-    alignment: tuple[float, ...] = ()  # the rows of the matrix by which the thumbnail was cut out
+    alignment: tuple[float, ...] = ()  # the rows of the matrix by which the appearance was cut out
 
 
 @dataclass(frozen=True, eq=False)

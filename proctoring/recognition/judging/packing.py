@@ -23,7 +23,7 @@ POSITIONS = {
     "Gallery": "engine views",
     "View": "template yaw pitch clarity_percent",
     "State": (
-        "last_look seen box thumbnail matched may_carry carried tracked level best_level own_faces sketch "
+        "last_look seen box - matched may_carry carried tracked level best_level own_faces sketch "
         "sketch_sitter companions tested_live fingerprint - frames episodes incidents"
     ),
     "Box": "x y width height",

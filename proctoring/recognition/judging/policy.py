@@ -4,6 +4,7 @@ A score is a cosine between templates, on SFace's scale: strangers score about 0
 """
 
 import hashlib
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,20 +91,28 @@ class Identity:
 
 
 @dataclass(frozen=True)
+class Carry:
+    least_resemblance: float  # of each look to the one before
+    looks: int
+    spot_check_chance: float  # at each look
+
+
+@dataclass(frozen=True)
 class Tracking:
     revision_seconds: int = 30  # older outcomes are final
-    # A strong match is carried along an unbroken track: for one look if the face changes, for two if it stirs, and for
-    # longer if it is steady, or longer again if it is still.
-    brief_carry_seconds: int = 10  # for those two looks, which take so long only under overload
-    steady_carry_seconds: int = 8
-    steady_check_chance: float = 0.1  # each further second, so that a steady face is recognised every 6.7 s
-    still_carry_seconds: int = 15
-    still_check_chance: float = 0.04  # so every 12 s
+    # A strong match is carried along an unbroken track, for as many looks as the face's greatest change allows.
+    carries: tuple[Carry, ...] = (
+        Carry(0.88, 14, 0.04),  # still. Of strangers who are posed and lit alike, up to one pair in 200 is too.
+        Carry(0.82, 7, 0.1),  # steady, as one pair in 25 is from the front, and one in 10 when both are turned
+        Carry(0.6, 2, 0),  # stirring
+        Carry(-math.inf, 1, 0),  # changed, as when the head turns far
+    )
+    certain_looks: int = 2  # before chance comes in
+    most_carry_seconds: int = 15  # which fewer looks fill under overload
+    confirm_seconds: int = 8  # for a face that has left to come back and confirm its carried matches
     most_skipped_seconds: int = 8  # that the server may leave out between two looks without breaking the track
-    changed_resemblance: float = 0.5  # most swaps fall under it, and so does a head that turns far
-    steady_resemblance: float = 0.81  # about one pair of strangers in 25 reaches it, posed and lit alike
-    still_resemblance: float = 0.9  # and one in 2,500
-    unmoved_resemblance: float = 0.9  # cut out just where it was. Such a face is not searched for again...
+    moved_resemblance: float = 0.6  # the most that is granted to a face that has not stayed in its place
+    unmoved_resemblance: float = 0.87  # cut out just where it was. Such a face is not searched for again...
     most_unscanned_seconds: int = 2  # ...for this long, which is how late a second face may be noticed
     steady_shift: float = 0.35  # face sizes
     unbroken_shift: float = 1.0  # nobody leaves a chair and is replaced within this distance...

@@ -40,7 +40,7 @@ class State:
     # The sitter's face, when last seen
     seen: int | None = None
     box: Box | None = None
-    thumbnail: bytes = b""
+    appearance: bytes = b""
     alignment: tuple[float, ...] = ()
     scanned: int = 0  # when the whole frame was last searched for faces
     # Identity

@@ -1,12 +1,10 @@
 """Following the sitter between recognitions: when a match may be carried, and when seconds are revised."""
 
-from functools import lru_cache
-
 from proctoring.recognition.judging.observation import Glimpse
 from proctoring.recognition.judging.policy import Tracking
 from proctoring.recognition.judging.state import State
 from proctoring.recognition.judging.verdicts import Outcome
-from proctoring.recognition.vision.quality import FEATURES, resemblance
+from proctoring.recognition.vision.appearance import resemblance
 
 
 def can_carry(rules: Tracking, state: State, sitter: Glimpse, second: int, chance: float, skipped: int = 0) -> bool:
@@ -15,13 +13,10 @@ def can_carry(rules: Tracking, state: State, sitter: Glimpse, second: int, chanc
         return False
     if not _follows(rules, state, sitter, second, skipped):
         return False
-    steadiness, seconds = _steadiness(rules, state, sitter), second - state.matched
-    if len(state.carried) < (1 if steadiness < rules.changed_resemblance else 2):
-        return seconds <= rules.brief_carry_seconds
-    if steadiness >= rules.still_resemblance:
-        return seconds < rules.still_carry_seconds and chance >= rules.still_check_chance
-    due = seconds >= rules.steady_carry_seconds or chance < rules.steady_check_chance
-    return steadiness >= rules.steady_resemblance and not due
+    steadiness, looks = _steadiness(rules, state, sitter), len(state.carried)
+    allowed = next(each for each in rules.carries if steadiness >= each.least_resemblance)
+    spot_check = looks >= rules.certain_looks and chance < allowed.spot_check_chance
+    return looks < allowed.looks and second - state.matched < rules.most_carry_seconds and not spot_check
 
 
 def _follows(rules: Tracking, state: State, sitter: Glimpse, second: int, skipped: int) -> bool:
@@ -36,15 +31,8 @@ def _follows(rules: Tracking, state: State, sitter: Glimpse, second: int, skippe
 
 def _steadiness(rules: Tracking, state: State, sitter: Glimpse) -> float:
     stayed = state.box is not None and sitter.box.shift_from(state.box) <= rules.steady_shift
-    return min(
-        state.steadiness, 1 if stayed else rules.changed_resemblance, likeness(state.thumbnail, sitter.thumbnail)
-    )
-
-
-@lru_cache(1)  # each look asks more than once
-def likeness(before: bytes, now: bytes) -> float:
-    """Of two thumbnails: as a whole or in their features, whichever is less."""
-    return min(resemblance(before, now), resemblance(before, now, FEATURES))
+    alike = resemblance(state.appearance, sitter.appearance)
+    return min(state.steadiness, 1 if stayed else rules.moved_resemblance, alike)
 
 
 def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int, skipped: int = 0) -> dict[int, Outcome]:
@@ -58,10 +46,11 @@ def follow(rules: Tracking, state: State, sitter: Glimpse | None, second: int, s
         elif state.matched is not None:
             state.tracked += tuple(range(second - skipped, second))
             state.steadiness = _steadiness(rules, state, sitter)
-        state.seen, state.box, state.thumbnail, state.alignment = second, sitter.box, sitter.thumbnail, sitter.alignment
+        state.seen, state.box = second, sitter.box
+        state.appearance, state.alignment = sitter.appearance, sitter.alignment
     if sitter or not state.carried:
         return {}
-    due = max(state.carried[0] + rules.steady_carry_seconds, state.carried[-1])
+    due = max(state.carried[0] + rules.confirm_seconds, state.carried[-1])
     return _take_back(state) if second > due + rules.unbroken_seconds else {}
 
 

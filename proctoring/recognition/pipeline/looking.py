@@ -4,16 +4,18 @@ import numpy as np
 
 from proctoring.recognition.judging.observation import Glimpse, Recognition
 from proctoring.recognition.judging.policy import Policy
+from proctoring.recognition.vision.appearance import appearance
 from proctoring.recognition.vision.clarity import clarity
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.images import CAPTURE_SIZE, reduced, upright
 from proctoring.recognition.vision.orientation import Orientation
-from proctoring.recognition.vision.quality import measure, thumbnail
+from proctoring.recognition.vision.quality import measure
 
 
 def glimpse(image: np.ndarray, face: Face) -> Glimpse:
-    return Glimpse(face.box, thumbnail(image, face.alignment), face.confidence, tuple(face.alignment.ravel().tolist()))
+    alignment = tuple(face.alignment.ravel().tolist())
+    return Glimpse(face.box, appearance(image, face.alignment), face.confidence, alignment)
 
 
 def recognise(engine: Engine, image: np.ndarray, face: Face) -> Recognition:

@@ -62,8 +62,7 @@ def parse_attempt(line: str, folder: Path) -> Recording:
 
 def every_frame(policy: Policy) -> Policy:
     """The same policy, with no match ever carried."""
-    tracking = replace(policy.tracking, brief_carry_seconds=0, steady_carry_seconds=0, still_carry_seconds=0)
-    return replace(policy, tracking=tracking)
+    return replace(policy, tracking=replace(policy.tracking, most_carry_seconds=0))
 
 
 def replay_attempt(

@@ -17,16 +17,16 @@ from proctoring.recognition.judging.observation import Glimpse, Observation, Rec
 from proctoring.recognition.judging.policy import Policy
 from proctoring.recognition.judging.sight import fit_for_print_test
 from proctoring.recognition.judging.state import State
-from proctoring.recognition.judging.tracking import can_carry, likeness
+from proctoring.recognition.judging.tracking import can_carry
 from proctoring.recognition.judging.verdicts import Advice, Outcome, Rule
 from proctoring.recognition.pipeline.looking import best_other_orientation, glimpse, recognise
+from proctoring.recognition.vision.appearance import appearance, resemblance
 from proctoring.recognition.vision.depth import patch
 from proctoring.recognition.vision.engines import Engine
 from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.images import CAPTURE_SIZE, LIVE_SIZE, decode_frame, reduced, upright
 from proctoring.recognition.vision.light import is_black
 from proctoring.recognition.vision.orientation import Orientation
-from proctoring.recognition.vision.quality import thumbnail
 from proctoring.recognition.vision.signature import signatures
 
 __all__ = ["References", "Step", "finish", "judge_frame", "observe"]
@@ -103,8 +103,8 @@ class _QuizFrame:
         if not (state.box and state.alignment):
             return None
         image = upright(self.image, state.orientation)
-        sitter = Glimpse(state.box, thumbnail(image, np.reshape(state.alignment, (2, 3))), 1, state.alignment)
-        unmoved = likeness(state.thumbnail, sitter.thumbnail) >= rules.unmoved_resemblance
+        sitter = Glimpse(state.box, appearance(image, np.reshape(state.alignment, (2, 3))), 1, state.alignment)
+        unmoved = resemblance(state.appearance, sitter.appearance) >= rules.unmoved_resemblance
         if not (unmoved and can_carry(rules, state, sitter, self.second, self.chance, self.skipped)):
             return None
         return self.observation(image, sitter, orientation=state.orientation, scanned=False)

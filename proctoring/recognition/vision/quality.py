@@ -5,12 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from proctoring.recognition.vision.faces import CHIP_SIDE, Face, warp
+from proctoring.recognition.vision.faces import Face
 from proctoring.recognition.vision.images import LIVE_SIZE, reduction
 from proctoring.recognition.vision.light import highlight
-
-THUMBNAIL_SIDE = 14
-FEATURES = np.s_[4:14, 3:11]  # a thumbnail's eyes, nose and mouth, without hair or background
 
 
 @dataclass(frozen=True)
@@ -49,17 +46,3 @@ def shades(image: np.ndarray, face: Face) -> int:
     """How many levels of grey it takes to cover half of the face."""
     grey = cv2.cvtColor(face.chip(image)[32:104, 28:84], cv2.COLOR_BGR2GRAY)
     return int(np.searchsorted(np.sort(np.bincount(grey.ravel()))[::-1].cumsum(), grey.size / 2)) + 1
-
-
-def thumbnail(image: np.ndarray, alignment: np.ndarray) -> bytes:
-    """The aligned face in a few grey pixels: too coarse to know anyone by, and enough to notice a change."""
-    grey = cv2.cvtColor(warp(image, alignment * (THUMBNAIL_SIDE / CHIP_SIDE), THUMBNAIL_SIDE), cv2.COLOR_BGR2GRAY)
-    return cv2.normalize(grey, grey, 0, 255, cv2.NORM_MINMAX).tobytes()
-
-
-def resemblance(first: bytes, second: bytes, part: tuple[slice, slice] = np.s_[:, :]) -> float:
-    """The correlation of two thumbnails, from -1 to 1. OpenCV would give 1 for a blank one."""
-    a, b = (np.frombuffer(data, np.uint8).reshape(THUMBNAIL_SIDE, -1)[part] for data in (first, second))
-    if a.min() == a.max() or b.min() == b.max():
-        return 0
-    return cv2.compareHist(a.astype(np.float32), b.astype(np.float32), cv2.HISTCMP_CORREL)
