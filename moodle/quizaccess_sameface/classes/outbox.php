@@ -123,6 +123,11 @@ final class outbox {
         }
         $problems = [];
         foreach ($reports as $report) {
+            // Of a quiz or the site, Sameface believes what it heard last. A student's reports hold in any order.
+            $earlier = 'quizid = ? AND userid = 0 AND id < ?';
+            if (!$report->userid && $DB->record_exists_select(self::TABLE, $earlier, [$report->quizid, $report->id])) {
+                continue;
+            }
             $answer = $tool->report(self::claims($report));
             if ($answer === null) {
                 // It goes to the back of the queue, so that a report that Sameface fails on cannot hold up the others.

@@ -165,12 +165,15 @@ class Administrator(Login):
         self.post("/group/assign.php", id=grouping, add=1, **{"addselect[]": group})
         return grouping
 
-    def poll(self):
-        """Runs the task that cron runs every minute."""
-        task = r"quizaccess_sameface\task\poll"
+    def run_task(self, name):
+        """Runs one of the tasks that cron runs every minute, and returns its log."""
+        task = rf"quizaccess_sameface\task\{name}"
         log = self.get("/admin/tool/task/schedule_task.php", task=task, confirm=1).text()
         assert "Scheduled task complete" in log, log[-3000:]
-        assert not re.search("Sameface did not answer|Roster of course|Times of quiz", log)
+        return log
+
+    def poll(self):
+        assert not re.search("Sameface did not answer|Roster of course|Times of quiz", self.run_task("poll"))
 
     def add_quiz(self, course, name, pages=3, **settings):
         """A quiz with one short-answer question on each page. Returns its course module id."""

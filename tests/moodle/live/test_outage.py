@@ -2,7 +2,11 @@
 
 import time
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+from urllib.parse import parse_qs
 
+import jwt
 from playwright.sync_api import expect
 
 from tests.kit.browser import PHONE, VISITOR, press, shot
@@ -145,3 +149,53 @@ def test_the_outage_switch_is_ended_early_and_sameface_shows_it_meanwhile(
         answer = [entry.actor.name, entry.changes[0]["new"], entry.platform.is_open_to_all]
     """)
     assert logged == [office.name, "none", False]
+
+
+@contextmanager
+def failing_to_open(sameface, event, status):
+    """Stands in for a stopped Sameface, and fails each `event` that lifts a gate. Lists whether each `event` did."""
+    lifts = []
+
+    class Reports(BaseHTTPRequestHandler):
+        def do_POST(self):
+            (token,) = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())["JWT"]
+            claims = jwt.decode(token, options={"verify_signature": False})
+            if watched := claims["event"] == event:
+                lifts.append("open_until" in claims)
+            self.send_response(status if watched and lifts[-1] else 200)
+            self.end_headers()
+            self.wfile.write(b"{}")
+
+    with HTTPServer(("127.0.0.1", sameface.port), Reports) as server:
+        Thread(target=server.serve_forever).start()
+        try:
+            yield lifts
+        finally:
+            server.shutdown()
+
+
+def test_the_end_of_the_outage_switch_does_not_overtake_its_unanswered_start(new_page, office, admin, sameface):
+    manager = Teacher(new_page(), admin.url, office)
+    with outage(sameface):
+        switch_on(manager.visit("/user/preferences.php"), "1 hour")
+        press(manager.page, "End it now")
+        expect(manager.page.get_by_text("The outage switch is off")).to_be_visible()
+        with failing_to_open(sameface, "site_opened", 503) as lifts:
+            assert "no answer" in admin.run_task("send_reports")
+
+    admin.run_task("send_reports")
+    is_on = sameface.ask("""
+        from lti.reports import act_on_waiting_reports
+        act_on_waiting_reports()
+        answer = Registration.objects.get(product="moodle").platform.is_open_to_all
+    """)
+    assert (lifts, is_on) == ([True], False)
+
+
+def test_putting_a_gate_back_does_not_overtake_its_refused_lifting(new_quiz, teacher, admin, sameface):
+    quiz = new_quiz(pages=0)
+    with outage(sameface), failing_to_open(sameface, "opened", 429) as lifts:
+        teacher.set_gate(quiz, "Open to everyone")
+        teacher.set_gate(quiz, "Require Sameface again")
+        admin.run_task("send_reports")
+    assert set(lifts) == {True}
