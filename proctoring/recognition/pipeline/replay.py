@@ -115,7 +115,8 @@ def sit(
         if image is None:
             continue
         checking = len(opening) == second < CHECK_FRAMES
-        seen = observe(engine, policy, references, state, encode(image), second, 0 if checking else dice.random())
+        looking = every_frame(policy) if checking else policy
+        seen = observe(engine, looking, references, state, encode(image), second, dice.random())
         step = judge(policy, references, state, seen)
         state, recognitions = step.state, recognitions + (seen.recognition is not None)
         encode = as_full_frame if step.full_size else as_live_frame

@@ -54,6 +54,10 @@ def test_a_student_who_sits_very_still_is_seldom_recognised_and_is_no_spoof(engi
     assert 60 / 15 <= sitting.recognitions <= 60 / 6
 
 
+def test_both_opening_frames_of_a_replay_are_recognised_to_stand_in_for_the_check(engine, people, enrolment):
+    assert watch(engine, enrolment, [scene(people[0])] * 4)[0].recognitions == 2
+
+
 def test_a_face_that_has_not_moved_is_still_searched_round_every_third_frame(engine, people, enrolment, monkeypatch):
     monkeypatch.setattr(engine, "scan", scan := Mock(wraps=engine.scan))
     watch(engine, enrolment, [scene(people[0])] * 60)
