@@ -43,7 +43,10 @@ def _drain(running: Hall, faces: Path, workers: int, turn: int) -> float:
 
 
 def enqueue(faces: str, turn: int) -> None:
-    """Runs in the site's settings. Ten seconds between a student's frames leave no match to carry."""
+    """Runs in the site's settings. Ten seconds between a student's frames leave no match to carry.
+
+    Each turn goes on in the footage where the last one stopped, since frames that come again raise an incident.
+    """
     from proctoring.attempts.models import Sitting
     from proctoring.live.envelopes import pack
     from proctoring.live.frames import Frame
@@ -52,6 +55,7 @@ def enqueue(faces: str, turn: int) -> None:
     takes, start = takes_in(Path(faces, "nuaa")), int(time.time()) + turn * ROUNDS * 10
     rows = Sitting.objects.values_list("pk", "attempt", "attempt__person__subject")
     cameras = {pk: play(takes[int(subject.rpartition("-")[2]) % len(takes)].frames, pk) for pk, _, subject in rows}
+    cameras = {pk: islice(camera, turn * ROUNDS, None) for pk, camera in cameras.items()}
     frames = (Frame(pk, str(id_), start + 10 * n, next(cameras[pk])) for n in range(ROUNDS) for pk, id_, _ in rows)
     while batch := list(islice(frames, BATCH_FRAMES)):
         judge_frames.delay(pack(["nobody", 0, time.time() + 600, batch]))

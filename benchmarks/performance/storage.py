@@ -1,4 +1,7 @@
-"""What one clear hour leaves in the database."""
+"""What an hour with no incident leaves in the database.
+
+The sitter is one still, moved about. That earns a second look, which nobody answers, and whose rows are counted too.
+"""
 
 import math
 from pathlib import Path
@@ -16,8 +19,8 @@ def measure(faces: Path) -> dict[str, Any]:
         running.seat_everyone()
         running.beat.stop()
         code = f"from benchmarks.performance.storage import sit_an_hour; sit_an_hour({str(person)!r})"
-        result, row_bytes = running.site.run("shell", "--no-imports", "-c", code).split()
-    assert result == "clear", result
+        incidents, row_bytes = running.site.run("shell", "--no-imports", "-c", code).split()
+    assert incidents == "0", incidents
     return {"row_bytes": int(row_bytes)}
 
 
@@ -35,12 +38,13 @@ def sit_an_hour(person: str) -> None:
     start = second_of(sitting.opened_at)
     for second, jpeg in zip(range(start, start + SECONDS), Poser(Path(person), 0), strict=False):
         recent_frames.add(frame := Frame(sitting.pk, str(sitting.attempt_id), second, jpeg))
-        for kept in recent_frames.frames_to_keep(frame, *judge_batch([frame], math.inf)):
-            kept.store()
+        [verdict] = judge_batch([frame], math.inf)
+        for kept in recent_frames.frames_to_keep(frame, verdict):
+            kept.frame.keep(kept.moment, verdict.orientation, kept.incident_id)
     attempt = lms_events.confirm(sitting.attempt, ended_at=moment_of(start + SECONDS))
     tables = [name for name in connection.introspection.table_names() if name.startswith("attempts_")]
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT " + " + ".join(f"(SELECT coalesce(sum(pg_column_size(t.*)), 0) FROM {name} t)" for name in tables)
         )
-        print(attempt.result, cursor.fetchone()[0])
+        print(attempt.incidents.count(), cursor.fetchone()[0])
