@@ -29,6 +29,10 @@ class Pace:
         else:
             self._seconds = max(1, self._seconds * (FALL_WHEN_BUSY if backlog_seconds else FALL_WHEN_IDLE))
 
+    @property
+    def at_slowest(self) -> bool:
+        return self._seconds > MOST_SECONDS - 1
+
     def next_wait(self) -> int:
         """Whole seconds until a browser's next frame, which are right on average."""
         return int(self._seconds + random.random())
