@@ -81,7 +81,7 @@ def _targets(figures: dict[str, Any]) -> str:
             "≤ 400",
             max(memory) <= 400,
         ),
-        ("Database per clear student-hour, images aside", f"{stored:.0f} KB of rows", "≤ 50", stored <= 50),
+        ("Database per hour with no incident, images aside", f"{stored:.0f} KB of rows", "≤ 50", stored <= 50),
     ]
     return _table(["", "Measured", "Target", ""], [[*row[:3], "met" if row[3] else "**short**"] for row in rows])
 
