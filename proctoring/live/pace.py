@@ -31,6 +31,7 @@ class Pace:
 
     @property
     def at_slowest(self) -> bool:
+        """Or within a second of it."""
         return self._seconds > MOST_SECONDS - 1
 
     def next_wait(self) -> int:

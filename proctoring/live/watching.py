@@ -14,7 +14,6 @@ from proctoring.live.frames import Frame, FrameVerdict
 from proctoring.live.recent_frames import RecentFrames
 from proctoring.live.second_looking import SecondLooking
 from proctoring.live.threads import in_thread
-from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.verdicts import Advice
 from proctoring.workflows.second_looks import second_look_due
 
@@ -32,7 +31,6 @@ class Watching:
         self._socket, self.sitting = socket, sitting
         self._attempt_id = str(sitting.attempt_id)
         self._taken_at, self._follow_at, self._undecided = 0.0, 0.0, False
-        self._judged_second = 0
         self._recent_frames = RecentFrames()
         self._asked: int | None = None
         self.closed = False
@@ -67,9 +65,7 @@ class Watching:
         frame = Frame(self.sitting.pk, self._attempt_id, slot.second, jpeg, self.clock.heard_since)
         self._recent_frames.add(frame)
         self._note_heard()
-        receiver = partial(self._judged, self._socket.received, time.monotonic())
-        tracked = frame.second - self._judged_second - 1 <= DEFAULT_POLICY.tracking.most_skipped_seconds
-        await process.current.batcher.submit(frame, receiver, tracked)
+        await process.current.batcher.submit(frame, partial(self._judged, self._socket.received, time.monotonic()))
 
     async def _judged(self, number: int, arrived: float, frame: Frame, verdict: FrameVerdict | None) -> None:
         """The student is given advice, and never the outcome: it would alarm the honest and coach the rest."""
@@ -84,7 +80,6 @@ class Watching:
         elif verdict.unreadable:
             await self._socket.refuse("The frame does not decode.")
         else:
-            self._judged_second = frame.second
             metrics.VERDICT_DELAY.observe(time.monotonic() - arrived)
             for kept in self._recent_frames.frames_to_keep(frame, verdict):
                 self._socket.spawn(in_thread(kept.frame.keep, kept.moment, verdict.orientation, kept.incident_id))

@@ -7,12 +7,13 @@ import pytest
 
 from proctoring.attempts.models import Sitting
 from proctoring.live import process
-from proctoring.live.batcher import BATCH_SECONDS, UNTRACKED_A_TICK, Batcher
+from proctoring.live.batcher import BATCH_SECONDS, Batcher
 from proctoring.live.check_queue import CheckQueue
 from proctoring.live.frames import Frame, FrameVerdict
 from proctoring.live.messages import Close
 from proctoring.live.pace import Pace
 from proctoring.live.shares import MOST_SOCKETS, share_of
+from proctoring.live.triage import UNTRACKED_A_TICK
 from proctoring.live.watching import Watching
 
 
@@ -39,53 +40,48 @@ def test_past_capacity_the_workers_stay_busy_and_near_and_afterwards_the_pace_co
     assert {pace.next_wait() for _ in range(100)} == {1}
 
 
-def sent_each_tick(tracked, ticks, far_behind):
-    """`tracked` says of each sitting's frame, in the order that they arrive, whether a match can be carried to it."""
+def sent_each_tick(seconds_since_last, ticks, far_behind=True):
+    """Each sitting has had a frame sent that long ago, and its next now arrives. They arrive in this order."""
 
     async def run():
         batcher = Batcher(client := Mock(backlog_seconds=0, unanswered=False, ask=AsyncMock(return_value=[])))
-        batcher.pace.students, sent = len(tracked), []
-        for _ in range(30 if far_behind else 0):
-            batcher.pace.tick(backlog_seconds=5)
-        for sitting, is_tracked in enumerate(tracked):
-            await batcher.submit(Frame(sitting, "", 1, b""), AsyncMock(), is_tracked)
-        for _ in range(ticks):
+
+        async def tick():
+            client.ask.reset_mock()
             await batcher.tick()
             await asyncio.sleep(0)
-            sent.append([frame.sitting_id for call in client.ask.call_args_list for frame in call.args[0]])
-            client.ask.reset_mock()
-        return sent
+            return [frame.sitting_id for call in client.ask.call_args_list for frame in call.args[0]]
+
+        for sitting, ago in enumerate(seconds_since_last):
+            await batcher.submit(Frame(sitting, "", 100 - ago, b""), AsyncMock())
+        await tick()
+        batcher.pace.students = len(seconds_since_last)
+        for _ in range(30 if far_behind else 0):
+            batcher.pace.tick(backlog_seconds=5)
+        for sitting in range(len(seconds_since_last)):
+            await batcher.submit(Frame(sitting, "", 100, b""), AsyncMock())
+        return [await tick() for _ in range(ticks)]
 
     return asyncio.run(run())
 
 
 def test_at_the_slowest_pace_tracked_frames_go_first_and_the_rest_follow_in_their_order():
     lost = UNTRACKED_A_TICK + 6
-    first, second = sent_each_tick([False] * lost + [True] * 40, ticks=2, far_behind=True)
+    first, second = sent_each_tick([10] * lost + [9] * 40, ticks=2)
     assert first == [*range(lost, lost + 40), *range(UNTRACKED_A_TICK)]
     assert second == [*range(UNTRACKED_A_TICK, lost)]
 
 
+def test_nobody_is_held_back_once_their_last_look_is_16_seconds_old():
+    assert sent_each_tick([15] * 50 + [16] * 50 + [5] * 50, ticks=1) == [[*range(100, 150), *range(50, 100)]]
+
+
 def test_at_any_other_pace_every_frame_goes_at_once():
-    assert sent_each_tick([False] * 100 + [True] * 40, ticks=1, far_behind=False) == [[*range(140)]]
-
-
-def test_a_frame_is_tracked_until_more_than_8_seconds_were_skipped(monkeypatch):
-    async def submit(frame, receiver, is_tracked):
-        tracked.append(is_tracked)
-        await receiver(frame, FrameVerdict(1))
-
-    batcher, tracked = SimpleNamespace(submit=submit, pace=SimpleNamespace(students=0, next_wait=lambda: 5)), []
-    monkeypatch.setattr(process, "current", Mock(batcher=batcher), raising=False)
-    watching = Watching(AsyncMock(place=None), Sitting(pk=1))
-    for now in (1000.5, 1009.5, 1019.5):
-        watching.time = Mock(now=Mock(return_value=now))
-        asyncio.run(watching.take(b""))
-    assert tracked == [False, True, False]
+    assert sent_each_tick([10] * 100 + [5] * 40, ticks=1, far_behind=False) == [[*range(140)]]
 
 
 def test_a_wait_that_we_asked_for_is_ours_even_if_no_frame_follows_it(monkeypatch):
-    async def submit(frame, receiver, tracked):
+    async def submit(frame, receiver):
         await receiver(frame, FrameVerdict(1))
 
     batcher = SimpleNamespace(submit=submit, pace=SimpleNamespace(students=0, next_wait=lambda: 5))
