@@ -28,7 +28,7 @@ class Batcher:
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def submit(self, frame: Frame, receiver: Receiver) -> None:
-        """A replaced frame keeps its place in line, so that sending often gains nobody a turn."""
+        """A frame that replaces a waiting one takes its place in line."""
         replaced = self._waiting.get(frame.sitting_id)
         self._waiting[frame.sitting_id] = frame, receiver
         if replaced and replaced[0].second >= frame.second:

@@ -4,39 +4,42 @@ A frame that comes soon after the last can have a match carried to it, at a frac
 their order, all sitters would lose their tracks together, and every frame would then need a recognition.
 """
 
+import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from proctoring.live.frames import Frame
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 
 UNTRACKED_A_TICK = 24
 OVERDUE_SECONDS = 16
-"""Nobody is held back for longer, since a swap could hide in the wait."""
+"""A sitter with no frame sent for this long goes first, since a swap could hide in the wait."""
+
+
+class Sent(NamedTuple):
+    second: int
+    """The frame's, by its own socket's clock."""
+    overdue_at: float
 
 
 class Triage:
     def __init__(self) -> None:
-        self._sent_second: dict[int, int] = {}
+        self._sent: dict[int, Sent] = {}
 
     def note_sent(self, frames: Sequence[Frame]) -> None:
-        self._forget_overdue(frames)
-        self._sent_second |= {frame.sitting_id: frame.second for frame in frames}
+        now = time.monotonic()
+        self._sent = {sitting: sent for sitting, sent in self._sent.items() if now < sent.overdue_at}
+        self._sent |= {frame.sitting_id: Sent(frame.second, now + OVERDUE_SECONDS) for frame in frames}
 
     def choose(self, frames: Sequence[Frame]) -> list[Frame]:
-        """The tracked, then the overdue, then as many others as there is room for. Each kind keeps its order."""
-        self._forget_overdue(frames)
-        tracked, overdue, others = [], [], []
+        """The overdue, then the tracked, then as many others as there is room for. Each kind keeps its order."""
+        now = time.monotonic()
+        overdue, tracked, others = [], [], []
         for frame in frames:
-            if (last := self._sent_second.get(frame.sitting_id)) is None:
+            if (sent := self._sent.get(frame.sitting_id)) is None or now >= sent.overdue_at:
                 overdue.append(frame)
-            elif frame.second - last - 1 <= DEFAULT_POLICY.tracking.most_skipped_seconds:
+            elif frame.second - sent.second - 1 <= DEFAULT_POLICY.tracking.most_skipped_seconds:
                 tracked.append(frame)
             else:
                 others.append(frame)
-        return tracked + overdue + others[: max(0, UNTRACKED_A_TICK - len(overdue))]
-
-    def _forget_overdue(self, frames: Sequence[Frame]) -> None:
-        now = max((frame.second for frame in frames), default=0)
-        self._sent_second = {
-            sitting: last for sitting, last in self._sent_second.items() if now - last < OVERDUE_SECONDS
-        }
+        return overdue + tracked + others[: max(0, UNTRACKED_A_TICK - len(overdue))]

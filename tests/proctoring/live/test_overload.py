@@ -1,19 +1,18 @@
 import asyncio
 from collections import deque
 from types import SimpleNamespace
-from unittest.mock import AsyncMock, Mock
+from unittest.mock import AsyncMock, Mock, patch
 
 import pytest
 
 from proctoring.attempts.models import Sitting
-from proctoring.live import process
+from proctoring.live import process, triage
 from proctoring.live.batcher import BATCH_SECONDS, Batcher
 from proctoring.live.check_queue import CheckQueue
 from proctoring.live.frames import Frame, FrameVerdict
 from proctoring.live.messages import Close
 from proctoring.live.pace import Pace
 from proctoring.live.shares import MOST_SOCKETS, share_of
-from proctoring.live.triage import UNTRACKED_A_TICK
 from proctoring.live.watching import Watching
 
 
@@ -40,11 +39,14 @@ def test_past_capacity_the_workers_stay_busy_and_near_and_afterwards_the_pace_co
     assert {pace.next_wait() for _ in range(100)} == {1}
 
 
-def sent_each_tick(seconds_since_last, ticks, far_behind=True):
-    """Each sitting has had a frame sent that long ago, and its next now arrives. They arrive in this order."""
+def sent_each_tick(seconds_since_last, ticks=1, far_behind=True, clocks_ahead=()):
+    """Each sitting had a frame sent that long ago, and its next now arrives. They arrive in this order."""
 
-    async def run():
+    async def run(clock):
         batcher = Batcher(client := Mock(backlog_seconds=0, unanswered=False, ask=AsyncMock(return_value=[])))
+
+        async def submit(sitting):
+            await batcher.submit(Frame(sitting, "", clock() + 60 * (sitting in clocks_ahead), b""), AsyncMock())
 
         async def tick():
             client.ask.reset_mock()
@@ -52,32 +54,34 @@ def sent_each_tick(seconds_since_last, ticks, far_behind=True):
             await asyncio.sleep(0)
             return [frame.sitting_id for call in client.ask.call_args_list for frame in call.args[0]]
 
-        for sitting, ago in enumerate(seconds_since_last):
-            await batcher.submit(Frame(sitting, "", 100 - ago, b""), AsyncMock())
-        await tick()
-        batcher.pace.students = len(seconds_since_last)
+        for sitting, ago in sorted(enumerate(seconds_since_last), key=lambda pair: -pair[1]):
+            clock.return_value = 100 - ago
+            await submit(sitting)
+            await tick()
+        clock.return_value, batcher.pace.students = 100, 10_000
         for _ in range(30 if far_behind else 0):
             batcher.pace.tick(backlog_seconds=5)
         for sitting in range(len(seconds_since_last)):
-            await batcher.submit(Frame(sitting, "", 100, b""), AsyncMock())
+            await submit(sitting)
         return [await tick() for _ in range(ticks)]
 
-    return asyncio.run(run())
+    with patch.object(triage, "time") as time:
+        return asyncio.run(run(time.monotonic))
 
 
-def test_at_the_slowest_pace_tracked_frames_go_first_and_the_rest_follow_in_their_order():
-    lost = UNTRACKED_A_TICK + 6
-    first, second = sent_each_tick([10] * lost + [9] * 40, ticks=2)
-    assert first == [*range(lost, lost + 40), *range(UNTRACKED_A_TICK)]
-    assert second == [*range(UNTRACKED_A_TICK, lost)]
+@pytest.mark.parametrize("clocks_ahead", [(), (0,)])
+def test_at_the_slowest_pace_tracked_frames_go_first_and_the_rest_follow_in_their_order(clocks_ahead):
+    first, second = sent_each_tick([10] * 30 + [9] * 40, ticks=2, clocks_ahead=clocks_ahead)
+    assert first == [*range(30, 70), *range(24)]
+    assert second == [*range(24, 30)]
 
 
-def test_nobody_is_held_back_once_their_last_look_is_16_seconds_old():
-    assert sent_each_tick([15] * 50 + [16] * 50 + [5] * 50, ticks=1) == [[*range(100, 150), *range(50, 100)]]
+def test_whoever_has_had_no_frame_sent_for_16_seconds_goes_first_of_all():
+    assert sent_each_tick([15] * 50 + [5] * 520 + [16] * 50) == [[*range(570, 620), *range(50, 512)]]
 
 
 def test_at_any_other_pace_every_frame_goes_at_once():
-    assert sent_each_tick([10] * 100 + [5] * 40, ticks=1, far_behind=False) == [[*range(140)]]
+    assert sent_each_tick([10] * 100 + [5] * 40, far_behind=False) == [[*range(140)]]
 
 
 def test_a_wait_that_we_asked_for_is_ours_even_if_no_frame_follows_it(monkeypatch):
