@@ -6,6 +6,7 @@ Use an idle machine.
 import argparse
 import json
 import os
+import signal
 from pathlib import Path
 
 # Before any library looks at the processor: the targets must hold with AVX2 alone, for us and for the peers.
@@ -40,6 +41,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(PARTS)}; or `report` to measure nothing.")
     parser.add_argument("--faces", type=Path, default=Path("../shared/faces"), help="Holds nuaa/ and pointing04/.")
     arguments = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped then too
     for name in arguments.parts or [name for name in PARTS if name not in {"soak", "release"}]:
         if name != "report":
             measured = PARTS[name](arguments.faces.resolve())

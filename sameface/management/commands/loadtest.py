@@ -1,4 +1,5 @@
 import json
+import signal
 from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import asdict
 from pathlib import Path
@@ -33,6 +34,7 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="Print the figures as one line of JSON.")
 
     def handle(self, *args: Any, faces: Path, students: int, seconds: int, workers: int, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped then too
         try:
             verify_weights(settings.SAMEFACE_ENGINE, settings.SAMEFACE_MODELS)
             with hall(takes_in(faces), students, workers) as running:
