@@ -19,8 +19,9 @@ Receiver = Callable[[Frame, FrameVerdict | None], Awaitable[None]]
 
 
 class Batcher:
-    def __init__(self, client: TaskClient) -> None:
-        self._client = client
+    def __init__(self, client: TaskClient, urgent: TaskClient) -> None:
+        """`urgent` reaches the workers without waiting behind what `client` has sent."""
+        self._client, self._urgent = client, urgent
         self.pace = Pace(BATCH_SECONDS)
         self._triage = Triage()
         self._waiting: dict[int, tuple[Frame, Receiver]] = {}
@@ -40,30 +41,34 @@ class Batcher:
     async def tick(self) -> None:
         backlog = self._client.backlog_seconds
         self.pace.tick(0 if self._client.unanswered else backlog)
-        if backlog > BACKLOG_SECONDS:
-            return  # Frames wait here, where a newer one replaces an older.
-        ready = self._ready()[: BATCHES_A_TICK * BATCH_FRAMES]
-        self._triage.note_sent(ready)
-        for start in range(0, len(ready), BATCH_FRAMES):
-            sittings = [frame.sitting_id for frame in ready[start : start + BATCH_FRAMES]]
-            self._in_flight.update(sittings)
-            task = asyncio.create_task(self._judge([self._waiting.pop(sitting) for sitting in sittings]))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
-
-    def _ready(self) -> list[Frame]:
         ready = [frame for frame, _ in self._waiting.values() if frame.sitting_id not in self._in_flight]
         if self._client.unanswered:
             # With no worker, whatever is sent piles up in Redis. One frame at a time finds out when one is back.
-            return [] if self._in_flight else ready[:1]
-        return self._triage.choose(ready) if self.pace.at_slowest else ready
+            ready = [] if self._in_flight else ready[:1]
+        elif self.pace.slowed:
+            undecided, ready = self._triage.split_undecided(ready)
+            if not self._urgent.backlog_seconds:  # one batch at a time, so that the others have their turn
+                self._send(self._urgent, undecided[:BATCH_FRAMES])
+            ready = self._triage.choose(ready) if self.pace.at_slowest else ready
+        if backlog <= BACKLOG_SECONDS:  # or frames wait here, where a newer one replaces an older
+            self._send(self._client, ready[: BATCHES_A_TICK * BATCH_FRAMES])
 
-    async def _judge(self, batch: list[tuple[Frame, Receiver]]) -> None:
-        answer = await self._client.ask([frame for frame, _ in batch])
+    def _send(self, client: TaskClient, frames: list[Frame]) -> None:
+        self._triage.note_sent(frames)
+        for start in range(0, len(frames), BATCH_FRAMES):
+            sittings = [frame.sitting_id for frame in frames[start : start + BATCH_FRAMES]]
+            self._in_flight.update(sittings)
+            task = asyncio.create_task(self._judge(client, [self._waiting.pop(sitting) for sitting in sittings]))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def _judge(self, client: TaskClient, batch: list[tuple[Frame, Receiver]]) -> None:
+        answer = await client.ask([frame for frame, _ in batch])
         self._in_flight.difference_update(frame.sitting_id for frame, _ in batch)
         verdicts = {
             row[0]: FrameVerdict(*row)._replace(raised=[Raised(*new) for new in row[3]]) for row in answer or []
         }
+        self._triage.note_judged(verdicts.values())
         self.pace.judged += len(verdicts)
         metrics.ERRORS.inc(len(batch) - len(verdicts))
         for frame, receiver in batch:

@@ -30,6 +30,10 @@ class Pace:
             self._seconds = max(1, self._seconds * (FALL_WHEN_BUSY if backlog_seconds else FALL_WHEN_IDLE))
 
     @property
+    def slowed(self) -> bool:
+        return self._seconds > 1
+
+    @property
     def at_slowest(self) -> bool:
         """Or within a second of it."""
         return self._seconds > MOST_SECONDS - 1

@@ -28,7 +28,10 @@ class Process:
     def __init__(self, channel: str) -> None:
         self.inbox = Inbox(channel)
         self.courier = Courier(self.inbox.written)
-        self.batcher = Batcher(TaskClient(self.inbox, tasks.judge_frames, timeout_seconds=10))
+        self.batcher = Batcher(
+            TaskClient(self.inbox, tasks.judge_frames, timeout_seconds=10),
+            urgent=TaskClient(self.inbox, tasks.judge_frames, timeout_seconds=10, queue="checks"),
+        )
         self.checks = TaskClient(self.inbox, tasks.judge_capture, timeout_seconds=20)
         self.check_queue = CheckQueue(self.checks)
         self.late = TaskClient(self.inbox, tasks.judge_late_frames, timeout_seconds=20)

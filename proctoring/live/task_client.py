@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 class TaskClient:
     """Asks one Celery task, from a thread of its own: when embedded, that thread does the work."""
 
-    def __init__(self, inbox: Inbox, task: Any, timeout_seconds: float) -> None:
-        self._inbox, self._task, self._timeout = inbox, task, timeout_seconds
+    def __init__(self, inbox: Inbox, task: Any, timeout_seconds: float, **routing: str) -> None:
+        self._inbox, self._task, self._timeout, self._routing = inbox, task, timeout_seconds, routing
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=task.name)
         self._asked_at: dict[int, float] = {}
         self._answered_at = 0.0
@@ -37,7 +37,7 @@ class TaskClient:
         number, answer = self._inbox.expect()
         self._asked_at[number] = asked_at = time.monotonic()
         envelope = pack([self._inbox.channel, number, time.time() + self._timeout, question])
-        send = partial(self._task.apply_async, [envelope], argsrepr="(sealed)", retry=False)
+        send = partial(self._task.apply_async, [envelope], argsrepr="(sealed)", retry=False, **self._routing)
         try:
             async with asyncio.timeout(self._timeout):
                 await database_sync_to_async(send, thread_sensitive=False, executor=self._thread)()

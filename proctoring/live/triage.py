@@ -1,14 +1,14 @@
-"""Which waiting frames go to the workers when even the slowest pace is too much for them.
+"""Which waiting frames go first when the workers are behind.
 
 A frame that comes soon after the last can have a match carried to it, at a fraction of a recognition's cost. Served in
 their order, all sitters would lose their tracks together, and every frame would then need a recognition.
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from proctoring.live.frames import Frame
+from proctoring.live.frames import Frame, FrameVerdict
 from proctoring.recognition.judging.policy import DEFAULT_POLICY
 
 UNTRACKED_A_TICK = 24
@@ -25,11 +25,25 @@ class Sent(NamedTuple):
 class Triage:
     def __init__(self) -> None:
         self._sent: dict[int, Sent] = {}
+        self._undecided: set[int] = set()
 
     def note_sent(self, frames: Sequence[Frame]) -> None:
         now = time.monotonic()
         self._sent = {sitting: sent for sitting, sent in self._sent.items() if now < sent.overdue_at}
         self._sent |= {frame.sitting_id: Sent(frame.second, now + OVERDUE_SECONDS) for frame in frames}
+        self._undecided &= self._sent.keys()
+
+    def note_judged(self, verdicts: Iterable[FrameVerdict]) -> None:
+        for verdict in verdicts:
+            if verdict.undecided:
+                self._undecided.add(verdict.sitting_id)
+            elif not verdict.judged_to:
+                self._undecided.discard(verdict.sitting_id)
+
+    def split_undecided(self, frames: Sequence[Frame]) -> tuple[list[Frame], list[Frame]]:
+        """The frames that may show someone else, and the rest. Looks that waited in line would come too late."""
+        undecided = [frame for frame in frames if frame.sitting_id in self._undecided]
+        return undecided, [frame for frame in frames if frame.sitting_id not in self._undecided]
 
     def choose(self, frames: Sequence[Frame]) -> list[Frame]:
         """The overdue, then the tracked, then as many others as there is room for. Each kind keeps its order."""

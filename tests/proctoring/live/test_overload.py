@@ -39,20 +39,32 @@ def test_past_capacity_the_workers_stay_busy_and_near_and_afterwards_the_pace_co
     assert {pace.next_wait() for _ in range(100)} == {1}
 
 
+def a_client(undecided=()):
+    def answer(frames):
+        return [FrameVerdict(frame.sitting_id, undecided=frame.sitting_id in undecided) for frame in frames]
+
+    return Mock(backlog_seconds=0, unanswered=False, ask=AsyncMock(side_effect=answer))
+
+
+async def sent_in_a_tick(batcher, *clients):
+    for client in clients:
+        client.ask.reset_mock()
+    await batcher.tick()
+    await asyncio.sleep(0)
+    return [[frame.sitting_id for call in it.ask.call_args_list for frame in call.args[0]] for it in clients]
+
+
 def sent_each_tick(seconds_since_last, ticks=1, far_behind=True, clocks_ahead=()):
     """Each sitting had a frame sent that long ago, and its next now arrives. They arrive in this order."""
 
     async def run(clock):
-        batcher = Batcher(client := Mock(backlog_seconds=0, unanswered=False, ask=AsyncMock(return_value=[])))
+        batcher = Batcher(client := a_client(), urgent=a_client())
 
         async def submit(sitting):
             await batcher.submit(Frame(sitting, "", clock() + 60 * (sitting in clocks_ahead), b""), AsyncMock())
 
         async def tick():
-            client.ask.reset_mock()
-            await batcher.tick()
-            await asyncio.sleep(0)
-            return [frame.sitting_id for call in client.ask.call_args_list for frame in call.args[0]]
+            return (await sent_in_a_tick(batcher, client))[0]
 
         for sitting, ago in sorted(enumerate(seconds_since_last), key=lambda pair: -pair[1]):
             clock.return_value = 100 - ago
@@ -82,6 +94,30 @@ def test_whoever_has_had_no_frame_sent_for_16_seconds_goes_first_of_all():
 
 def test_at_any_other_pace_every_frame_goes_at_once():
     assert sent_each_tick([10] * 100 + [5] * 40, far_behind=False) == [[*range(140)]]
+
+
+def test_while_the_workers_are_behind_a_face_that_may_be_someone_elses_passes_the_line_until_it_is_settled():
+    async def run():
+        undecided = {1}
+        batcher = Batcher(client := a_client(undecided), urgent := a_client(undecided))
+        batcher.pace.students = 1000
+
+        async def sent(second):
+            for sitting in (0, 1):
+                await batcher.submit(Frame(sitting, "", second, b""), AsyncMock())
+            return await sent_in_a_tick(batcher, client, urgent)
+
+        assert [await sent(0), await sent(1)] == [[[0, 1], []]] * 2
+        client.backlog_seconds = 5
+        assert await sent(2) == [[], [1]]
+        client.backlog_seconds, urgent.backlog_seconds = 0.5, 0.5
+        assert await sent(3) == [[0], []]
+        urgent.backlog_seconds = 0
+        undecided.clear()
+        assert await sent(4) == [[0], [1]]
+        assert await sent(5) == [[0, 1], []]
+
+    asyncio.run(run())
 
 
 def test_a_wait_that_we_asked_for_is_ours_even_if_no_frame_follows_it(monkeypatch):
