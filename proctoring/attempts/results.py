@@ -12,6 +12,7 @@ from proctoring.attempts.record import timeline_of
 from proctoring.attempts.rules import RULES
 from proctoring.attempts.timeline import Mark, Run, Timeline, flatten, second_of
 from proctoring.enrolment.models import Enrolment
+from proctoring.recognition.judging.policy import DEFAULT_POLICY
 from proctoring.recognition.judging.verdicts import IncidentKind
 
 
@@ -138,7 +139,19 @@ def _why_unsettled(attempt: Attempt, sittings: Sequence[Sitting], timeline: Time
     # A failure's incident may be allowed, or fall outside the attempt. Only a pass ends the doubt.
     if doubts.exclude(SecondLook.PASSED).exists():
         return Cause.DOUBT_OPEN
+    if _has_open_mismatch(timeline):
+        return Cause.MISMATCH_OPEN
     return Cause.UNJUDGED if any(sitting.late_received_to > sitting.late_to for sitting in sittings) else ""
+
+
+def _has_open_mismatch(timeline: Timeline) -> bool:
+    """Whether, between two matches, a mismatch lies among enough seconds of ours to have raised an incident."""
+    stretches = (list(runs) for _, runs in groupby(timeline.runs, lambda run: run.mark is Mark.MATCH))
+    return any(
+        sum(run.seconds for run in runs if run.mark is Mark.ERROR) >= DEFAULT_POLICY.identity.evidence_needed
+        for runs in stretches
+        if any(run.mark is Mark.MISMATCH for run in runs)
+    )
 
 
 def _why_unsure(attempt: Attempt, timeline: Timeline, incidents: Sequence[Incident]) -> str:

@@ -64,6 +64,10 @@ class Cause(models.TextChoices):
     )
     ABANDONED = "abandoned", _("The student left without submitting, and the LMS ended the attempt at its deadline.")
     DOUBT_OPEN = "doubt_open", _("A doubt about the picture was not settled by a second look.")
+    MISMATCH_OPEN = (
+        "mismatch_open",
+        _("A picture did not match, and Sameface failed to judge the seconds around it, so it cannot say who sat."),
+    )
     UNJUDGED = "unjudged", _("Pictures that arrived late have not been judged.")
     OURS = "ours", _("Sameface failed to judge much of the attempt. This is our failure, not the student's.")
     GAPS = "gaps", _("Pictures stopped arriving too often, as on a poor connection.")
