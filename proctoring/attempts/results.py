@@ -1,7 +1,7 @@
 """An attempt's result is derived from the record, here alone, and again whenever news arrives."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, permutations
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -96,8 +96,9 @@ def _result(
     attempt: Attempt, sittings: Sequence[Sitting], timeline: Timeline, incidents: Sequence[Incident]
 ) -> tuple[Result, str]:
     unchecked = _why_unchecked(attempt, sittings)
-    if any(incident.standing == Incident.Standing.COUNTS for incident in incidents):
-        return Result.FLAGGED, unchecked
+    if flags := {incident.kind for incident in incidents if incident.standing == Incident.Standing.COUNTS}:
+        hides_a_swap = IncidentKind.DIFFERENT_PERSON not in flags and _has_open_mismatch(timeline)
+        return Result.FLAGGED, unchecked or (Cause.MISMATCH_OPEN if hides_a_swap else "")
     if not sittings and not attempt.started_at and not attempt.ended_at:
         return Result.NOT_STARTED, ""
     if not attempt.ended_at and (not sittings or sittings[-1].closed_at is None):
@@ -145,12 +146,13 @@ def _why_unsettled(attempt: Attempt, sittings: Sequence[Sitting], timeline: Time
 
 
 def _has_open_mismatch(timeline: Timeline) -> bool:
-    """Whether, between two matches, a mismatch lies among enough seconds of ours to have raised an incident."""
-    stretches = (list(runs) for _, runs in groupby(timeline.runs, lambda run: run.mark is Mark.MATCH))
+    """Whether a mismatch borders on enough seconds of ours to have raised an incident."""
     return any(
-        sum(run.seconds for run in runs if run.mark is Mark.ERROR) >= DEFAULT_POLICY.identity.evidence_needed
-        for runs in stretches
-        if any(run.mark is Mark.MISMATCH for run in runs)
+        mismatch.mark is Mark.MISMATCH
+        and beside.mark is Mark.ERROR
+        and beside.seconds >= DEFAULT_POLICY.identity.evidence_needed
+        for pair in pairwise(timeline.runs)
+        for mismatch, beside in permutations(pair)
     )
 
 

@@ -89,6 +89,8 @@ class _Judged:
     own_face: Gallery | None = None
     doubt: Doubt | None = None
     """If this frame raised it, or made it due."""
+    lone_mismatch: bool = False
+    """It follows seconds that we skipped, and may be all that a reviewer ever sees of a swap."""
 
 
 def judge_batch(frames: Sequence[Frame], deadline: float) -> list[FrameVerdict]:
@@ -124,6 +126,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     else:
         watch.state, judged.findings = step.state.to_bytes(), step.findings
         marks |= marks_of(step.outcomes, compared=bool(references.galleries))
+        judged.lone_mismatch = skipped > 0 and step.undecided and marks.get(frame.second) is Mark.MISMATCH
         if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
             judged.own_face = gallery_of_plain_face(frame.jpeg)
         # A second look compares faces, so none is asked for where none may be compared.
@@ -186,7 +189,7 @@ def _follow_up(item: _Judged) -> FrameVerdict:
     was lost to a crash or a full disk gets another.
     """
     attempt_id, orientation = UUID(item.frame.attempt_id), item.verdict.orientation
-    if item.doubt:
+    if item.doubt or item.lone_mismatch:
         item.frame.keep(Evidence.Moment.DOUBT, orientation)
     if item.own_face:
         Sitting.objects.filter(pk=item.watch.pk).update(own_face_at=moment_of(item.frame.second))

@@ -31,14 +31,11 @@ class Triage:
         now = time.monotonic()
         self._sent = {sitting: sent for sitting, sent in self._sent.items() if now < sent.overdue_at}
         self._sent |= {frame.sitting_id: Sent(frame.second, now + OVERDUE_SECONDS) for frame in frames}
-        self._undecided &= self._sent.keys()
+        # Until its verdict says so again. A frame that is lost on the urgent way is followed by one on the usual.
+        self._undecided = (self._undecided & self._sent.keys()) - {frame.sitting_id for frame in frames}
 
     def note_judged(self, verdicts: Iterable[FrameVerdict]) -> None:
-        for verdict in verdicts:
-            if verdict.undecided:
-                self._undecided.add(verdict.sitting_id)
-            elif not verdict.judged_to:
-                self._undecided.discard(verdict.sitting_id)
+        self._undecided.update(verdict.sitting_id for verdict in verdicts if verdict.undecided)
 
     def split_undecided(self, frames: Sequence[Frame]) -> tuple[list[Frame], list[Frame]]:
         """The frames that may show someone else, and the rest. Looks that waited in line would come too late."""

@@ -31,7 +31,12 @@ ENDINGS: dict[str, str | Promise] = {
     Result.INCOMPLETE: _("Incomplete: Another cause"),
 }
 """Each attempt has one: a flagged one that of its worst incident, and an incomplete one that of its cause."""
-_OF_CAUSE: dict[str, str] = {Cause.SELDOM_SEEN: "unseen", Cause.OURS: "ours", Cause.SERVICE_FAILED: "ours"}
+_OF_CAUSE: dict[str, str] = {
+    Cause.SELDOM_SEEN: "unseen",
+    Cause.OURS: "ours",
+    Cause.MISMATCH_OPEN: "ours",
+    Cause.SERVICE_FAILED: "ours",
+}
 _RULINGS = sorted({*Decision.Kind.values} - {Decision.Kind.OPENED, Decision.Kind.REOPENED})
 _OF_RANK = {about.rank: str(kind) for kind, about in KINDS.items()}
 

@@ -7,7 +7,7 @@ import pytest
 
 from proctoring.attempts import references
 from proctoring.attempts.arrivals import Arrival
-from proctoring.attempts.models import Basis, Chunk, Evidence, Heard, Result, Sitting, Watch
+from proctoring.attempts.models import Basis, Cause, Chunk, Evidence, Heard, Result, Sitting, Watch
 from proctoring.attempts.record import timeline_of
 from proctoring.attempts.timeline import Mark, moment_of
 from proctoring.live import frames
@@ -159,3 +159,13 @@ def test_frames_that_a_worker_has_judged_earn_a_lease_while_their_web_process_ca
     Watch.objects.filter(pk=student.sitting.pk).update(start=(now := int(time.time())))
     judge_batch([student.frame(now - START)], math.inf)
     assert is_leasable(student.attempt, "")
+
+
+def test_a_swap_that_overload_let_us_see_only_once_is_not_clear_and_leaves_its_picture(seat):
+    student = seat()
+    heard_throughout(student, range(41), student.camera)
+    heard_throughout(student, [50], student.stand_in)
+    heard_throughout(student, range(60, 100), student.camera)
+    student.end(100)
+    assert (student.attempt.result, student.attempt.cause) == (Result.INCOMPLETE, Cause.MISMATCH_OPEN)
+    assert [*student.attempt.evidence.values_list("moment", "second")] == [(Evidence.Moment.DOUBT, START + 50)]

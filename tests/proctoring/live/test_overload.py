@@ -115,7 +115,10 @@ def test_while_the_workers_are_behind_a_face_that_may_be_someone_elses_passes_th
         urgent.backlog_seconds = 0
         undecided.clear()
         assert await sent(4) == [[0], [1]]
+        undecided.add(1)
         assert await sent(5) == [[0, 1], []]
+        urgent.ask.side_effect = [None]
+        assert [await sent(6), await sent(7)] == [[[0], [1]], [[0, 1], []]]
 
     asyncio.run(run())
 

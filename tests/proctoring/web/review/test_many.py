@@ -109,6 +109,13 @@ def test_a_connection_that_was_lost_with_a_second_look_owed_is_not_ticked(office
     assert page.text.count(str(Cause.DOUBT_OPEN.label)) == 1
 
 
+def test_a_connection_that_was_lost_beside_a_mismatch_that_we_did_not_follow_up_is_not_ticked(office):
+    attempt = an_attempt(office.exam, marks="m" * 90 + "eeex" + " " * 70 + "m")
+    page = office.officer.get(URL)
+    assert boxes(page) == {value_of(office, attempt): False}
+    assert str(Cause.MISMATCH_OPEN.label) in page.text
+
+
 def test_the_hours_name_a_zone_that_holds_on_both_sides_of_a_change_of_the_clocks(office, cut_off, settings):
     settings.TIME_ZONE = "Europe/London"
     for attempt, at in zip(cut_off, ["2026-07-01T11:00Z", "2026-07-01T12:00Z", "2026-12-01T12:00Z"], strict=True):
