@@ -1,7 +1,7 @@
 """An attempt's result is derived from the record, here alone, and again whenever news arrives."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise, permutations
+from itertools import groupby
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -97,7 +97,7 @@ def _result(
 ) -> tuple[Result, str]:
     unchecked = _why_unchecked(attempt, sittings)
     if flags := {incident.kind for incident in incidents if incident.standing == Incident.Standing.COUNTS}:
-        hides_a_swap = IncidentKind.DIFFERENT_PERSON not in flags and _has_open_mismatch(timeline)
+        hides_a_swap = IncidentKind.DIFFERENT_PERSON not in flags and has_open_mismatch(timeline)
         return Result.FLAGGED, unchecked or (Cause.MISMATCH_OPEN if hides_a_swap else "")
     if not sittings and not attempt.started_at and not attempt.ended_at:
         return Result.NOT_STARTED, ""
@@ -140,19 +140,18 @@ def _why_unsettled(attempt: Attempt, sittings: Sequence[Sitting], timeline: Time
     # A failure's incident may be allowed, or fall outside the attempt. Only a pass ends the doubt.
     if doubts.exclude(SecondLook.PASSED).exists():
         return Cause.DOUBT_OPEN
-    if _has_open_mismatch(timeline):
+    if has_open_mismatch(timeline):
         return Cause.MISMATCH_OPEN
     return Cause.UNJUDGED if any(sitting.late_received_to > sitting.late_to for sitting in sittings) else ""
 
 
-def _has_open_mismatch(timeline: Timeline) -> bool:
-    """Whether a mismatch borders on enough seconds of ours to have raised an incident."""
+def has_open_mismatch(timeline: Timeline) -> bool:
+    """Whether, between two matches, a mismatch lies among enough seconds of ours to have raised an incident."""
+    stretches = (list(runs) for _, runs in groupby(timeline.runs, lambda run: run.mark is Mark.MATCH))
     return any(
-        mismatch.mark is Mark.MISMATCH
-        and beside.mark is Mark.ERROR
-        and beside.seconds >= DEFAULT_POLICY.identity.evidence_needed
-        for pair in pairwise(timeline.runs)
-        for mismatch, beside in permutations(pair)
+        sum(run.seconds for run in runs if run.mark is Mark.ERROR) >= DEFAULT_POLICY.identity.evidence_needed
+        for runs in stretches
+        if any(run.mark is Mark.MISMATCH for run in runs)
     )
 
 

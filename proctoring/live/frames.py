@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 CHUNK_SECONDS = 240
 REVISABLE_SECONDS = 60
 """Stay in the watch's row, where a carried match can still be taken back."""
+MOST_MISMATCH_PICTURES = 5
 
 _chance = random.SystemRandom()
 
@@ -89,8 +90,8 @@ class _Judged:
     own_face: Gallery | None = None
     doubt: Doubt | None = None
     """If this frame raised it, or made it due."""
-    lone_mismatch: bool = False
-    """It follows seconds that we skipped, and may be all that a reviewer ever sees of a swap."""
+    first_mismatch: bool = False
+    """In a minute or more. If we fail to judge the next frames, it is all that a reviewer will see of a swap."""
 
 
 def judge_batch(frames: Sequence[Frame], deadline: float) -> list[FrameVerdict]:
@@ -126,7 +127,7 @@ def _judge(frame: Frame, watch: Watch, references: References) -> _Judged:
     else:
         watch.state, judged.findings = step.state.to_bytes(), step.findings
         marks |= marks_of(step.outcomes, compared=bool(references.galleries))
-        judged.lone_mismatch = skipped > 0 and step.undecided and marks.get(frame.second) is Mark.MISMATCH
+        judged.first_mismatch = marks.get(frame.second) is Mark.MISMATCH and Mark.MISMATCH not in watch.marks
         if watch.wants_own_face and marks.get(frame.second) is Mark.PRESENT:
             judged.own_face = gallery_of_plain_face(frame.jpeg)
         # A second look compares faces, so none is asked for where none may be compared.
@@ -189,7 +190,8 @@ def _follow_up(item: _Judged) -> FrameVerdict:
     was lost to a crash or a full disk gets another.
     """
     attempt_id, orientation = UUID(item.frame.attempt_id), item.verdict.orientation
-    if item.doubt or item.lone_mismatch:
+    of_doubts = Evidence.objects.filter(attempt=attempt_id, moment=Evidence.Moment.DOUBT)
+    if item.doubt or (item.first_mismatch and of_doubts.count() < MOST_MISMATCH_PICTURES):
         item.frame.keep(Evidence.Moment.DOUBT, orientation)
     if item.own_face:
         Sitting.objects.filter(pk=item.watch.pk).update(own_face_at=moment_of(item.frame.second))

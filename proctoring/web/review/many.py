@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import UUID
 
 from django import forms
 from django.contrib import messages
@@ -15,7 +16,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from proctoring import access
-from proctoring.attempts.models import Attempt, Cause, Incident, SecondLook, Sitting
+from proctoring.attempts.models import Attempt, Cause, Chunk, Incident, SecondLook, Sitting
+from proctoring.attempts.record import timeline_of
+from proctoring.attempts.results import has_open_mismatch
+from proctoring.attempts.timeline import Mark
 from proctoring.people.models import Person
 from proctoring.people.visitors import Right
 from proctoring.recognition.judging.verdicts import IncidentKind
@@ -70,11 +74,9 @@ def many(request: HttpRequest) -> HttpResponse:
     being_sat = Q(Exists(Sitting.objects.filter(attempt=OuterRef("pk"), closed_at=None)), ended_at=None)
     found = in_tray(listing.narrow(access.attempts_to_review(visitor, Right.DECIDE)), tray).exclude(being_sat)
     page = listing.paginate(in_full(found).prefetch_related("incidents"), PAGE_ROWS)
-    # A flag takes the place of this cause in the result, and pulling the cable is one way to dodge a second look.
-    doubts = SecondLook.objects.filter(sitting__attempt__in=[attempt.pk for attempt in page])
-    doubted = set(doubts.exclude(SecondLook.PASSED).values_list("sitting__attempt", flat=True))
+    doubts = _doubts(list(page))
     kept = set(request.POST.getlist("case")) if form.is_bound else None
-    rows = [_candidate(attempt, visitor.person, kept, attempt.pk in doubted) for attempt in page]
+    rows = [_candidate(attempt, visitor.person, kept, doubts.get(attempt.pk)) for attempt in page]
     context = {
         "shown": tray,
         "page": page,
@@ -91,13 +93,24 @@ def _moment(name: str, label: str, condition: Callable[[datetime], Q]) -> lists.
     return lists.where(name, field, condition)
 
 
-def _candidate(attempt: Attempt, officer: Person | None, kept: set[str] | None, doubted: bool) -> Candidate:
+def _doubts(attempts: list[Attempt]) -> dict[UUID, Cause]:
+    """A flag or another cause can hide these in the result, and pulling the cable is one way to get a flag."""
+    theirs = Q(sitting__attempt__in=[attempt.pk for attempt in attempts])
+    owing = SecondLook.objects.filter(theirs).exclude(SecondLook.PASSED).values_list("sitting__attempt", flat=True)
+    mismatched = set(
+        Chunk.objects.filter(theirs, marks__contains=Mark.MISMATCH).values_list("sitting__attempt", flat=True)
+    )
+    unsettled = [it.pk for it in attempts if it.pk in mismatched and has_open_mismatch(timeline_of(it))]
+    return dict.fromkeys(unsettled, Cause.MISMATCH_OPEN) | dict.fromkeys(owing, Cause.DOUBT_OPEN)
+
+
+def _candidate(attempt: Attempt, officer: Person | None, kept: set[str] | None, doubt: Cause | None) -> Candidate:
     """At first, only what an outage would explain is ticked."""
     value = f"{attempt.pk}:{cases.version_of(attempt)}"
-    explained = not doubted and all(ground.kind in OF_AN_OUTAGE for ground in cases.grounds_of(attempt))
+    explained = not doubt and all(ground.kind in OF_AN_OUTAGE for ground in cases.grounds_of(attempt))
     counted = [incident for incident in attempt.incidents.all() if incident.standing == Incident.Standing.COUNTS]
     ticked = explained if kept is None else value in kept
-    hidden = str(Cause.DOUBT_OPEN.label) if doubted and attempt.cause != Cause.DOUBT_OPEN else ""
+    hidden = str(doubt.label) if doubt and attempt.cause != doubt else ""
     return Candidate(attempt, counted, value, ticked, cases.why_decided_alone(attempt, officer), hidden)
 
 

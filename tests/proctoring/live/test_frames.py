@@ -97,7 +97,7 @@ def test_a_swap_is_one_incident_with_its_frame_sealed(seat, settings):
         judge_batch([student.frame(second, next(student.stand_in) if second >= 5 else None)], math.inf)
     student.end(25)
     assert (student.attempt.result, student.attempt.incidents.get().kind) == (Result.FLAGGED, "different_person")
-    name = Evidence.objects.get().image
+    name = student.attempt.incidents.get().evidence.get().image
     assert files.read(name).startswith(b"\xff\xd8")
     assert b"JFIF" not in (settings.STORAGES["default"]["OPTIONS"]["location"] / name).read_bytes()
 
@@ -161,11 +161,12 @@ def test_frames_that_a_worker_has_judged_earn_a_lease_while_their_web_process_ca
     assert is_leasable(student.attempt, "")
 
 
-def test_a_swap_that_overload_let_us_see_only_once_is_not_clear_and_leaves_its_picture(seat):
+@pytest.mark.parametrize("seen", [[41], [50], [45, 55]])
+def test_a_swap_that_overload_let_us_barely_see_is_not_clear_and_leaves_its_first_picture(seat, seen):
     student = seat()
     heard_throughout(student, range(41), student.camera)
-    heard_throughout(student, [50], student.stand_in)
+    heard_throughout(student, seen, student.stand_in)
     heard_throughout(student, range(60, 100), student.camera)
     student.end(100)
     assert (student.attempt.result, student.attempt.cause) == (Result.INCOMPLETE, Cause.MISMATCH_OPEN)
-    assert [*student.attempt.evidence.values_list("moment", "second")] == [(Evidence.Moment.DOUBT, START + 50)]
+    assert [*student.attempt.evidence.values_list("moment", "second")] == [(Evidence.Moment.DOUBT, START + seen[0])]

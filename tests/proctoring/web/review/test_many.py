@@ -109,11 +109,12 @@ def test_a_connection_that_was_lost_with_a_second_look_owed_is_not_ticked(office
     assert page.text.count(str(Cause.DOUBT_OPEN.label)) == 1
 
 
-def test_a_connection_that_was_lost_beside_a_mismatch_that_we_did_not_follow_up_is_not_ticked(office):
-    attempt = an_attempt(office.exam, marks="m" * 90 + "eeex" + " " * 70 + "m")
+@pytest.mark.parametrize("basis", [Basis.CHECKED, Basis.SERVICE_FAILED])
+def test_a_connection_that_was_lost_beside_a_mismatch_that_we_did_not_follow_up_is_not_ticked(office, basis):
+    attempt = an_attempt(office.exam, marks="m" * 90 + "eeex" + " " * 70 + "m", basis=basis)
     page = office.officer.get(URL)
     assert boxes(page) == {value_of(office, attempt): False}
-    assert str(Cause.MISMATCH_OPEN.label) in page.text
+    assert page.text.count(str(Cause.MISMATCH_OPEN.label)) == 1
 
 
 def test_the_hours_name_a_zone_that_holds_on_both_sides_of_a_change_of_the_clocks(office, cut_off, settings):
