@@ -16,7 +16,7 @@ OVERDUE_SECONDS = 16
 """A sitter with no frame sent for this long goes first, since a swap could hide in the wait."""
 
 
-class Sent(NamedTuple):
+class LastSent(NamedTuple):
     second: int
     """The frame's, by its own socket's clock."""
     overdue_at: float
@@ -24,13 +24,13 @@ class Sent(NamedTuple):
 
 class Triage:
     def __init__(self) -> None:
-        self._sent: dict[int, Sent] = {}
+        self._sent: dict[int, LastSent] = {}
         self._undecided: set[int] = set()
 
     def note_sent(self, frames: Sequence[Frame]) -> None:
         now = time.monotonic()
         self._sent = {sitting: sent for sitting, sent in self._sent.items() if now < sent.overdue_at}
-        self._sent |= {frame.sitting_id: Sent(frame.second, now + OVERDUE_SECONDS) for frame in frames}
+        self._sent |= {frame.sitting_id: LastSent(frame.second, now + OVERDUE_SECONDS) for frame in frames}
         # Until its verdict says so again. A frame that is lost on the urgent way is followed by one on the usual.
         self._undecided = (self._undecided & self._sent.keys()) - {frame.sitting_id for frame in frames}
 

@@ -19,7 +19,7 @@ from proctoring.people.models import Membership, Role
 from proctoring.planning.coming import coming
 from proctoring.planning.models import WorkerCount
 
-STUDENTS_A_WORKER = {"frames": 63.6, "checks": 940}
+STUDENTS_A_WORKER = {"frames": 68.5, "checks": 495}
 """By queue, as in the sizing table of docs/evidence/performance.md."""
 CROWDING, LEAST_SHARE = 3, 0.1
 """In a long window, three times an even share sit at once, and at least a tenth: many leave it to the last evening."""
