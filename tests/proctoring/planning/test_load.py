@@ -83,7 +83,7 @@ def test_another_platforms_exam_adds_to_the_peak_and_is_not_named(office, settin
     for words in (
         "more than the workers",
         "90 students may sit",
-        "sized for 63",
+        "sized for 68",
         "run 2 workers",
         "has no date",
     ):
