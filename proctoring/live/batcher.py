@@ -49,8 +49,8 @@ class Batcher:
             undecided, ready = self._triage.split_undecided(ready)
             if not self._urgent.backlog_seconds:  # one batch at a time, so that the others have their turn
                 self._send(self._urgent, undecided[:BATCH_FRAMES])
-            ready = self._triage.choose(ready) if self.pace.at_slowest else ready
         if backlog <= BACKLOG_SECONDS:  # or frames wait here, where a newer one replaces an older
+            ready = self._triage.choose(ready) if self.pace.at_slowest else ready
             self._send(self._client, ready[: BATCHES_A_TICK * BATCH_FRAMES])
 
     def _send(self, client: TaskClient, frames: list[Frame]) -> None:

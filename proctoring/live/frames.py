@@ -190,8 +190,7 @@ def _follow_up(item: _Judged) -> FrameVerdict:
     was lost to a crash or a full disk gets another.
     """
     attempt_id, orientation = UUID(item.frame.attempt_id), item.verdict.orientation
-    of_doubts = Evidence.objects.filter(attempt=attempt_id, moment=Evidence.Moment.DOUBT)
-    if item.doubt or (item.first_mismatch and of_doubts.count() < MOST_MISMATCH_PICTURES):
+    if item.doubt or (item.first_mismatch and _doubt_pictures(attempt_id) < MOST_MISMATCH_PICTURES):
         item.frame.keep(Evidence.Moment.DOUBT, orientation)
     if item.own_face:
         Sitting.objects.filter(pk=item.watch.pk).update(own_face_at=moment_of(item.frame.second))
@@ -207,6 +206,10 @@ def _follow_up(item: _Judged) -> FrameVerdict:
     if new := [incident for incident in item.new if incident.kind in kinds]:
         tell_boards(attempt.exam_id, Urgency.NEED)
     return item.verdict._replace(raised=[Raised(i.pk, i.kind, _last_good_second(item.watch, i)) for i in new])
+
+
+def _doubt_pictures(attempt_id: UUID) -> int:
+    return Evidence.objects.filter(attempt=attempt_id, moment=Evidence.Moment.DOUBT).count()
 
 
 def _last_good_second(watch: Watch, incident: Incident) -> int:
