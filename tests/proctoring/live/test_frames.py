@@ -97,6 +97,7 @@ def test_a_swap_is_one_incident_with_its_frame_sealed(seat, settings):
         judge_batch([student.frame(second, next(student.stand_in) if second >= 5 else None)], math.inf)
     student.end(25)
     assert (student.attempt.result, student.attempt.incidents.get().kind) == (Result.FLAGGED, "different_person")
+    assert sorted(Evidence.objects.values_list("moment", flat=True)) == [Evidence.Moment.AT, Evidence.Moment.DOUBT]
     name = student.attempt.incidents.get().evidence.get().image
     assert files.read(name).startswith(b"\xff\xd8")
     assert b"JFIF" not in (settings.STORAGES["default"]["OPTIONS"]["location"] / name).read_bytes()
